@@ -1,0 +1,1 @@
+"""An ontology-driven focused web crawler."""

@@ -1,0 +1,1 @@
+"""The loop, frontier, politeness, store and workers."""

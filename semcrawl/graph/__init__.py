@@ -1,0 +1,1 @@
+"""The RDF index, queries and exports."""

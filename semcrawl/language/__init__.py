@@ -1,0 +1,1 @@
+"""spaCy, WordNet and embeddings."""

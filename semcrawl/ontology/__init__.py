@@ -1,0 +1,1 @@
+"""Ontology files to a concept tree."""

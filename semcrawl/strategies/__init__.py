@@ -1,0 +1,1 @@
+"""Page judges, link scorers, tunnelling rules, and their named combinations."""

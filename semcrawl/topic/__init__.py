@@ -1,0 +1,1 @@
+"""The lexicon, mentions, page analysis and relevance."""

@@ -1,0 +1,1 @@
+"""URLs, HTTP and documents."""
