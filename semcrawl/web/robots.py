@@ -1,0 +1,134 @@
+"""What one robots.txt allows semcrawl (RFC 9309).
+
+Protego matches paths. The group is chosen here, because Protego takes "sem" to name semcrawl
+but not "semcrawl/1.0", and lets any unknown line end a run of User-agent lines.
+"""
+
+import codecs
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Self
+
+from protego import Protego
+
+from semcrawl.web.transport import PRODUCT_TOKEN
+from semcrawl.web.urls import target_of
+
+MAX_ROBOTS_BYTES = 1024 * 1024  # RFC 9309 section 2.5 asks for at least 500 KiB
+
+_LINE = re.compile(
+    r"""(?: (?P<agent> user[-_ ]?agent ) | (?P<allow> allow )
+          | (?P<disallow> diss?all?ow | diasllow | disallaw )
+          | (?P<delay> crawl[-_ ]?delay ) | (?P<sitemap> site-?maps? )
+        ) (?: \s*: | \s ) \s* (?P<value> .* )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_KINDS = ("agent", "allow", "disallow", "delay", "sitemap")
+_AGENT_TOKEN = re.compile(r"\*(?!\S)|[a-z_-]*")
+_ESCAPED_HIGH_BYTE = re.compile(r"%([89A-Fa-f][0-9A-Fa-f])")
+_NOT_PRINTABLE = re.compile(rb"[^\t\r\n\x20-\x7e]")
+
+
+@dataclass
+class _Group:
+    agents: set[str] = field(default_factory=set)
+    rules: list[tuple[str, str]] = field(default_factory=list)
+    delays: list[tuple[float, frozenset[str]]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class RobotsRules:
+    """The rules of one origin that apply to us."""
+
+    _matcher: Protego | None = None
+    crawl_delay: float | None = None
+    sitemaps: tuple[str, ...] = ()  # as written: resolve them against the robots.txt URL
+
+    @classmethod
+    def allow_all(cls) -> Self:
+        return cls()
+
+    @classmethod
+    def parse(cls, body: bytes, *, agent: str = PRODUCT_TOKEN) -> Self:
+        """Never fails: a line that can't be read is ignored."""
+        lines = list(_directives(body))
+        groups = _groups(lines)
+        name = agent.lower() if any(agent.lower() in group.agents for group in groups) else "*"
+        ours = [group for group in groups if name in group.agents]
+        rules = [_rule(kind, path) for group in ours for kind, path in group.rules if path]
+        delays = [delay for group in ours for delay, agents in group.delays if name in agents]
+        return cls(
+            Protego.parse("\n".join(["user-agent: *", *rules])) if rules else None,
+            max(delays, default=None),
+            tuple(dict.fromkeys(value for kind, value in lines if kind == "sitemap" and value)),
+        )
+
+    def allows(self, url: str) -> bool:
+        """Whether a normalised URL of this origin may be requested."""
+        if self._matcher is None:
+            return True
+        return self._matcher.can_fetch("http://h" + _keep_bytes(target_of(url)), PRODUCT_TOKEN)
+
+
+def _directives(body: bytes) -> Iterator[tuple[str, str]]:
+    if len(body) > MAX_ROBOTS_BYTES:  # half a rule would say something else
+        body = body[: max(body.rfind(end, 0, MAX_ROBOTS_BYTES) for end in (b"\n", b"\r")) + 1]
+    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        body = body.decode("utf-16", "replace").encode()
+    body = re.sub(rb"\A\xef(?:\xbb\xbf?)?", b"", body)
+    text = _NOT_PRINTABLE.sub(lambda byte: b"%%%02X" % byte[0][0], body).decode("ascii")
+    for line in text.splitlines():
+        if match := _LINE.match(line.partition("#")[0].strip()):
+            yield next(kind for kind in _KINDS if match[kind]), match["value"]
+
+
+def _groups(lines: list[tuple[str, str]]) -> list[_Group]:
+    """Only a rule ends a run of User-agent lines (section 2.2.4)."""
+    groups = [_Group()]
+    recent: set[str] = set()  # a Crawl-delay is meant for the agents just above it
+    delayed: frozenset[str] | None = None
+    for kind, value in lines:
+        if kind == "agent":
+            if groups[-1].rules:
+                groups.append(_Group())
+            if delayed is not None or not groups[-1].agents:
+                recent, delayed = set(), None
+            names = {_agent_token(name) for name in value.split(",")} - {""}
+            groups[-1].agents |= names
+            recent |= names
+        elif kind == "delay":
+            delayed = frozenset(recent) if delayed is None else delayed
+            if (seconds := _seconds(value)) is not None:
+                groups[-1].delays.append((seconds, delayed))
+        elif kind != "sitemap":
+            groups[-1].rules.append((kind, value))
+    return groups
+
+
+def _agent_token(name: str) -> str:
+    match = _AGENT_TOKEN.match(name.strip().lower())
+    return match[0] if match else ""
+
+
+def _seconds(value: str) -> float | None:
+    try:
+        seconds = float(value.replace(",", ".").removesuffix("s"))
+    except ValueError:
+        return None
+    return seconds if 0 <= seconds < math.inf else None
+
+
+def _rule(kind: str, path: str) -> str:
+    # Protego, like Google, lets "Allow: /a/index.html" allow "/a/". A "*" after it stops that.
+    if kind == "allow" and path.endswith("/index.html"):
+        path += "*"
+    return f"{kind}: {_keep_bytes(path)}"
+
+
+def _keep_bytes(path: str) -> str:
+    """Protego reads escapes as UTF-8, which makes all of Latin-1's letters equal. Hide them."""
+    if "%" not in path:
+        return path
+    return _ESCAPED_HIGH_BYTE.sub(lambda escape: "%25" + escape[1].upper(), path)

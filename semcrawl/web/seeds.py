@@ -1,0 +1,191 @@
+"""Seed URLs as people type them, and lists of them as editors and spreadsheets save them."""
+
+import codecs
+import csv
+import io
+import ipaddress
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from semcrawl.errors import InputError
+from semcrawl.web.urls import MAX_URL_LENGTH, host_of, normalize_url
+
+MAX_SEED_FILE_BYTES = 50 * 1024 * 1024
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_WRAPPERS = ("<>", '""', "''", "“”", "‘’")
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_BARE_HOST = re.compile(
+    r"(?:localhost|\[[0-9a-f:.]+\]|\d+(?:\.\d+){3}|(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--[\w-]+)\.?"
+    r"|[^\W\d][\w-]*(?=:\d))(?::\d+)?(?:[/?#].*)?",
+    re.IGNORECASE,
+)
+_FILE_NAME = re.compile(r"[^/]*\.(?:txt|csv|tsv|xlsx?|html?|owl|ttl|rdf|pdf|json)", re.IGNORECASE)
+_HOST = re.compile(r"[a-z0-9_:.-]+")
+_URL_HEADING = re.compile(
+    r"(?:(?:seed|start|page|web|site|source)[ _-]?)?"
+    r"(?:ur[li]|link|seed|address|site|website|homepage|domain)(?:e?s)?",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r'^\s*"?#.*|\s+#(?:\s[^,;\t]*|[^,;\t]*)$')
+_SEPARATORS = "\t;,"
+_Row = tuple[int, list[str]]  # the line number and the cells
+
+
+def parse_seed(text: str) -> str:
+    """The normalised URL. No scheme means https, or http for localhost and IP addresses."""
+    seed = _unwrapped(text)
+    shown = repr(re.sub(r"(?<=//)[^/]*@", "", seed)[:100])
+    if scheme := _SCHEME.match(seed):
+        if scheme[1].lower() not in ("http", "https"):
+            raise InputError(f"{shown} is not a web address: only http and https can be crawled.")
+    elif _BARE_HOST.fullmatch(seed.removeprefix("//")) and not _FILE_NAME.fullmatch(seed):
+        seed = _with_scheme(seed.removeprefix("//"))
+    else:
+        raise InputError(f"{shown} is not a URL. Write it like https://example.org/page.")
+    if re.search(r"[\s,;|]https?://", seed.partition("?")[0]) or re.search(r"\shttps?://", seed):
+        raise InputError(f"{shown} holds several URLs. Give them one at a time.")
+    if len(seed) > MAX_URL_LENGTH:
+        raise InputError(f"{shown} is longer than {MAX_URL_LENGTH:,} characters.")
+    url = normalize_url(seed)
+    if url is None or not _HOST.fullmatch(host_of(url)):
+        raise InputError(f"{shown} is not a valid URL: check its host name and port.")
+    if host_of(url) in ("http", "https"):
+        raise InputError(f"{shown} has its scheme twice.")
+    return url
+
+
+def _unwrapped(text: str) -> str:
+    text = _INVISIBLE.sub("", text).strip()
+    return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _WRAPPERS else text
+
+
+def _with_scheme(seed: str) -> str:
+    host = host_of(normalize_url(f"http://{seed}") or "http://")
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        is_local = "." not in host or host.endswith(".localhost")
+        return f"http://{seed}" if is_local else f"https://{seed}"
+    return f"http://{seed}"
+
+
+def read_seed_file(path: Path) -> list[str]:
+    """The distinct seeds of a list with one URL to a line, or of a table with a URL column."""
+    rows = _rows(_read_text(path), path)
+    heading, column = _url_column(rows)
+    seeds = []
+    for number, cells in rows[heading:]:
+        cell = cells[column] if column < len(cells) else ""
+        try:
+            seeds.append(parse_seed(cell or " ".join(cells)))
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+    if not seeds:
+        raise InputError(f"{path} holds no URLs. Write one on each line.")
+    return list(dict.fromkeys(seeds))
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SEED_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from None
+    if len(data) > MAX_SEED_FILE_BYTES:
+        raise InputError(f"{path} is larger than {MAX_SEED_FILE_BYTES >> 20} MB. Split it.")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF", b"\x1f\x8b")):
+        raise InputError(f"{path} is not plain text. Save it as a text or CSV file.")
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    return _INVISIBLE.sub("", text).rstrip("\x1a\0")
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in data[:2]:
+        return "utf-16-le" if data[0] else "utf-16-be"
+    return "utf-8"
+
+
+def _rows(text: str, path: Path) -> list[_Row]:
+    lines = [_COMMENT.sub("", line.rstrip("\n")) for line in io.StringIO(text, newline=None)]
+    if lines and re.fullmatch(r'"?sep=."?', lines[0].strip()):  # Excel's hint
+        lines[0] = ""
+    separator = _separator([line.strip(" ") for line in lines if line.strip()][:50])
+    if separator is None:
+        return [(number, [line.strip()]) for number, line in enumerate(lines, 1) if line.strip()]
+    try:
+        return list(_table_rows(lines, separator))
+    except csv.Error as error:
+        raise InputError(f"{path} can't be read as a table: {error}.") from None
+
+
+def _table_rows(lines: list[str], separator: str) -> Iterator[_Row]:
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        cells = [cell.strip() for cell in row]
+        if any(cells):
+            yield reader.line_num, cells
+
+
+def _separator(lines: list[str]) -> str | None:
+    """None for a plain list, where commas and semicolons are part of the URLs."""
+    for separator in _SEPARATORS:
+        split = [line.split(separator) for line in lines if separator in line]
+        if any(_is_heading(cell) for cells in split for cell in cells):
+            return separator
+    for separator in _SEPARATORS:
+        with_separator = [line for line in lines if separator in line]
+        if len(with_separator) * 2 > len(lines) and any(
+            _has_columns(line, separator) for line in with_separator
+        ):
+            return separator
+    return None
+
+
+def _has_columns(line: str, separator: str) -> bool:
+    first, _, rest = line.partition(separator)
+    if separator == "\t" or not rest.strip(separator) or " " in rest or first.endswith('"'):
+        return True
+    return first.endswith(("/", ".html")) or not _is_seed(first) or not _is_seed(line)
+
+
+def _url_column(rows: list[_Row]) -> tuple[int, int]:
+    """How many rows come before the data, and which column holds the URLs."""
+    first = next((i for i, (_, cells) in enumerate(rows) if any(map(_is_seed, cells))), None)
+    if first is None:
+        return (1 if rows and any(map(_is_heading, rows[0][1])) else 0), 0
+    sample = [cells for _, cells in rows[first : first + 50]]
+    scores = [
+        sum(
+            _is_seed(cells[column]) * (1 + ("://" in cells[column]))
+            for cells in sample
+            if column < len(cells)
+        )
+        for column in range(min(100, max(map(len, sample))))
+    ]
+    for index, (_, cells) in enumerate(rows[:first]):
+        named = [i for i, cell in enumerate(cells[: len(scores)]) if _is_heading(cell)]
+        if named and scores[best := max(named, key=scores.__getitem__)]:
+            return index + 1, best
+    # In a table any first row without a URL is a header; in a plain list it may be a typo.
+    return (1 if first and len(scores) > 1 else 0), scores.index(max(scores))
+
+
+def _is_heading(cell: str) -> bool:
+    return _URL_HEADING.fullmatch(_unwrapped(cell)) is not None
+
+
+def _is_seed(cell: str) -> bool:
+    try:
+        parse_seed(cell)
+    except InputError:
+        return False
+    return True
