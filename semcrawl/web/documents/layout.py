@@ -1,0 +1,187 @@
+"""One walk over a parsed page, which gives its lines of text, its links and the boxes they lie in.
+
+This is the hot path of a crawl: each node is touched once, and nothing recurses.
+"""
+
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from semcrawl.web.documents.lines import one_line
+from semcrawl.web.documents.roles import TAG_ROLES, Role, role_of
+
+_BLOCKS = frozenset(
+    "address article aside blockquote caption center dd details dialog dir div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu "
+    "nav noframes noscript ol p plaintext pre search section summary table td th tr ul xmp".split()
+)
+_UNREAD = frozenset(
+    "-comment annotation audio button canvas datalist head label link meta noembed noframes rp rt "
+    "script select style svg template textarea title video".split()
+)
+_SOURCES = {"area": "href", "frame": "src", "iframe": "src"}
+_LINK_EDGE = "\0"  # the parser lets no NUL into a text node
+
+
+@dataclass(slots=True)
+class Box:
+    """A block element, or an inline one with a role. It holds `lines[first_line:end_line]`."""
+
+    tag: str
+    role: Role
+    parent: "Box | None"
+    first_line: int
+    end_line: int = 0
+    hidden: bool = False
+    # Filled in when the main text is chosen
+    trust: float = 1.0
+    weight: float = 0.0
+    heaviest: "Box | None" = None
+    chars: int = 0
+    link_chars: int = 0
+    kept: bool = False
+
+
+@dataclass(slots=True)
+class Link:
+    href: str
+    title: str
+    box: Box
+    followable: bool = True
+    text: str = ""
+    alt: str = ""
+    line: int = -1
+    column: int = 0
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    link_chars: int
+    box: Box
+
+
+class Layout:
+    """`boxes`, `lines` and `links` of a page's body, each in document order."""
+
+    def __init__(self, body: LexborNode) -> None:
+        self._box = Box("body", Role.PLAIN, None, 0)
+        self.boxes = [self._box]
+        self.lines: list[Line] = []
+        self.links: list[Link] = []
+        self._pieces: list[str] = []  # of the line being built
+        self._line_links: list[Link] = []
+        self._link: Link | None = None
+        self._walk(body)
+        self._close_box()
+
+    def _walk(self, body: LexborNode) -> None:
+        pieces = self._pieces
+        ancestors: list[tuple[LexborNode, Box | Link | None]] = []
+        node = body.first_child
+        while True:
+            if node is None:
+                if not ancestors:
+                    return
+                node, opened = ancestors.pop()
+                if opened is self._box:
+                    self._close_box()
+                elif opened is not None:
+                    self._close_link()
+            elif (text := node.text_content) is not None:
+                if pieces or not text.isspace():
+                    pieces.append(text)
+            elif (tag := node.tag or "") not in _UNREAD:
+                child = node.first_child
+                if child is not None or tag == "a" or tag in _SOURCES:
+                    if (opened := self._open(tag, node.attributes)) is not False:
+                        ancestors.append((node, opened))
+                        node = child
+                        continue
+                elif tag == "br" or tag in _BLOCKS:
+                    self._end_line()
+                elif tag == "img" and self._link and not self._link.alt:
+                    self._link.alt = one_line(node.attributes.get("alt") or "")
+            node = node.next
+
+    def _open(self, tag: str, attributes: dict[str, str | None]):  # type: ignore[no-untyped-def]
+        """What the element opens, if anything, or False if its content is to be skipped."""
+        role, hidden = TAG_ROLES.get(tag, Role.PLAIN), False
+        if attributes:
+            role, hidden = role_of(role, attributes)
+        if tag in _BLOCKS:
+            return self._open_box(tag, role, hidden or (tag == "dialog" and "open" not in attributes))
+        if tag == "a" or tag in _SOURCES:
+            return False if hidden else self._open_link(tag, attributes)
+        if hidden or (role >= Role.ASIDE and (not self._pieces or "-" in tag)):
+            return False if hidden and self._pieces else self._open_box(tag, role, hidden)
+        return None
+
+    def _open_box(self, tag: str, role: Role, hidden: bool) -> Box:
+        if self._pieces:
+            self._end_line()
+        parent = self._box
+        self._box = Box(tag, role, parent, len(self.lines), 0, hidden or parent.hidden)
+        self.boxes.append(self._box)
+        return self._box
+
+    def _close_box(self) -> None:
+        if self._pieces:
+            self._end_line()
+        box = self._box
+        box.end_line = len(self.lines)
+        self._box = box.parent or box
+
+    def _open_link(self, tag: str, attributes: dict[str, str | None]):  # type: ignore[no-untyped-def]
+        href = attributes.get(_SOURCES.get(tag, "href"))
+        if href is None or (tag == "a" and self._link):
+            return None if tag == "a" else False
+        title, rel = attributes.get("title"), attributes.get("rel")
+        link = Link(href, one_line(title) if title else "", self._box)
+        link.followable = not (rel and "nofollow" in rel.lower())
+        self.links.append(link)
+        if tag != "a":
+            link.alt = one_line(attributes.get("alt") or "")
+            link.followable &= not {attributes.get("width"), attributes.get("height")} & {"0", "1"}
+            return False
+        self._link = link
+        self._line_links.append(link)
+        self._pieces.append(_LINK_EDGE)
+        return link
+
+    def _close_link(self) -> None:
+        self._link = None
+        self._pieces.append(_LINK_EDGE)
+
+    def _end_line(self) -> None:
+        raw = "".join(self._pieces)
+        self._pieces.clear()
+        if self._line_links:
+            text, link_chars = self._place_links(raw.split(_LINK_EDGE))
+            self._line_links.clear()
+            if self._link:  # a link around several blocks goes on in the next line
+                self._line_links.append(self._link)
+                self._pieces.append(_LINK_EDGE)
+        else:
+            text, link_chars = one_line(raw), 0
+        if text and not self._box.hidden:
+            self.lines.append(Line(text, link_chars, self._box))
+
+    def _place_links(self, segments: list[str]) -> tuple[str, int]:
+        """Join segments that lie in turn outside and inside links, noting where each link falls."""
+        text, link_chars, spaced = "", 0, False
+        for index, segment in enumerate(segments):
+            if not segment:
+                continue
+            words = one_line(segment)
+            if words and text and (spaced or segment[0].isspace()):
+                text += " "
+            if words and index & 1:
+                link_chars += len(words)
+                link = self._line_links[index >> 1]
+                if not link.text or (self._box.tag[0] == "h" and link.line != len(self.lines)):
+                    link.text, link.column = words, len(text)
+                    link.line = -1 if self._box.hidden else len(self.lines)
+            spaced = segment[-1].isspace() or (spaced and not words)
+            text += words
+        return text, link_chars

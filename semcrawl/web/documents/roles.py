@@ -1,0 +1,112 @@
+"""What an element is for, judged by its tag, its ARIA role and the words in its class and id."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+
+class Role(IntEnum):
+    """Where signs disagree, the later member wins."""
+
+    PLAIN = 0
+    CONTENT = 1
+    ASIDE = 2  # probably beside the content, though wrappers are often named so too
+    MAIN = 3
+    CHROME = 4  # part of the site, not of the page
+    MENU = 5
+    HIDDEN = 6
+
+
+def _each(role: Role, names: str) -> dict[str, Role]:
+    return dict.fromkeys(names.split(), role)
+
+
+TAG_ROLES = (
+    _each(Role.CONTENT, "article")
+    | _each(Role.ASIDE, "aside header figcaption noscript noframes")
+    | _each(Role.MAIN, "main")
+    | _each(Role.CHROME, "footer dialog search")
+    | _each(Role.MENU, "nav")
+)
+_ARIA_ROLES = (
+    _each(Role.CONTENT, "article")
+    | _each(Role.ASIDE, "complementary banner")
+    | _each(Role.MAIN, "main")
+    | _each(Role.CHROME, "contentinfo dialog alertdialog search tooltip toolbar button")
+    | _each(Role.MENU, "navigation menu menubar")
+)
+_WORD_ROLES = (
+    _each(Role.CONTENT, "content main article post entry story")
+    | _each(
+        Role.ASIDE,
+        "side aside rail widget header masthead banner ad ads advert advertisement advertising "
+        "sponsor sponsored promo share sharing social related recommended recommendations popular "
+        "trending newsletter subscribe subscription signup login caption credit credits byline "
+        "author bio meta metadata date dateline timestamp tags toolbar tools print noprint "
+        "gallery slideshow carousel button btn cta edit skip search disclaimer logo",
+    )
+    | _each(
+        Role.CHROME,
+        "comment comments reply respond cookie cookies consent gdpr modal popup copyright tooltip",
+    )
+    | _each(Role.MENU, "nav navigation dropdown pagination pager toc")
+)
+# Words that are often run together with others, as in "leftsidebar".
+_PART_ROLES = (
+    (re.compile("sidebar|caption|related|newsletter|byline|^share(?!d$|h)"), Role.ASIDE),
+    (re.compile("footer|^comment(?!ar|at)"), Role.CHROME),
+    (re.compile("menu|^nav(?!y|al|aj)|nav$|breadcrumb"), Role.MENU),
+)
+# A class such as "has-sidebar" or "tag-cookies" tells of the element, without saying what it is.
+_QUALIFIERS = frozenset(["has", "with", "no", "is", "not", "and", "tag", "category", "layout"])
+_HIDING_CLASSES = frozenset(
+    ["hidden", "hide", "d-none", "is-hidden", "sr-only", "visually-hidden", "visuallyhidden"]
+    + ["screen-reader-text", "invisible"]
+)
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
+_HIDING_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|indent)\s*:\s*-\d{4}"
+    r"|font-size\s*:\s*0(?:px)?\s*(?:;|$)",
+    re.I,
+)
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LONGEST_NAMES = 500
+
+
+def role_of(tag_role: Role, attributes: dict[str, str | None]) -> tuple[Role, bool]:
+    """The element's role, and whether it is hidden."""
+    role, hidden = tag_role, False
+    for name, value in attributes.items():
+        if name == "class" or name == "id":
+            named, hiding = _role_of_names((value or "")[:_LONGEST_NAMES])
+            role = named if named > role else role
+            hidden = hidden or hiding
+        elif name == "style":
+            hidden = hidden or bool(value and _HIDING_STYLE.search(value))
+        elif name == "role":
+            role = max(role, _ARIA_ROLES.get(value or "", Role.PLAIN))
+        elif name == "hidden":
+            hidden = hidden or value != "until-found"
+        elif name == "aria-hidden":
+            hidden = hidden or value == "true"
+        elif name == "itemprop" and value == "articleBody":
+            tag_role = Role.MAIN
+    return (Role.MAIN if tag_role is Role.MAIN else role), hidden
+
+
+@lru_cache(maxsize=8192)
+def _role_of_names(names: str) -> tuple[Role, bool]:
+    classes = names.split()
+    hidden = not _HIDING_CLASSES.isdisjoint(classes) and not _SHOWN_WHEN_WIDE.search(names)
+    return max(map(_role_of_name, classes), default=Role.PLAIN), hidden
+
+
+@lru_cache(maxsize=8192)
+def _role_of_name(name: str) -> Role:
+    role = Role.PLAIN
+    for word in map(str.lower, _WORDS.findall(name)):
+        if word in _QUALIFIERS:
+            break
+        parts = (part_role for part, part_role in _PART_ROLES if part.search(word))
+        role = max(role, _WORD_ROLES.get(word, Role.PLAIN), *parts)
+    return role
