@@ -1,7 +1,13 @@
 """What semcrawl takes from an ontology."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pyoxigraph import Triple
 
 
 class NameKind(StrEnum):
@@ -39,3 +45,31 @@ class Concept:
     excluded: bool = False
     required: bool = False
     context_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ontology:
+    """An ontology file with its imports."""
+
+    iri: str  # of the ontology, else of its concept scheme; may be empty
+    title: str
+    concepts: dict[str, Concept] = field(repr=False)  # in order of IRI
+    class_count: int = 0  # as Protégé counts: deprecated classes too, but not owl:Thing
+    seeds: tuple[str, ...] = ()
+    prefixes: dict[str, str] = field(default_factory=dict)  # the default one is under ""
+    warnings: tuple[str, ...] = ()
+    missing_imports: tuple[str, ...] = ()
+    files: tuple[Path, ...] = ()
+    triples: Sequence["Triple"] = field(default=(), repr=False, compare=False)
+
+    def write_turtle(self, path: Path) -> None:
+        """Write one self-contained file: imports merged, inferences included."""
+        from pyoxigraph import RdfFormat, serialize
+
+        turtle = serialize(self.triples, format=RdfFormat.TURTLE, prefixes=self.prefixes)
+        unfinished = path.with_name(path.name + ".part")
+        try:
+            unfinished.write_bytes(turtle or b"")
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)

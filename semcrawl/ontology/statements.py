@@ -1,0 +1,97 @@
+"""Triples indexed for the questions that are asked of an ontology."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+
+from semcrawl.ontology.terms import TYPE
+from semcrawl.vocabulary import RDF, RDFS
+
+
+class Text(NamedTuple):
+    value: str
+    language: str  # the whole tag, in lower case
+
+
+def is_named(node: str) -> bool:
+    return not node.startswith("_:")
+
+
+class Statements:
+    """A node is its IRI, or "_:" and an identifier when it is blank."""
+
+    def __init__(self, triples: Iterable[Triple]) -> None:
+        self._links: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        self._texts: dict[str, dict[str, list[Text]]] = defaultdict(dict)
+        self._instances: dict[str, list[str]] = defaultdict(list)
+        for triple in triples:
+            subject, predicate, value = _node(triple.subject), triple.predicate.value, triple.object
+            if isinstance(value, Literal):
+                self._texts[predicate].setdefault(subject, []).append(_text(value))
+            elif not isinstance(value, Triple):
+                self._links[predicate].setdefault(subject, []).append(_node(value))
+        for subject, kind in self.pairs(TYPE):
+            self._instances[kind].append(subject)
+
+    def links(self, subject: str, predicate: str) -> list[str]:
+        return self._links[predicate].get(subject, [])
+
+    def texts(self, subject: str, predicate: str) -> list[Text]:
+        return self._texts[predicate].get(subject, [])
+
+    def values(self, subject: str, predicate: str) -> list[str]:
+        """IRIs and texts alike, sorted and without repeats."""
+        texts = {text.value.strip() for text in self.texts(subject, predicate)}
+        return sorted(texts.union(self.links(subject, predicate)))
+
+    def subjects(self, predicate: str) -> set[str]:
+        return self._links[predicate].keys() | self._texts[predicate].keys()
+
+    def predicates(self) -> set[str]:
+        return {key for index in (self._links, self._texts) for key in index if index[key]}
+
+    def pairs(self, *predicates: str) -> Iterator[tuple[str, str]]:
+        for predicate in predicates:
+            for subject, targets in self._links[predicate].items():
+                for target in targets:
+                    yield subject, target
+
+    def instances(self, *kinds: str) -> set[str]:
+        return {node for kind in kinds for node in self._instances.get(kind, ())}
+
+    def members(self, subject: str, predicate: str) -> Iterator[str]:
+        """The members of the RDF lists that the subject has for this predicate."""
+        cells, seen = list(self.links(subject, predicate)), set()
+        while cells:
+            cell = cells.pop()
+            if cell not in seen:
+                seen.add(cell)
+                yield from self.links(cell, RDF + "first")
+                cells += self.links(cell, RDF + "rest")
+
+    def with_subproperties(self, predicates: Iterable[str]) -> dict[str, str]:
+        """Each predicate and subproperty that is in use, mapped to the nearest given predicate."""
+        nearest = {predicate: predicate for predicate in predicates}
+        below = sorted(self.pairs(RDFS + "subPropertyOf"))
+        while found := {
+            child: nearest[parent]
+            for child, parent in below
+            if parent in nearest and child not in nearest
+        }:
+            nearest |= found
+        used = self.predicates()
+        return {predicate: given for predicate, given in nearest.items() if predicate in used}
+
+
+def _node(term: NamedNode | BlankNode | Triple) -> str:
+    return term.value if isinstance(term, NamedNode) else str(term)
+
+
+def _text(literal: Literal) -> Text:
+    value, language = literal.value, literal.language
+    # OWL 2 spells a tagged text "word@en"^^rdf:PlainLiteral, and older Protégé writes that.
+    if not language and "@" in value and literal.datatype.value == RDF + "PlainLiteral":
+        value, _, language = value.rpartition("@")
+    return Text(value, (language or "").lower())

@@ -1,0 +1,55 @@
+"""Find misspelt terms such as rdfs:subClasOf, which are valid RDF and so would pass unnoticed."""
+
+import difflib
+import re
+from functools import cache
+
+from pyoxigraph import NamedNode, Triple
+
+from semcrawl import vocabulary
+from semcrawl.ontology.source import Source
+from semcrawl.ontology.terms import TYPE, split_iri
+
+_MOST_WARNINGS = 10
+_STEERING = (
+    vocabulary.SEED_URL,
+    vocabulary.WEIGHT,
+    vocabulary.WORDNET_SENSE,
+    vocabulary.ENTITY_TYPE,
+    vocabulary.EXCLUDED,
+    vocabulary.REQUIRED,
+    vocabulary.CONTEXT_ONLY,
+)
+
+
+def warn_of_misspelt_terms(source: Source, triples: list[Triple]) -> None:
+    is_a = NamedNode(TYPE)
+    used = {triple.object if triple.predicate == is_a else triple.predicate for triple in triples}
+    iris = sorted(term.value for term in used if isinstance(term, NamedNode))
+    mistakes = [(iri, meant) for iri in iris if (meant := _meant(iri))]
+    for iri, meant in mistakes[:_MOST_WARNINGS]:
+        found = re.search(rf"[:#/]{re.escape(split_iri(iri)[1])}\b", source.text)
+        source.warn(
+            source.line_at(found.start()) if found else None,
+            f"<{iri}> isn't a known term, and is ignored. Did you mean <{meant}>?",
+        )
+
+
+def _meant(iri: str) -> str | None:
+    namespace, name = split_iri(iri)
+    if namespace.partition(":")[2].startswith(vocabulary.VOCABULARY.partition(":")[2]):
+        namespace, known = vocabulary.SC, [split_iri(term)[1] for term in _STEERING]
+    else:
+        known = _standard_terms().get(namespace, [])
+    by_lower_case = {term.lower(): term for term in known}
+    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.8)
+    if not close or iri in [namespace + term for term in known]:
+        return None
+    return namespace + by_lower_case[close[0]]
+
+
+@cache
+def _standard_terms() -> dict[str, list[str]]:
+    from rdflib.namespace import OWL, RDF, RDFS, SKOS
+
+    return {str(terms): list(terms.__annotations__) for terms in (OWL, RDF, RDFS, SKOS)}
