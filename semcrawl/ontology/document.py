@@ -21,14 +21,8 @@ _JSON = re.compile(r"\{|\[\s*(?:\{|\]\s*\Z)")
 _FUNCTIONAL = re.compile(r"(?:Prefix|Ontology)\s*\(")
 _MANCHESTER = re.compile(r"(?:Prefix|Ontology|Class|Individual):(?:\s|<)")
 _OBO = re.compile(r"format-version\s*:|\[(?:Term|Typedef|Instance)\]")
-_TURTLE = re.compile(r"@|<|\[|(?i:prefix|base|version)\s|[\w.-]*:\S")
-# For a file whose very first word is mistyped.
-_LATER_SIGNS = (
-    (re.compile(r"^\[Term\]", re.M), read_obo),
-    (re.compile(r"^Ontology\(", re.M), read_functional),
-    (re.compile(r"^(?:Ontology|Class): ", re.M), read_manchester),
-    (re.compile(r"^@prefix ", re.M), read_turtle),
-)
+_TURTLE_DIRECTIVE = re.compile(r"@|(?i:prefix\s+[\w.-]*:|base\s*<)")
+_TURTLE = re.compile(r"<|\[|[\w.-]*:\S")
 _SPARQL_PREFIX = re.compile(r"(?:[A-Za-zÀ-ÖØ-öø-˿](?:[\w.-]*[\w-])?)?")
 
 
@@ -93,15 +87,13 @@ def _read(source: Source) -> Parsed:
         (_FUNCTIONAL, read_functional),
         (_MANCHESTER, read_manchester),
         (_OBO, read_obo),
+        (_TURTLE_DIRECTIVE, read_turtle),
     ):
         if opening.match(source.text, start):
             return reader(source)
-    if not re.match(r"@prefix|@base|PREFIX", source.text[start : start + 7]):
-        for sign, reader in _LATER_SIGNS:
-            if sign.search(source.text):
-                return reader(source)
-    if "xmlns" in source.text[: start + 2000]:
-        return _read_xml(source)
+    for sign, reader in _LATER_SIGNS:
+        if sign.search(source.text):
+            return reader(source)
     if _TURTLE.match(source.text, start):
         return read_turtle(source)
     opening_line = source.text[start : start + 200].partition("\n")[0]
@@ -120,3 +112,13 @@ def _read_xml(source: Source) -> Parsed:
     ):
         return read_owl_xml(source, outline)
     return read_rdf(source, RdfFormat.RDF_XML)[0], outline.prefixes
+
+
+# For a file whose very first word is mistyped.
+_LATER_SIGNS = (
+    (re.compile(r"^\[Term\]", re.M), read_obo),
+    (re.compile(r"^Ontology\(", re.M), read_functional),
+    (re.compile(r"^(?:Ontology|Class): ", re.M), read_manchester),
+    (re.compile(r"^@prefix ", re.M), read_turtle),
+    (re.compile(r"^</(?:rdf:RDF|Ontology)>", re.M), _read_xml),
+)

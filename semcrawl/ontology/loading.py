@@ -62,9 +62,11 @@ def load_ontology(
     statements = Statements(triples)
     entities = find_entities(statements)
     concepts = _concepts(statements, entities, path)
-    if not concepts:
-        problem = f"{path} has no classes, SKOS concepts or individuals that are in use."
+    if not concepts and not entities.deprecated:
+        problem = f"{path} has no classes, SKOS concepts or individuals."
         raise OntologyError(" ".join([problem, *closure.warnings[:3]]))
+    if not concepts:
+        closure.warnings.append(f"Every concept in {path} is deprecated. Use the current ontology.")
     document = closure.documents[0]
     schemes = sorted(statements.instances(SKOS + "ConceptScheme"))
     iri = document.iri or next(filter(is_named, schemes), "")
