@@ -113,7 +113,9 @@ def _detect(body: bytes) -> str:
     start = max(first.start() - 64, 0)
     sample = body[start : start + _DETECTION_BYTES]
     if len(sample) == _DETECTION_BYTES:  # end between characters
-        sample = sample[: max(sample.rfind(b" "), sample.rfind(b"<"), sample.rfind(b"\n"))] or sample
+        sample = (
+            sample[: max(sample.rfind(b" "), sample.rfind(b"<"), sample.rfind(b"\n"))] or sample
+        )
     if _looks_western(sample):
         return "windows-1252"
     from charset_normalizer import from_bytes

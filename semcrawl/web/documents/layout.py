@@ -3,7 +3,9 @@
 This is the hot path of a crawl: each node is touched once, and nothing recurses.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
@@ -20,26 +22,31 @@ _UNREAD = frozenset(
     "script select style svg template textarea title video".split()
 )
 _SOURCES = {"area": "href", "frame": "src", "iframe": "src"}
+HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+_NAMED_BY_ID = _BLOCKS - HEADINGS - {"dt"}
+_ENTRIES = frozenset(["li", "td", "th", "dd", "dt"])
+_PLAIN, _CONTENT, _DETAIL = Role.PLAIN, Role.CONTENT, Role.DETAIL  # quicker to look up
 _LINK_EDGE = "\0"  # the parser lets no NUL into a text node
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Box:
     """A block element, or an inline one with a role. It holds `lines[first_line:end_line]`."""
 
     tag: str
+    attributes: dict[str, str | None]
     role: Role
     parent: "Box | None"
+    hidden: bool
     first_line: int
     end_line: int = 0
-    hidden: bool = False
-    # Filled in when the main text is chosen
-    trust: float = 1.0
-    weight: float = 0.0
-    heaviest: "Box | None" = None
-    chars: int = 0
-    link_chars: int = 0
-    kept: bool = False
+
+    def lineage(self) -> Iterator["Box"]:
+        """This box, then each one around it."""
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
 
 
 @dataclass(slots=True)
@@ -61,11 +68,15 @@ class Line:
     box: Box
 
 
+_Attributes = dict[str, str | None]
+_Opened = Box | Link | None | Literal[False]  # False: skip the element's content
+
+
 class Layout:
     """`boxes`, `lines` and `links` of a page's body, each in document order."""
 
     def __init__(self, body: LexborNode) -> None:
-        self._box = Box("body", Role.PLAIN, None, 0)
+        self._box = Box("body", {}, Role.PLAIN, None, False, 0)
         self.boxes = [self._box]
         self.lines: list[Line] = []
         self.links: list[Link] = []
@@ -104,26 +115,28 @@ class Layout:
                     self._link.alt = one_line(node.attributes.get("alt") or "")
             node = node.next
 
-    def _open(self, tag: str, attributes: dict[str, str | None]):  # type: ignore[no-untyped-def]
-        """What the element opens, if anything, or False if its content is to be skipped."""
-        role, hidden = TAG_ROLES.get(tag, Role.PLAIN), False
+    def _open(self, tag: str, attributes: _Attributes) -> _Opened:
+        role, hidden = TAG_ROLES.get(tag, _PLAIN), False
         if attributes:
-            role, hidden = role_of(role, attributes)
-        if tag in _BLOCKS:
-            return self._open_box(tag, role, hidden or (tag == "dialog" and "open" not in attributes))
+            role, hidden = role_of(role, attributes, tag in _NAMED_BY_ID)
         if tag == "a" or tag in _SOURCES:
             return False if hidden else self._open_link(tag, attributes)
-        if hidden or (role >= Role.ASIDE and (not self._pieces or "-" in tag)):
-            return False if hidden and self._pieces else self._open_box(tag, role, hidden)
-        return None
-
-    def _open_box(self, tag: str, role: Role, hidden: bool) -> Box:
-        if self._pieces:
+        if role is _DETAIL and (tag in _ENTRIES or self._box.tag in _ENTRIES):
+            role = _PLAIN
+        if tag not in _BLOCKS and "-" not in tag:
+            if not hidden and (role <= _CONTENT or self._box.tag == "pre"):
+                return None
+            if self._pieces:  # a box would break the sentence
+                return False if hidden else None
+        elif self._pieces:
+            if tag not in _BLOCKS and role is _PLAIN and not hidden:
+                return None
             self._end_line()
         parent = self._box
-        self._box = Box(tag, role, parent, len(self.lines), 0, hidden or parent.hidden)
-        self.boxes.append(self._box)
-        return self._box
+        hidden = hidden or parent.hidden or (tag == "dialog" and "open" not in attributes)
+        self._box = box = Box(tag, attributes, role, parent, hidden, len(self.lines))
+        self.boxes.append(box)
+        return box
 
     def _close_box(self) -> None:
         if self._pieces:
@@ -132,7 +145,7 @@ class Layout:
         box.end_line = len(self.lines)
         self._box = box.parent or box
 
-    def _open_link(self, tag: str, attributes: dict[str, str | None]):  # type: ignore[no-untyped-def]
+    def _open_link(self, tag: str, attributes: _Attributes) -> _Opened:
         href = attributes.get(_SOURCES.get(tag, "href"))
         if href is None or (tag == "a" and self._link):
             return None if tag == "a" else False
@@ -179,7 +192,7 @@ class Layout:
             if words and index & 1:
                 link_chars += len(words)
                 link = self._line_links[index >> 1]
-                if not link.text or (self._box.tag[0] == "h" and link.line != len(self.lines)):
+                if not link.text or self._box.tag in HEADINGS:  # a card is named by its heading
                     link.text, link.column = words, len(text)
                     link.line = -1 if self._box.hidden else len(self.lines)
             spaced = segment[-1].isspace() or (spaced and not words)

@@ -2,32 +2,94 @@
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from semcrawl.records import Anchor, Document, Reason
-from semcrawl.web.documents.layout import Layout
-from semcrawl.web.documents.lines import one_line
+from semcrawl.records import Anchor, Document, Reason, Response
+from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
+from semcrawl.web.documents.directives import AGENT, obey
+from semcrawl.web.documents.flaws import find_flaw, is_cookie_notice
+from semcrawl.web.documents.languages import language_of
+from semcrawl.web.documents.layout import HEADINGS, Box, Layout, Line
 from semcrawl.web.documents.main_text import main_lines
+from semcrawl.web.documents.metadata import Metadata
 from semcrawl.web.documents.nesting import safe_to_parse
-from semcrawl.web.urls import normalize_url
+from semcrawl.web.documents.roles import Role
+from semcrawl.web.documents.titles import Title, find_title, same_words
+from semcrawl.web.urls import host_of, normalize_url
+
+_TAGLINE_EXTRA = 12
+_OPENING_LINES = 3
 
 
-def read_page(html: str, url: str) -> Document:
+def parse(html: str) -> LexborHTMLParser | None:
+    """None for a page that is nested too deeply."""
     safe = safe_to_parse(html)
-    if safe is None:
+    return None if safe is None else LexborHTMLParser(safe, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def read_page(html: str, response: Response) -> Document:
+    tree = parse(html)
+    root = tree and (tree.body or tree.root)
+    if tree is None or root is None:
         return Document(flaw=Reason.TOO_NESTED)
-    tree = LexborHTMLParser(safe, options=LexborDocumentOptions.WO_EVENTS)
-    layout = Layout(tree.body or tree.root)
-    node = tree.css_first("h1") or tree.css_first("title")
-    title = one_line(node.text()) if node else ""
-    starts, texts, offset = {}, [], 0
-    for number in main_lines(layout, None):
-        if (text := layout.lines[number].text) != title:
-            starts[number] = offset
-            texts.append(text)
-            offset += len(text) + 1
-    anchors: dict[str, Anchor] = {}
-    for link in layout.links:
-        if link.followable and (target := normalize_url(link.href, url)) and target != url:
-            start = starts[link.line] + link.column if link.line in starts else -1
-            if target not in anchors or anchors[target].start < 0 <= start:
-                anchors[target] = Anchor(target, link.text or link.alt, link.title, start)
-    return Document(title, "\n".join(texts), tuple(anchors.values()))
+    url = normalize_url(response.url) or ""
+    meta, layout = Metadata(tree, url), Layout(root)
+    lines = layout.lines
+    title = find_title(
+        meta.title, meta.first("og:title"), meta.first("og:site_name"), host_of(url), lines
+    )
+    numbers = _without_repeats(main_lines(layout, title.line), lines, title)
+    text = "\n".join([lines[number].text for number in numbers])
+    heading = "" if title.line is None else lines[title.line].text
+    author, published = meta.author_and_date(has_microdata="itemprop" in html)
+    redirect = meta.redirect(response.header("Refresh"))
+    document = Document(
+        title=title.text,
+        text=text,
+        anchors=distinct_anchors(_anchors(layout, numbers), meta.base, url),
+        language=language_of(text, meta.language() or response.header("Content-Language")),
+        author=author,
+        published=published,
+        canonical=meta.canonical(),
+        redirect="" if redirect == url else redirect,
+        feeds=meta.feeds(),
+        flaw=find_flaw(title.text, heading, text, lines, tree),
+    )
+    return obey(document, meta.all("robots", AGENT))
+
+
+def _without_repeats(numbers: list[int], lines: list[Line], title: Title) -> list[int]:
+    opening = numbers[:_OPENING_LINES]
+    repeats = {n for n in opening if _is_tagline(lines[n], title.site)}
+    for number in opening if title.line is None else [*opening, title.line]:
+        text = lines[number].text
+        if len(text) <= 2 * len(title.text) and same_words(text, title.text):
+            repeats.add(number)
+    return [n for n in numbers if n not in repeats and not is_cookie_notice(lines[n].text)]
+
+
+def _is_tagline(line: Line, site: str) -> bool:
+    """The site's name and little else."""
+    if not site or site not in line.text or len(line.text) > len(site) + _TAGLINE_EXTRA:
+        return False
+    return line.box.tag in HEADINGS or not line.text.endswith(".")
+
+
+def _anchors(layout: Layout, numbers: list[int]) -> list[Anchor]:
+    """With their URLs still as the page writes them."""
+    starts, offset = {}, 0
+    for number in numbers:
+        starts[number] = offset
+        offset += len(layout.lines[number].text) + 1
+    in_menu: set[Box | None] = set()
+    for box in layout.boxes:
+        if box.role is Role.MENU or box.parent in in_menu:
+            in_menu.add(box)
+    return [
+        Anchor(
+            link.href,
+            (link.text or link.alt)[:MAX_ANCHOR_TEXT],
+            link.title[:MAX_ANCHOR_TEXT],
+            starts[link.line] + link.column if link.line in starts else -1,
+        )
+        for link in layout.links
+        if link.followable and (not link.box.hidden or link.box in in_menu)
+    ]

@@ -1,22 +1,114 @@
-"""Recognises what kind of document some bytes are, and reads it."""
+"""Reads a response or a file, whatever kind of document it is."""
 
+import logging
+import zlib
+from dataclasses import replace
 from pathlib import Path
 
 from semcrawl.errors import InputError
-from semcrawl.records import Document, Response
+from semcrawl.records import Document, Reason, Response
 from semcrawl.web.documents.decoding import decode
+from semcrawl.web.documents.directives import obey
+from semcrawl.web.documents.kinds import Kind, is_binary, is_pdf, recognise
+from semcrawl.web.documents.languages import language_of
+from semcrawl.web.documents.listings import read_listing, read_text_sitemap
 from semcrawl.web.documents.pages import read_page
+from semcrawl.web.documents.plain import read_plain
+
+MAX_INFLATED = 50 * 1024 * 1024  # the sitemap protocol's own limit
+MAX_FILE = 100 * 1024 * 1024
+_GZIP = b"\x1f\x8b"
+_PEEK = 65_536
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+
+logger = logging.getLogger(__name__)
 
 
 def read_document(response: Response) -> Document:
-    return read_page(decode(response.body, response.header("Content-Type")), response.url)
+    """What the response says. Never raises: whatever is wrong is in `Document.flaw`."""
+    try:
+        document = _read(response)
+    except ImportError:
+        raise  # a broken installation is not the page's fault
+    except Exception:  # the parsers are other people's, and the bytes are anyone's
+        logger.debug("Can't read %s", response.url, exc_info=True)
+        return Document(media_type=media_type_of(response), flaw=Reason.UNREADABLE)
+    if response.header("cf-mitigated") == "challenge":
+        document = replace(document, flaw=Reason.BOT_CHALLENGE)
+    directives = [value for name, value in response.headers if name.lower() == "x-robots-tag"]
+    return obey(document, directives)
 
 
 def read_file(path: Path) -> Document:
+    """An HTML, PDF or plain-text file. Plain text is kept exactly, so that offsets fit the file."""
+    body = _file_bytes(path)
+    is_html = path.suffix.lower() in _HTML_SUFFIXES
+    if not (is_html or is_pdf(body) or is_binary(body)):
+        text = decode(body, is_markup=False)
+        if path.suffix.lower() == ".txt" or recognise(text, "").kind is not Kind.HTML:
+            return Document(text=text, media_type="text/plain", language=language_of(text))
+    headers = (("Content-Type", "text/html"),) if is_html else ()
+    document = read_document(Response("", 200, headers, body, 0.0))
+    if document.flaw is Reason.TOO_NESTED:
+        raise InputError(f"Can't read {path}: its tags are nested too deeply.")
+    if document.flaw is Reason.UNREADABLE:
+        raise InputError(f"Can't read {path}: it is damaged, or locked with a password.")
+    if document.flaw is Reason.UNSUPPORTED_TYPE or document.is_listing:
+        raise InputError(f"Can't read {path}: it is not plain text, HTML or PDF.")
+    return document
+
+
+def media_type_of(response: Response) -> str:
+    """The media type that the server declares."""
+    return response.header("Content-Type").partition(";")[0].strip().lower()
+
+
+def _file_bytes(path: Path) -> bytes:
+    if path.is_dir():
+        raise InputError(f"Can't read {path}: it is a folder, not a file.")
     try:
-        text = decode(path.read_bytes())
+        with path.open("rb") as file:
+            body = file.read(MAX_FILE + 1)
     except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror}.") from error
-    if text.lstrip().startswith("<"):
-        return read_page(text, path.resolve().as_uri())
-    return Document(text=text, media_type="text/plain")
+        raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
+    if len(body) > MAX_FILE:
+        raise InputError(f"Can't read {path}: it is larger than {MAX_FILE >> 20} MiB.")
+    return body
+
+
+def _read(response: Response) -> Document:
+    body, media_type = response.body, media_type_of(response)
+    if body.startswith(_GZIP):
+        return _read_gzipped(response)
+    if is_pdf(body):
+        from semcrawl.web.documents.pdf import read_pdf
+
+        return read_pdf(body, response.url)
+    if not is_binary(body):
+        text = decode(body, response.header("Content-Type"))
+        kind, root, root_start = recognise(text, media_type)
+        if kind is Kind.HTML:
+            return read_page(text, response)
+        if kind is Kind.LISTING:
+            return read_listing(text[root_start:], root, response.url)
+        if kind is Kind.TEXT_SITEMAP:
+            return read_text_sitemap(text, response.url)
+        if kind is Kind.PLAIN:
+            return read_plain(text, response)
+    return Document(media_type=media_type, flaw=Reason.UNSUPPORTED_TYPE)
+
+
+def _read_gzipped(response: Response) -> Document:
+    """Only sitemaps and feeds are unpacked. Any other archive is left alone."""
+    start = _inflate(response.body, _PEEK)
+    listings = (Kind.LISTING, Kind.TEXT_SITEMAP)
+    if is_binary(start) or recognise(decode(start), "").kind not in listings:
+        return Document(media_type="application/gzip", flaw=Reason.UNSUPPORTED_TYPE)
+    body = _inflate(response.body, MAX_INFLATED + 1)
+    if len(body) > MAX_INFLATED:
+        return Document(media_type="application/gzip", is_listing=True, flaw=Reason.TOO_LARGE)
+    return _read(replace(response, headers=(), body=body))
+
+
+def _inflate(body: bytes, limit: int) -> bytes:
+    return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, limit)

@@ -10,11 +10,11 @@ class Role(IntEnum):
 
     PLAIN = 0
     CONTENT = 1
-    ASIDE = 2  # probably beside the content, though wrappers are often named so too
-    MAIN = 3
+    DETAIL = 2  # a date, an author: beside an article, but the very content of a list or table
+    ASIDE = 3  # probably beside the content, though wrappers are often named so too
     CHROME = 4  # part of the site, not of the page
     MENU = 5
-    HIDDEN = 6
+    MAIN = 6
 
 
 def _each(role: Role, names: str) -> dict[str, Role]:
@@ -39,12 +39,12 @@ _WORD_ROLES = (
     _each(Role.CONTENT, "content main article post entry story")
     | _each(
         Role.ASIDE,
-        "side aside rail widget header masthead banner ad ads advert advertisement advertising "
+        "aside rail widget header masthead banner ad ads advert advertisement advertising "
         "sponsor sponsored promo share sharing social related recommended recommendations popular "
-        "trending newsletter subscribe subscription signup login caption credit credits byline "
-        "author bio meta metadata date dateline timestamp tags toolbar tools print noprint "
-        "gallery slideshow carousel button btn cta edit skip search disclaimer logo",
+        "trending newsletter subscribe subscription signup login caption byline toolbar "
+        "print noprint gallery slideshow carousel button btn cta edit skip disclaimer logo",
     )
+    | _each(Role.DETAIL, "author bio credit credits date dateline meta metadata tags timestamp")
     | _each(
         Role.CHROME,
         "comment comments reply respond cookie cookies consent gdpr modal popup copyright tooltip",
@@ -53,9 +53,12 @@ _WORD_ROLES = (
 )
 # Words that are often run together with others, as in "leftsidebar".
 _PART_ROLES = (
-    (re.compile("sidebar|caption|related|newsletter|byline|^share(?!d$|h)"), Role.ASIDE),
+    (
+        re.compile("side(?:bar|col|box|panel)|caption|related|newsletter|byline|^share(?!d$|h)"),
+        Role.ASIDE,
+    ),
     (re.compile("footer|^comment(?!ar|at)"), Role.CHROME),
-    (re.compile("menu|^nav(?!y|al|aj)|nav$|breadcrumb"), Role.MENU),
+    (re.compile("menu(?!hin)|^nav(?:bar|box|i|link|$)|nav$|breadcrumb"), Role.MENU),
 )
 # A class such as "has-sidebar" or "tag-cookies" tells of the element, without saying what it is.
 _QUALIFIERS = frozenset(["has", "with", "no", "is", "not", "and", "tag", "category", "layout"])
@@ -73,11 +76,11 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_NAMES = 500
 
 
-def role_of(tag_role: Role, attributes: dict[str, str | None]) -> tuple[Role, bool]:
-    """The element's role, and whether it is hidden."""
+def role_of(tag_role: Role, attributes: dict[str, str | None], is_box: bool) -> tuple[Role, bool]:
+    """The element's role, and whether it is hidden. Ids of headings and spans name topics."""
     role, hidden = tag_role, False
     for name, value in attributes.items():
-        if name == "class" or name == "id":
+        if name == "class" or (name == "id" and is_box):
             named, hiding = _role_of_names((value or "")[:_LONGEST_NAMES])
             role = named if named > role else role
             hidden = hidden or hiding
@@ -90,8 +93,8 @@ def role_of(tag_role: Role, attributes: dict[str, str | None]) -> tuple[Role, bo
         elif name == "aria-hidden":
             hidden = hidden or value == "true"
         elif name == "itemprop" and value == "articleBody":
-            tag_role = Role.MAIN
-    return (Role.MAIN if tag_role is Role.MAIN else role), hidden
+            role = Role.MAIN
+    return role, hidden
 
 
 @lru_cache(maxsize=8192)
@@ -103,7 +106,7 @@ def _role_of_names(names: str) -> tuple[Role, bool]:
 
 @lru_cache(maxsize=8192)
 def _role_of_name(name: str) -> Role:
-    role = Role.PLAIN
+    role = Role.ASIDE if name == "side" else Role.PLAIN
     for word in map(str.lower, _WORDS.findall(name)):
         if word in _QUALIFIERS:
             break
