@@ -97,3 +97,72 @@ class Document:
     feeds: tuple[str, ...] = ()  # feeds and sitemaps that the document points to
     is_listing: bool = False  # a sitemap or feed: it has links and is no page
     flaw: Reason | None = None  # why it must not be judged; its anchors still count
+
+
+class Mention(NamedTuple):
+    """A concept named in a page. Offsets count characters of `Page.text`."""
+
+    start: int
+    end: int
+    concept: str  # an IRI
+    method: str
+    sense: str  # a WordNet sense key, or ""
+    negated: bool
+    sentence_start: int
+    sentence_end: int
+
+
+class EntityKind(StrEnum):
+    PERSON = "person"
+    ORGANIZATION = "organization"
+    PLACE = "place"
+    COUNTRY = "country"
+    DATE = "date"
+
+
+class Entity(NamedTuple):
+    """A person, organisation, place or date named in a page."""
+
+    start: int
+    end: int
+    kind: EntityKind
+    key: str  # the same on every page: "marie-curie", a country's "BR", a date's "2019-05"
+    name: str
+    concept: str  # the IRI of a country that the ontology has as a concept, or ""
+    negated: bool
+    sentence_start: int
+    sentence_end: int
+
+
+class Link(NamedTuple):
+    """A link, with what its page says about the target. The figures run from 0 to 1."""
+
+    url: str
+    text: str
+    in_main_text: bool
+    anchor_match: float  # how well the anchor names a concept
+    target_match: float  # the same for the title attribute and the URL's words
+    context_match: float  # concepts in the text around it
+    block_match: float  # concepts in its paragraph, list or table
+    position: float  # how far down the main text it is
+    likeness: float  # of its words to the topic, by embedding
+    context_likeness: float
+    vector: bytes  # its words' embedding, a signed byte a dimension; empty without the model
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A response as a topic sees it. `document.text` is dropped in favour of `text`."""
+
+    url: str
+    document: Document
+    text: str = ""  # the title, a line break, and the main text
+    flaw: Reason | None = None
+    score: float = 0.0
+    relevant: bool = False
+    about: tuple[tuple[str, float], ...] = ()  # main concepts, with their share of the evidence
+    mentions: tuple[Mention, ...] = ()  # of a relevant page only, as are entities
+    entities: tuple[Entity, ...] = ()
+    links: tuple[Link, ...] = ()
+    claims: str = ""  # the page's own structured data, as N-Triples
+    vector: bytes = b""

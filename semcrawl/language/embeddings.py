@@ -1,0 +1,124 @@
+"""Text as vectors, by all-MiniLM-L6-v2 through onnxruntime."""
+
+import zlib
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semcrawl.language.data import embedding_model_path, provide
+from semcrawl.language.words import FUNCTION_WORDS, fold, stem, tokenize
+
+Vectors = NDArray[np.float32]
+
+DIMENSIONS = 384
+FIRST_WORD_PIECE = 1996  # BERT's vocabulary has single characters below this, then words by rank
+_START, _END = 101, 102
+_BATCH = 128
+
+
+def unit(vectors: Vectors) -> Vectors:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + np.float32(1e-9))
+
+
+class Encoder:
+    """The model itself: accurate, at about a tenth of a millisecond a word piece."""
+
+    def __init__(self, threads: int = 1) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        folder = embedding_model_path()
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(
+            str(folder / "model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
+        )
+
+    def pieces(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text, add_special_tokens=False).ids
+
+    def encode(self, texts: Sequence[str], most_pieces: int = 48) -> Vectors:
+        """Unit vectors. The model is quantized per batch, so a text's depends a little on the rest."""
+        return self.encode_pieces([self.pieces(t[: most_pieces * 12])[:most_pieces] for t in texts])
+
+    def encode_pieces(self, rows: Sequence[list[int]]) -> Vectors:
+        vectors = np.zeros((len(rows), DIMENSIONS), np.float32)
+        by_length = sorted(range(len(rows)), key=lambda row: len(rows[row]))
+        for _, group in groupby(by_length, key=lambda row: len(rows[row])):
+            alike = list(group)  # equal lengths need no padding
+            for first in range(0, len(alike), _BATCH):
+                batch = alike[first : first + _BATCH]
+                ids = np.array([[_START, *rows[row], _END] for row in batch], np.int64)
+                inputs = {
+                    "input_ids": ids,
+                    "attention_mask": np.ones_like(ids),
+                    "token_type_ids": np.zeros_like(ids),
+                }
+                vectors[batch] = self._session.run(None, inputs)[0].mean(axis=1)
+        return unit(vectors)
+
+
+@cache
+def load_encoder() -> Encoder:
+    return Encoder()
+
+
+def distil_word_vectors(scratch: Path) -> Path:
+    """Run each word piece through the model once, as Model2Vec does, and weigh it by rarity."""
+    count = 30522
+    vectors = Encoder(threads=0).encode_pieces([[piece] for piece in range(count)])
+    vectors = unit(vectors - vectors[FIRST_WORD_PIECE:].mean(axis=0))
+    rank = np.arange(count) - FIRST_WORD_PIECE + 1.0
+    weights = np.where(rank > 0, rank / (np.abs(rank) + 400), 0)
+    folder = scratch / "vectors"
+    folder.mkdir()
+    np.save(folder / "pieces.npy", (vectors * weights[:, None]).astype(np.float32))
+    return folder
+
+
+class TextVectors(Protocol):
+    def encode(self, text: str) -> Vectors:
+        """A unit vector, or zeros for a text with no telling word."""
+        ...
+
+
+class WordVectors:
+    """The mean of a text's word vectors: rougher than the Encoder, and a thousand times faster."""
+
+    def __init__(self) -> None:
+        self._encoder = load_encoder()
+        folder = provide("word-vectors-1", "word vectors", distil_word_vectors, "free some disk")
+        self._table = np.asarray(np.load(folder / "pieces.npy", mmap_mode="r"))
+
+    def encode(self, text: str) -> Vectors:
+        return unit(self._table[self._encoder.pieces(text)].sum(axis=0))
+
+
+class OverlapVectors:
+    """For want of the model: a random vector for each stem, so nearness is shared words (Lesk)."""
+
+    def encode(self, text: str) -> Vectors:
+        words = {fold(word) for word in tokenize(text).texts if len(word) > 2} - FUNCTION_WORDS
+        stems = sorted({stem(word.removesuffix("s")) for word in words})
+        return unit(sum(map(_random_vector, stems), np.zeros(2 * DIMENSIONS, np.float32)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _random_vector(word: str) -> Vectors:
+    generator = np.random.default_rng(zlib.crc32(word.encode("utf-8", "replace")))
+    return generator.standard_normal(2 * DIMENSIONS, np.float32)
+
+
+@cache
+def load_text_vectors(with_model: bool) -> TextVectors:
+    return WordVectors() if with_model else OverlapVectors()

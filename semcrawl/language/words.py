@@ -1,0 +1,127 @@
+"""Splits text into words, and reduces the spellings of a word to one."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+# Scripts written without spaces get a token for each character, so phrases still match.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_TOKEN = re.compile(
+    rf"({_LETTER}+(?:[\u0300-\u036f\u00ad]+{_LETTER}*)*(?:['’][sStT]\b)?"
+    rf"|[{_UNSPACED}]|[.,;:!?()\[\]|\n•—])"
+)
+PUNCTUATION = frozenset(".,;:!?()[]|\n•—")
+_LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "’": "'", "\u00ad": ""})
+_BRITISH = [
+    (re.compile(pattern), american)
+    for pattern, american in [
+        (r"^(?=.{6})(.*?)[ao]e(?=[a-z]{2}|a$)", r"\1e"),
+        (r"([aeiou][a-z]*)our(?=(s|ed|al|ing|ite|ful|less)?$)", r"\1or"),
+        (r"(?<=[a-z]{3})([iy])s(?=(e|es|ed|er|ers|ing|ation|ations)$)", r"\1z"),
+        (r"(?<=[a-z]{2})([tb])re(?=s?$)", r"\1er"),
+        (r"(?<=[a-z]{3})ogue(?=s?$)", "og"),
+        (r"(?<=[a-z]{3})ell(?=(ed|er|ers|ing)$)", "el"),
+        (r"^(def|off|lic)ence", r"\1ense"),
+        (r"sulph", "sulf"),
+        (r"^grey", "gray"),
+        (r"^mould", "mold"),
+        (r"^aluminium", "aluminum"),
+        (r"^leuco", "leuko"),
+        (r"gramme(?=s?$)", "gram"),
+    ]
+]
+_MAYBE_BRITISH = re.compile(r"[ao]e|our|[iy]s[eia]|[tb]re|ogue|ell|ence|ulph|grey|ould|nium|uco|mme")
+
+# Longest first. Greek and Latin stems change as they take a suffix, so those come in pairs.
+_SUFFIXES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"plas(tic|ia|y)$", "plas"),
+        (r"(?<=...)(osis|otic|osed)$", "os"),
+        (r"(?<=...)(itis|itic)$", "itis"),
+        (r"(?<=...)(esis|etic)$", "es"),
+        (r"(?<=..)(axia|actic|axic)$", "ax"),
+        (r"(?<=...)(omatous|omata)$", "om"),
+        (r"(?<=..)(cular|cle)$", "cl"),
+        (r"(?<=...)(ility|le)$", "l"),
+        (r"(?<=...)(ency|ence|ent|ancy|ance|ant)$", "nt"),
+        (r"(?<=....)(ization|ized|ation|ated|ating|ative|ally|ical|ment|ness)$", ""),
+        (r"(?<=....)(ening|ened|ity|ism|ous|ion|ive|ing|ary|ate|ial|eal)$", ""),
+        (r"(?<=....)(al|ar|ic|ia|ed|ly|um|us|is)$", ""),
+        (r"(?<=....)[aeiy]$", ""),
+    ]
+]
+
+ARTICLES = frozenset({"a", "an", "the"})
+FUNCTION_WORDS = ARTICLES | frozenset(
+    "about above after again against all also am and any are as at be because been before being "  # noqa: SIM905
+    "below between both but by can could did do does down during each either few for from had has "
+    "have he her here him his how i if in into is it its may me might more most much must my "
+    "neither no none nor not of off on once one only or other others our out over own same shall "
+    "she should so some such than that their them then there these they this those through to too "
+    "under until up us very was we were what when where which while who whom why will with "
+    "without would yes you your".split()
+)
+
+
+class Tokens(NamedTuple):
+    """The words and punctuation of a text. Hyphens, slashes and quotes are not tokens."""
+
+    texts: list[str]
+    starts: list[int]
+    ends: list[int]
+
+
+def tokenize(text: str) -> Tokens:
+    parts = _TOKEN.split(text)
+    offsets = list(accumulate(map(len, parts)))
+    return Tokens(parts[1::2], offsets[0:-1:2], offsets[1::2])
+
+
+def plain(word: str) -> str:
+    """A word in lower case, without accents or a possessive."""
+    word = word.casefold()
+    if not word.isascii():
+        letters = unicodedata.normalize("NFKD", word.translate(_LIGATURES))
+        word = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+    return word.removesuffix("'s")
+
+
+@lru_cache(maxsize=1 << 17)
+def fold(word: str) -> str:
+    """A key that British and American spellings share. It need not be a real word."""
+    word = plain(word)
+    if len(word) < 50 and _MAYBE_BRITISH.search(word):
+        for pattern, american in _BRITISH:
+            word = pattern.sub(american, word)
+    return word
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str) -> str:
+    """A key that a folded singular shares with its derivations: hypoplasia, hypoplastic."""
+    for _ in range(2):
+        for pattern, replacement in _SUFFIXES:
+            if found := pattern.search(word):
+                word = word[: found.start()] + replacement
+                break
+    return word
+
+
+def plurals(word: str) -> list[str]:
+    """The regular plurals that a noun may have, the Latin and Greek ones included."""
+    if len(word) < 3 or not word.isalpha():
+        return []
+    forms = [word + "es" if word.endswith(("s", "x", "z", "ch", "sh")) else word + "s"]
+    if len(word) > 5:
+        for ending, plural in [("is", "es"), ("us", "i"), ("um", "a"), ("a", "ae"), ("ma", "mata")]:
+            if word.endswith(ending):
+                forms.append(word.removesuffix(ending) + plural)
+    if word.endswith("o"):
+        forms.append(word + "es")
+    if word.endswith("y") and word[-2] not in "aeiou":
+        forms.append(word[:-1] + "ies")
+    return forms
