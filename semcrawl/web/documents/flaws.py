@@ -9,6 +9,7 @@ from semcrawl.web.documents.layout import Line
 
 _LONGEST_NOTICE = 1_200
 _LONGEST_BARE_NOTICE = 400  # one that its title doesn't announce
+_LONGEST_PLACEHOLDER = 150
 _LONGEST_CONSENT_WALL = 3_000
 _SENTENCE_START = r"(?:^|(?<=[.!?,:] ))"
 
@@ -83,8 +84,10 @@ def find_flaw(
         return Reason.BOT_CHALLENGE
     if _is_notice(names, text, _NOT_FOUND_TITLE, _NOT_FOUND_TEXT):
         return Reason.SOFT_NOT_FOUND
-    if not text:
+    if not text or (len(text) <= _LONGEST_BARE_NOTICE and "frames" in text and tree.tags("frame")):
         return _why_empty(bool(heading), lines, tree)
+    if len(text) <= _LONGEST_PLACEHOLDER and "." not in text and tree.css_first(_MOUNT_POINT):
+        return Reason.NEEDS_JAVASCRIPT
     if len(text) <= _LONGEST_BARE_NOTICE and all(map(_ASKS_FOR_SCRIPTS.search, text.split("\n"))):
         return Reason.NEEDS_JAVASCRIPT
     return None
@@ -108,6 +111,6 @@ def _why_empty(has_heading: bool, lines: list[Line], tree: LexborHTMLParser) -> 
         return Reason.NEEDS_JAVASCRIPT
     if _COOKIE_NOTICE.search(shown):
         return Reason.CONSENT_WALL
-    if scripted and not has_heading and tree.body is not None:
+    if scripted and not has_heading and not tree.tags("frame"):
         return Reason.NEEDS_JAVASCRIPT
     return Reason.EMPTY

@@ -11,17 +11,19 @@ _SAMPLE = 600
 _FEWEST_WORDS = 12
 _FEWEST_LETTERS = 40
 _CONFIDENCE = 0.6
-_ENGLISH = frozenset(
+_ENGLISH_WORDS = (
     "the and of that with from this are which you it they have has been were their not or by to "
-    "be at his she its but can there when what who would about we our your".split()
+    "be at his she its but can there when what who would about we our your"
 )
 # Common in other languages of the Latin alphabet, and rare in English.
-_FOREIGN = frozenset(
+_FOREIGN_WORDS = (
     "de la el los las que y en un una por con del se es le les des et est une du dans pour qui "
     "der die das und ist nicht mit von den ein eine zu auf il di che della è da em um uma não os "
     "het een van te zijn och att som är det og er på av til ja ei oli że się w z na je si și în "
-    "az és egy bir ve bu yang dan untuk ini ng ang wa kwa và của là".split()
+    "az és egy bir ve bu yang dan untuk ini ng ang wa kwa và của là"
 )
+_ENGLISH = frozenset(_ENGLISH_WORDS.split())
+_FOREIGN = frozenset(_FOREIGN_WORDS.split())
 _LOWER_CASE_WORDS = re.compile(r"(?<!\S)[a-zß-öø-ɏḁ-ỿ]+(?=[\s,.;:!?]|$)")
 _OTHER_SCRIPTS = re.compile("[\u0370-\u1dff\u3040-\ud7af]")
 _TAG = re.compile(r"\s*([a-z]{2,3})(?:[-_]\S*)?\s*", re.I | re.A)

@@ -5,26 +5,31 @@ This is the hot path of a crawl: each node is touched once, and nothing recurses
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
 from semcrawl.web.documents.lines import one_line
 from semcrawl.web.documents.roles import TAG_ROLES, Role, role_of
 
-_BLOCKS = frozenset(
+_BLOCK_TAGS = (
     "address article aside blockquote caption center dd details dialog dir div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu "
-    "nav noframes noscript ol p plaintext pre search section summary table td th tr ul xmp".split()
+    "nav noscript ol p plaintext pre search section summary table td th tr ul xmp"
 )
-_UNREAD = frozenset(
+_UNREAD_TAGS = (
     "-comment annotation audio button canvas datalist head label link meta noembed noframes rp rt "
-    "script select style svg template textarea title video".split()
+    "script select style svg template textarea title video"
 )
-_SOURCES = {"area": "href", "frame": "src", "iframe": "src"}
+_BLOCKS = frozenset(_BLOCK_TAGS.split())
+_UNREAD = frozenset(_UNREAD_TAGS.split())
+_SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
+_TELLING_ATTRIBUTES = frozenset(
+    ["class", "id", "style", "role", "hidden", "aria-hidden", "itemprop"]
+)
+_ROWS = frozenset(["li", "tr", "dd", "dt"])  # many, and never the main content: they get no box
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _NAMED_BY_ID = _BLOCKS - HEADINGS - {"dt"}
-_ENTRIES = frozenset(["li", "td", "th", "dd", "dt"])
+_ENTRIES = frozenset(["ul", "ol", "dl", "li", "td", "th", "dd", "dt"])
 _PLAIN, _CONTENT, _DETAIL = Role.PLAIN, Role.CONTENT, Role.DETAIL  # quicker to look up
 _LINK_EDGE = "\0"  # the parser lets no NUL into a text node
 
@@ -69,7 +74,7 @@ class Line:
 
 
 _Attributes = dict[str, str | None]
-_Opened = Box | Link | None | Literal[False]  # False: skip the element's content
+_Opened = Box | Link | bool | None  # True: only a line. False: skip the content. None: nothing
 
 
 class Layout:
@@ -88,50 +93,58 @@ class Layout:
 
     def _walk(self, body: LexborNode) -> None:
         pieces = self._pieces
-        ancestors: list[tuple[LexborNode, Box | Link | None]] = []
+        ancestors: list[tuple[LexborNode, _Opened]] = []
         node = body.first_child
         while True:
             if node is None:
                 if not ancestors:
                     return
                 node, opened = ancestors.pop()
-                if opened is self._box:
+                if opened is None:
+                    pass
+                elif opened is self._box:
                     self._close_box()
-                elif opened is not None:
-                    self._close_link()
+                elif opened is self._link:
+                    self._link = None
+                    pieces.append(_LINK_EDGE)
+                elif pieces:
+                    self._end_line()
             elif (text := node.text_content) is not None:
                 if pieces or not text.isspace():
                     pieces.append(text)
             elif (tag := node.tag or "") not in _UNREAD:
                 child = node.first_child
-                if child is not None or tag == "a" or tag in _SOURCES:
-                    if (opened := self._open(tag, node.attributes)) is not False:
+                if child is not None or tag in _SOURCES:
+                    attributes = node.attributes
+                    opened = self._open(tag, attributes) if attributes or tag in _BLOCKS else None
+                    if opened is not False:
                         ancestors.append((node, opened))
                         node = child
                         continue
-                elif tag == "br" or tag in _BLOCKS:
+                elif tag == "img":
+                    if self._link and not self._link.alt:
+                        self._link.alt = one_line(node.attributes.get("alt") or "")
+                elif pieces and (tag == "br" or tag in _BLOCKS):
                     self._end_line()
-                elif tag == "img" and self._link and not self._link.alt:
-                    self._link.alt = one_line(node.attributes.get("alt") or "")
             node = node.next
 
     def _open(self, tag: str, attributes: _Attributes) -> _Opened:
         role, hidden = TAG_ROLES.get(tag, _PLAIN), False
-        if attributes:
+        if not _TELLING_ATTRIBUTES.isdisjoint(attributes):
             role, hidden = role_of(role, attributes, tag in _NAMED_BY_ID)
-        if tag == "a" or tag in _SOURCES:
+        if tag in _SOURCES:
             return False if hidden else self._open_link(tag, attributes)
         if role is _DETAIL and (tag in _ENTRIES or self._box.tag in _ENTRIES):
             role = _PLAIN
-        if tag not in _BLOCKS and "-" not in tag:
+        if tag not in _BLOCKS:
             if not hidden and (role <= _CONTENT or self._box.tag == "pre"):
                 return None
-            if self._pieces:  # a box would break the sentence
+            if self._pieces and "-" not in tag:  # a box would break the sentence
                 return False if hidden else None
-        elif self._pieces:
-            if tag not in _BLOCKS and role is _PLAIN and not hidden:
-                return None
+        if self._pieces:
             self._end_line()
+        if tag in _ROWS and role is _PLAIN and not hidden:
+            return True
         parent = self._box
         hidden = hidden or parent.hidden or (tag == "dialog" and "open" not in attributes)
         self._box = box = Box(tag, attributes, role, parent, hidden, len(self.lines))
@@ -146,12 +159,14 @@ class Layout:
         self._box = box.parent or box
 
     def _open_link(self, tag: str, attributes: _Attributes) -> _Opened:
-        href = attributes.get(_SOURCES.get(tag, "href"))
+        href = attributes.get(_SOURCES[tag])
         if href is None or (tag == "a" and self._link):
             return None if tag == "a" else False
         title, rel = attributes.get("title"), attributes.get("rel")
-        link = Link(href, one_line(title) if title else "", self._box)
-        link.followable = not (rel and "nofollow" in rel.lower())
+        if title and href.startswith("#") and self._pieces and self._box.tag in HEADINGS:
+            return False  # the "¶" after a heading
+        followable = not (rel and "nofollow" in rel.lower())
+        link = Link(href, one_line(title) if title else "", self._box, followable)
         self.links.append(link)
         if tag != "a":
             link.alt = one_line(attributes.get("alt") or "")
@@ -161,10 +176,6 @@ class Layout:
         self._line_links.append(link)
         self._pieces.append(_LINK_EDGE)
         return link
-
-    def _close_link(self) -> None:
-        self._link = None
-        self._pieces.append(_LINK_EDGE)
 
     def _end_line(self) -> None:
         raw = "".join(self._pieces)

@@ -5,15 +5,19 @@ to any box that holds most of the text that is left.
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
+from itertools import takewhile
 
 from semcrawl.web.documents.layout import HEADINGS, Box, Layout, Line
-from semcrawl.web.documents.roles import Role
+from semcrawl.web.documents.roles import TAG_ROLES, Role
 
 _CHROME = frozenset([Role.CHROME, Role.MENU])
 _BESIDE = _CHROME | {Role.DETAIL, Role.ASIDE}
 _CONTAINERS = frozenset(["div", "section", "article", "main", "td", "form", "center"])
 _FLOW = HEADINGS | {"p", "ul", "ol", "dl", "pre", "blockquote"}
+_MAIN = Role.MAIN
+_FULL_STOPS = (".", "!", "?", "。", '."', ".”", ".)")
 _WORDS = re.compile(r"[^\W\d_]+")
 
 # A weight is about a character of running text.
@@ -33,23 +37,28 @@ def main_lines(layout: Layout, heading: int | None) -> list[int]:
     own: _Weights = defaultdict(float)
     for number, line in enumerate(lines):
         if number != heading:
-            own[line.box] += _weight(line)
+            prose = len(line.text) - line.link_chars
+            fullness = 1.0 if prose >= _FULL_LINE else 0.3 + 0.7 * prose / _FULL_LINE
+            own[line.box] += prose * fullness + line.link_chars * _LINK_WEIGHT
     spine = set(lines[heading].box.lineage()) if heading is not None else set()
-    _clear_misnamed(layout, own, spine)
-    container = _container(layout, own, spine)
-    kept = {container}
+    if beside := [box for box in layout.boxes if box.role in _BESIDE]:
+        _clear_misnamed(beside, layout, own, spine)
+    kept = {layout.boxes[0]}
     for box in layout.boxes:
         if box.parent in kept and box.role not in _BESIDE:
             kept.add(box)
+    numbers = [number for number, line in enumerate(lines) if line.box in kept]
+    sentences = [n for n in numbers if n != heading and _is_sentence(lines[n])]
+    container = _container(layout, own, spine, sentences)
     skipped = _navigation_lines(layout, heading)
-    numbers = range(container.first_line, container.end_line)
-    return [number for number in numbers if lines[number].box in kept and number not in skipped]
+    return [
+        n for n in numbers if container.first_line <= n < container.end_line and n not in skipped
+    ]
 
 
-def _weight(line: Line) -> float:
+def _is_sentence(line: Line) -> bool:
     prose = len(line.text) - line.link_chars
-    fullness = 1.0 if prose >= _FULL_LINE else 0.3 + 0.7 * prose / _FULL_LINE
-    return prose * fullness + line.link_chars * _LINK_WEIGHT
+    return prose >= _FULL_LINE or (prose > 0 and line.text.endswith(_FULL_STOPS))
 
 
 def _totals(layout: Layout, own: _Weights, without: frozenset[Role], spared: set[Box]) -> _Weights:
@@ -60,26 +69,49 @@ def _totals(layout: Layout, own: _Weights, without: frozenset[Role], spared: set
     return totals
 
 
-def _clear_misnamed(layout: Layout, own: _Weights, spine: set[Box]) -> None:
+def _clear_misnamed(beside: list[Box], layout: Layout, own: _Weights, spine: set[Box]) -> None:
     """Whatever its name, a box around the content is no menu or sidebar."""
-    wrappers = set(spine)
+    body, wrappers = layout.boxes[0], set(spine)
     for box in layout.boxes:
-        if box.role is Role.MAIN and not box.hidden and box not in wrappers:
-            wrappers.update(box.lineage())
+        if box.role is _MAIN and not box.hidden:
+            wrappers.update(takewhile(lambda outer: outer not in wrappers, box.lineage()))
     totals = _totals(layout, own, _CHROME, wrappers)
-    whole = totals[layout.boxes[0]]
-    trusted = _totals(layout, own, _BESIDE, wrappers)[layout.boxes[0]]
-    for box in layout.boxes:
-        if box.role not in _BESIDE or not (weight := totals.get(box)):
+    for box in beside:
+        if not (weight := totals.get(box)):
             continue
+        lines = layout.lines
         if box in wrappers:
-            misnamed = weight >= _WRAPPER_SHARE * whole
-        elif box.role in _CHROME or weight <= whole / 2 or (trusted and box.tag == "aside"):
-            misnamed = _is_named_for_its_heading(box, layout.lines[box.first_line])
+            misnamed = weight >= _WRAPPER_SHARE * totals[body]
+        elif weight > totals[body] / 2 and _may_be_content(box, weight):
+            misnamed = _outweighs_the_rest(box, weight, totals[body], lines, wrappers)
         else:
-            misnamed = not trusted or (weight >= _ARTICLE_WEIGHT and weight > 3 * trusted)
+            misnamed = _is_named_for_its_heading(box, lines[box.first_line])
         if misnamed:
             box.role = Role.PLAIN
+
+
+def _may_be_content(box: Box, weight: float) -> bool:
+    if box.tag == "noscript":
+        return True
+    is_named_by_class = box.tag not in TAG_ROLES and "role" not in box.attributes
+    return is_named_by_class and box.role is not Role.CHROME and weight >= _ARTICLE_WEIGHT
+
+
+def _outweighs_the_rest(
+    box: Box, weight: float, whole: float, lines: list[Line], wrappers: set[Box]
+) -> bool:
+    """A long sidebar outweighs a stub too, but doesn't lie inside what is marked as content."""
+    if box.role is Role.MENU:
+        inside = lines[box.first_line : box.end_line]
+        if sum(map(_is_sentence, inside)) <= len(inside) / 2:
+            return False
+        whole += weight
+    marked = [outer for outer in wrappers if outer.role in (Role.CONTENT, _MAIN)]
+    if weight < whole and marked:
+        innermost = min(marked, key=lambda outer: outer.end_line - outer.first_line)
+        if not innermost.first_line <= box.first_line < innermost.end_line:
+            return False
+    return weight > 0.75 * whole
 
 
 def _is_named_for_its_heading(box: Box, first: Line) -> bool:
@@ -90,7 +122,7 @@ def _is_named_for_its_heading(box: Box, first: Line) -> bool:
     return len(words) > 1 and words == _WORDS.findall(first.text.lower())
 
 
-def _container(layout: Layout, own: _Weights, spine: set[Box]) -> Box:
+def _container(layout: Layout, own: _Weights, spine: set[Box], sentences: list[int]) -> Box:
     totals = _totals(layout, own, _BESIDE, set())
     children = defaultdict(list)
     for box in layout.boxes:
@@ -98,21 +130,48 @@ def _container(layout: Layout, own: _Weights, spine: set[Box]) -> Box:
             children[box.parent].append(box)
     container = box = layout.boxes[0]
     while box in children:
-        child = max(children[box], key=totals.__getitem__)
-        weight = totals[child]
-        others = [other for other in children[box] if other is not child]
-        if child.role is not Role.MAIN or weight < _WRAPPER_SHARE * totals[box]:
-            peers = sum(totals[other] for other in others if _is_peer(other, child))
-            if weight <= _DOMINANT_SHARE * totals[box] or (
-                child not in spine and peers + own[box] > _PEER_SHARE * weight
-            ):
-                break
+        child = _marked_child(box, children[box], spine, sentences)
+        if child is None and (child := _dominant_child(box, children[box], own, totals)) is None:
+            break
         box = child
-        if box.role is Role.MAIN or (
-            box.tag in _CONTAINERS and (box in spine or weight >= _ARTICLE_WEIGHT)
-        ):
+        is_marked = box.role is _MAIN or (box.role is Role.CONTENT and box in spine)
+        is_framed = box in spine and container.role is Role.PLAIN
+        if is_marked or (box.tag in _CONTAINERS and (is_framed or totals[box] >= _ARTICLE_WEIGHT)):
             container = box
     return container
+
+
+def _marked_child(
+    box: Box, children: list[Box], spine: set[Box], sentences: list[int]
+) -> Box | None:
+    """The child that is marked as content, if it has most of the sentences.
+
+    This is what finds a stub's one sentence among menus that bear no telling name.
+    """
+
+    def count(within: Box) -> int:
+        return bisect_left(sentences, within.end_line) - bisect_left(sentences, within.first_line)
+
+    for child in children:
+        if child.role is _MAIN or (
+            child in spine and (child.role is Role.CONTENT or child.tag == "td")
+        ):
+            inside, outside = count(child), count(box) - count(child)
+            if inside > outside * (1 if child.role is _MAIN else 2):
+                return child
+            if not outside and child.end_line - child.first_line > 2 and child.tag != "td":
+                return child
+    return None
+
+
+def _dominant_child(box: Box, children: list[Box], own: _Weights, totals: _Weights) -> Box | None:
+    child = max(children, key=totals.__getitem__)
+    if totals[child] <= _DOMINANT_SHARE * totals[box]:
+        return None
+    peers = sum(
+        totals[other] for other in children if other is not child and _is_peer(other, child)
+    )
+    return child if peers + own[box] <= _PEER_SHARE * totals[child] else None
 
 
 def _is_peer(other: Box, box: Box) -> bool:

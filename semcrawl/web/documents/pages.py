@@ -1,6 +1,6 @@
 """HTML to a Document."""
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from semcrawl.records import Anchor, Document, Reason, Response
 from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
@@ -30,6 +30,8 @@ def read_page(html: str, response: Response) -> Document:
     root = tree and (tree.body or tree.root)
     if tree is None or root is None:
         return Document(flaw=Reason.TOO_NESTED)
+    if tree.body is None or root.tag == "frameset":
+        root = _with_frames_and_fallback(tree) or root
     url = normalize_url(response.url) or ""
     meta, layout = Metadata(tree, url), Layout(root)
     lines = layout.lines
@@ -54,6 +56,14 @@ def read_page(html: str, response: Response) -> Document:
         flaw=find_flaw(title.text, heading, text, lines, tree),
     )
     return obey(document, meta.all("robots", AGENT))
+
+
+def _with_frames_and_fallback(tree: LexborHTMLParser) -> LexborNode | None:
+    """A frameset as an ordinary body. The parser leaves what is in <noframes> as raw text."""
+    frames = "".join(node.html or "" for node in tree.tags("frame"))
+    frames = frames.replace("<frame ", "<area ").replace(' src="', ' href="')
+    fallback = parse(frames + "".join(node.text() for node in tree.tags("noframes")))
+    return fallback.body if fallback else None
 
 
 def _without_repeats(numbers: list[int], lines: list[Line], title: Title) -> list[int]:

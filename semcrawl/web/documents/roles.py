@@ -23,7 +23,7 @@ def _each(role: Role, names: str) -> dict[str, Role]:
 
 TAG_ROLES = (
     _each(Role.CONTENT, "article")
-    | _each(Role.ASIDE, "aside header figcaption noscript noframes")
+    | _each(Role.ASIDE, "aside header figcaption noscript")
     | _each(Role.MAIN, "main")
     | _each(Role.CHROME, "footer dialog search")
     | _each(Role.MENU, "nav")
@@ -42,7 +42,7 @@ _WORD_ROLES = (
         "aside rail widget header masthead banner ad ads advert advertisement advertising "
         "sponsor sponsored promo share sharing social related recommended recommendations popular "
         "trending newsletter subscribe subscription signup login caption byline toolbar "
-        "print noprint gallery slideshow carousel button btn cta edit skip disclaimer logo",
+        "print noprint gallery slideshow carousel button btn cta skip disclaimer logo",
     )
     | _each(Role.DETAIL, "author bio credit credits date dateline meta metadata tags timestamp")
     | _each(
@@ -54,7 +54,9 @@ _WORD_ROLES = (
 # Words that are often run together with others, as in "leftsidebar".
 _PART_ROLES = (
     (
-        re.compile("side(?:bar|col|box|panel)|caption|related|newsletter|byline|^share(?!d$|h)"),
+        re.compile(
+            "side(?:bar|col|box|panel)|caption|related|newsletter|byline|^share(?!d$|h)|^edit(?!or|i|ed)"
+        ),
         Role.ASIDE,
     ),
     (re.compile("footer|^comment(?!ar|at)"), Role.CHROME),

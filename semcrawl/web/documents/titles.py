@@ -50,7 +50,7 @@ def _split(full: str, social: str, sites: set[str], headings: dict[str, Line]) -
     cuts = [
         (full[: gap.start()].strip(), full[gap.end() :].strip(), gap[0])
         for gap in _SEPARATOR.finditer(full)
-        if 0 < gap.start() and gap.end() < len(full)
+        if gap.start() > 0 and gap.end() < len(full)
     ]
     if not cuts or _key(full) in headings:
         return full, ""
