@@ -45,7 +45,7 @@ class Cookies:
         response: Any = SimpleNamespace(info=lambda: headers)
         domain = registrable_domain(host_of(url))
         with self._lock:
-            jar = self._jars[domain] = self._jars.pop(domain, None) or _new_jar()
+            jar = self._jars[domain] = self._jars.pop(domain, _new_jar())
             jar.extract_cookies(response, Request(url))
             _trim(jar)
             if len(self._jars) > MAX_COOKIE_DOMAINS:
@@ -59,7 +59,7 @@ def _new_jar() -> CookieJar:
 
 
 def _trim(jar: CookieJar) -> None:
-    """Keep the newest. The jar is refilled, since removal leaves an entry for each path behind."""
+    """The jar is emptied and refilled, since removing a cookie leaves its path behind."""
     cookies = list(jar)[-MAX_COOKIES_PER_DOMAIN:]
     sizes = [len(f"{cookie.name}={cookie.value}; {cookie.path}") for cookie in cookies]
     while sum(sizes) > MAX_COOKIE_BYTES_PER_DOMAIN:

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from typing import IO
 
 from urllib3 import HTTPResponse
@@ -79,14 +80,18 @@ def _within_count(lines: list[bytes]) -> list[bytes]:
 
 
 def read_response(raw: HTTPResponse, url: str, fetched_at: float, max_bytes: int) -> Response:
-    """Decode the body, and make the headers true of the result."""
+    """Read and decode the body. Raises FetchError for one that is too large, or no document."""
     if 200 <= raw.status < 300:
         body = _read_document(raw, max_bytes)
     else:
         body = _read_error_page(raw, min(max_bytes, MAX_ERROR_BODY_BYTES))
-    headers = [pair for pair in raw.headers.iteritems() if pair[0].lower() not in _CODING_HEADERS]
-    headers.append(("Content-Length", str(len(body))))
-    return Response(url, raw.status, tuple(headers), body, fetched_at)
+    return Response(url, raw.status, headers_for(body, raw.headers.iteritems()), body, fetched_at)
+
+
+def headers_for(body: bytes, received: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    """The received headers, made true of a body that is free of codings."""
+    kept = [pair for pair in received if pair[0].lower() not in _CODING_HEADERS]
+    return (*kept, ("Content-Length", str(len(body))))
 
 
 def _read_document(raw: HTTPResponse, max_bytes: int) -> bytes:

@@ -1,14 +1,16 @@
 """What one robots.txt allows semcrawl (RFC 9309).
 
-Protego matches paths. The group is chosen here, because Protego takes "sem" to name semcrawl
-but not "semcrawl/1.0", and lets any unknown line end a run of User-agent lines.
+Protego matches paths against patterns. The group and the winning rule are chosen here, because
+Protego takes "sem" to name semcrawl but not "semcrawl/1.0", lets any unknown line end a run of
+User-agent lines, measures a rule after escaping it, and lets "Allow: /index.html" allow "/".
 """
 
 import codecs
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Self
 
 from protego import Protego
@@ -38,11 +40,21 @@ class _Group:
     delays: list[tuple[float, frozenset[str]]] = field(default_factory=list)
 
 
+class _Patterns:
+    def __init__(self, paths: Iterable[str]) -> None:
+        rules = (f"disallow: {_keep_bytes(path)}" for path in paths)
+        self._parser = Protego.parse("\n".join(["user-agent: *", *rules]))
+
+    def match(self, url: str) -> bool:
+        return not self._parser.can_fetch(url, PRODUCT_TOKEN)
+
+
 @dataclass(frozen=True, slots=True)
 class RobotsRules:
     """The rules of one origin that apply to us."""
 
-    _matcher: Protego | None = None
+    _forbidden: _Patterns | None = None
+    _by_precedence: tuple[tuple[bool, _Patterns], ...] = ()  # whether they allow, and which
     crawl_delay: float | None = None
     sitemaps: tuple[str, ...] = ()  # as written: resolve them against the robots.txt URL
 
@@ -57,19 +69,22 @@ class RobotsRules:
         groups = _groups(lines)
         name = agent.lower() if any(agent.lower() in group.agents for group in groups) else "*"
         ours = [group for group in groups if name in group.agents]
-        rules = [_rule(kind, path) for group in ours for kind, path in group.rules if path]
+        rules = [(kind, path) for group in ours for kind, path in group.rules if path]
         delays = [delay for group in ours for delay, agents in group.delays if name in agents]
+        forbidden = [path for kind, path in rules if kind == "disallow"]
         return cls(
-            Protego.parse("\n".join(["user-agent: *", *rules])) if rules else None,
+            _Patterns(forbidden) if forbidden else None,
+            _by_precedence(rules) if 0 < len(forbidden) < len(rules) else (),
             max(delays, default=None),
             tuple(dict.fromkeys(value for kind, value in lines if kind == "sitemap" and value)),
         )
 
     def allows(self, url: str) -> bool:
         """Whether a normalised URL of this origin may be requested."""
-        if self._matcher is None:
+        url = "http://host" + _keep_bytes(target_of(url))
+        if self._forbidden is None or not self._forbidden.match(url):
             return True
-        return self._matcher.can_fetch("http://h" + _keep_bytes(target_of(url)), PRODUCT_TOKEN)
+        return next((allow for allow, paths in self._by_precedence if paths.match(url)), False)
 
 
 def _directives(body: bytes) -> Iterator[tuple[str, str]]:
@@ -120,11 +135,11 @@ def _seconds(value: str) -> float | None:
     return seconds if 0 <= seconds < math.inf else None
 
 
-def _rule(kind: str, path: str) -> str:
-    # Protego, like Google, lets "Allow: /a/index.html" allow "/a/". A "*" after it stops that.
-    if kind == "allow" and path.endswith("/index.html"):
-        path += "*"
-    return f"{kind}: {_keep_bytes(path)}"
+def _by_precedence(rules: list[tuple[str, str]]) -> tuple[tuple[bool, _Patterns], ...]:
+    """The longest first, and Allow before an equally long Disallow (section 2.2.2)."""
+    ranked = sorted(((len(path), kind == "allow", path) for kind, path in rules), reverse=True)
+    runs = groupby(ranked, key=lambda rule: rule[1])
+    return tuple((allow, _Patterns(rule[2] for rule in run)) for allow, run in runs)
 
 
 def _keep_bytes(path: str) -> str:

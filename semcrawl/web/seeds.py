@@ -73,18 +73,24 @@ def _with_scheme(seed: str) -> str:
 
 def read_seed_file(path: Path) -> list[str]:
     """The distinct seeds of a list with one URL to a line, or of a table with a URL column."""
-    rows = _rows(_read_text(path), path)
+    text = _read_text(path)
+    try:
+        seeds = list(dict.fromkeys(_seeds(_rows(text))))
+    except InputError as error:
+        raise InputError(f"{path}, {error}") from None
+    if not seeds:
+        raise InputError(f"{path} holds no URLs. Write one on each line.")
+    return seeds
+
+
+def _seeds(rows: list[_Row]) -> Iterator[str]:
     heading, column = _url_column(rows)
-    seeds = []
     for number, cells in rows[heading:]:
         cell = cells[column] if column < len(cells) else ""
         try:
-            seeds.append(parse_seed(cell or " ".join(cells)))
+            yield parse_seed(cell or " ".join(cells))
         except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
-    if not seeds:
-        raise InputError(f"{path} holds no URLs. Write one on each line.")
-    return list(dict.fromkeys(seeds))
+            raise InputError(f"line {number}: {error}") from None
 
 
 def _read_text(path: Path) -> str:
@@ -114,31 +120,35 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
-def _rows(text: str, path: Path) -> list[_Row]:
+def _rows(text: str) -> list[_Row]:
     lines = [_COMMENT.sub("", line.rstrip("\n")) for line in io.StringIO(text, newline=None)]
     if lines and re.fullmatch(r'"?sep=."?', lines[0].strip()):  # Excel's hint
         lines[0] = ""
     separator = _separator([line.strip(" ") for line in lines if line.strip()][:50])
     if separator is None:
         return [(number, [line.strip()]) for number, line in enumerate(lines, 1) if line.strip()]
-    try:
-        return list(_table_rows(lines, separator))
-    except csv.Error as error:
-        raise InputError(f"{path} can't be read as a table: {error}.") from None
+    return list(_table_rows(lines, separator))
 
 
 def _table_rows(lines: list[str], separator: str) -> Iterator[_Row]:
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    for row in reader:
-        cells = [cell.strip() for cell in row]
-        if any(cells):
-            yield reader.line_num, cells
+    number = 1
+    try:
+        for row in reader:
+            if reader.line_num == len(lines) and row and row[-1].endswith("\n"):
+                raise csv.Error("it runs to the end of the file")
+            cells = [cell.strip() for cell in row]
+            if any(cells):
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"line {number}: a quotation mark is never closed.") from None
 
 
 def _separator(lines: list[str]) -> str | None:
     """None for a plain list, where commas and semicolons are part of the URLs."""
     for separator in _SEPARATORS:
-        split = [line.split(separator) for line in lines if separator in line]
+        split = [line.split(separator) for line in lines if separator in line and "://" not in line]
         if any(_is_heading(cell) for cells in split for cell in cells):
             return separator
     for separator in _SEPARATORS:
@@ -175,8 +185,14 @@ def _url_column(rows: list[_Row]) -> tuple[int, int]:
         named = [i for i, cell in enumerate(cells[: len(scores)]) if _is_heading(cell)]
         if named and scores[best := max(named, key=scores.__getitem__)]:
             return index + 1, best
-    # In a table any first row without a URL is a header; in a plain list it may be a typo.
-    return (1 if first and len(scores) > 1 else 0), scores.index(max(scores))
+    for number, cells in rows[first:]:
+        if sum("://" in cell and _is_seed(cell) for cell in cells) > 1:
+            raise InputError(
+                f'line {number}: several URLs. Give one to a line, or head a column "url".'
+            )
+    # A table's header is its first row of several cells. In a plain list, that may be a typo.
+    wide = (i for i, (_, cells) in enumerate(rows[:first], 1) if sum(map(bool, cells)) > 1)
+    return next(wide, 0), scores.index(max(scores))
 
 
 def _is_heading(cell: str) -> bool:

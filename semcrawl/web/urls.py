@@ -43,7 +43,7 @@ def normalize_url(raw: str, base: str | None = None) -> str | None:
     The fragment, credentials, and tracking and session parameters are left out.
     """
     try:
-        url = join_url(raw if base is None else base, raw)
+        url = join_url(base or "about:blank", raw)
     except ValueError:
         return None
     if not url.startswith(("http://", "https://")):
