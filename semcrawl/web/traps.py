@@ -31,14 +31,15 @@ _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _SEPARATOR = r"(?:[-/._]|%2F)"
 _DATE = (
     rf"(?:\d{{4}}{_SEPARATOR}(?:{_MONTH}(?:{_SEPARATOR}{_DAY})?|w\d\d?)"
-    rf"|(?:{_DAY}{_SEPARATOR}){{0,2}}(?:{_MONTH}{_SEPARATOR})\d{{4}}"
+    rf"|(?:{_DAY}{_SEPARATOR})?{_MONTH}{_SEPARATOR}\d{{4}}"
     rf"|{_DAY}{_SEPARATOR}{_DAY}{_SEPARATOR}\d{{4}}"
     r"|(?:19|2\d)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))"
 )
 _VIEW = r"(?:/(?:index|day|week|month|list|-))?(?:\.[a-z]{3,4})?/?$"
 # A date ends the path: one followed by a name or a number belongs to an article.
+# Folders of one digit are an index, as in /1/9/8/1984.html, and start no date.
 _SERIES_AT_END_OF_PATH = re.compile(
-    rf"(?:(?<=/){_DATE}|(?<=/page[-/_])\d+|(?<=/page)\d+)(?={_VIEW})", re.IGNORECASE
+    rf"(?:(?<=/)(?!\d/){_DATE}|(?<=/page[-/_])\d+|(?<=/page)\d+)(?={_VIEW})", re.IGNORECASE
 )
 _CALENDAR = re.compile(
     r"(?<![a-z])(?:[ck]alend[a-z]+|cal|agenda|day|week|month|year|date)(?![a-z])"

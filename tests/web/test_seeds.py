@@ -93,7 +93,7 @@ def test_commas_in_a_plain_list_are_part_of_the_urls(read):
         (f"htp:/a\n{A}", "line 1"),
         (f"name,url\nOne,{A}\nTwo,oops", "line 3: 'oops'"),
         (f"name,url\nOne,{A}\nTwo,", "line 3"),
-        (f"{A},https://b.test/", "line 1: .* several"),
+        (f"{A},https://b.test/", "line 1: several"),
         (f'url,name\n{A},"One\nhttps://b.test/,Two\n', "line 2: .*quotation mark"),
         ("# nothing\n", "holds no URLs"),
         ("url\n", "holds no URLs"),

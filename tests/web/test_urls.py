@@ -149,6 +149,7 @@ def test_a_series_is_one_family(paths):
         "/2020/01/01/flu",
         "/2020/01/123.html",
         "/wiki/1984",
+        "/1/9/8/1984.html",
         "/wiki/Calendar",
         "/calendar?event_id=5",
         "/forum?f=3",
