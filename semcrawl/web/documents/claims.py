@@ -7,7 +7,7 @@ import json
 import logging
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 from urllib.parse import quote
 
@@ -18,7 +18,7 @@ from semcrawl.web.documents.decoding import decode, unicode_signature
 from semcrawl.web.documents.kinds import Kind, is_binary, is_pdf, recognise
 from semcrawl.web.documents.lines import one_line
 from semcrawl.web.documents.metadata import Metadata, json_ld_scripts
-from semcrawl.web.documents.pages import parse
+from semcrawl.web.documents.nesting import parse
 from semcrawl.web.documents.reading import media_type_of
 
 MAX_TRIPLES = 5_000
@@ -26,6 +26,7 @@ MAX_LITERAL = 10_000
 MAX_JSON_DEPTH = 40
 MAX_SOURCE = 3_000_000  # characters of one script, or of a page with microdata or RDFa
 MAX_MARKED_ELEMENTS = 5_000
+_MOST_TAGS_READ = 200_000
 _SCHEMA = "https://schema.org/"
 _SCHEMA_CONTEXT = {"@vocab": _SCHEMA, "schema": _SCHEMA, "id": "@id", "type": "@type"}
 _SCHEMA_URL = re.compile(r"(?:https?:)?(?://)?(?:www\.)?schema\.org(?:/.*)?", re.I)
@@ -86,8 +87,12 @@ def _attempt(extract: Callable[..., Any], *arguments: Any) -> Any:
 def _manageable(tree: LexborHTMLParser) -> str:
     """The page as a browser mends it, or "" if it would take extruct too long."""
     html = tree.html or ""
-    marked = len(tree.css("[itemprop], [itemscope], [property], [typeof]"))
-    return html if len(html) <= MAX_SOURCE and marked <= MAX_MARKED_ELEMENTS else ""
+    marked = tree.css("[itemprop], [itemscope], [property], [typeof]")
+    if len(html) > MAX_SOURCE or len(marked) > MAX_MARKED_ELEMENTS:
+        return ""
+    # It reads an element's content once for each marked element around it.
+    tags_read = accumulate((node.html or "").count("<") for node in marked)
+    return "" if any(total > _MOST_TAGS_READ for total in tags_read) else html
 
 
 def _script(script: str) -> Any:

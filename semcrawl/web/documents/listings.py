@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from semcrawl.records import Anchor, Document
 from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
@@ -41,7 +42,7 @@ def is_text_sitemap(start: str) -> bool:
 
 
 def read_text_sitemap(text: str, url: str) -> Document:
-    found = _URL_LINE.finditer(text.replace("\r", "\n"))
+    found = islice(_URL_LINE.finditer(text.replace("\r", "\n")), 2 * MAX_LISTED)
     anchors = distinct_anchors((Anchor(match[1], "") for match in found), url, url, MAX_LISTED)
     return Document(anchors=anchors, media_type="text/plain", is_listing=True)
 

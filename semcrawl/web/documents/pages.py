@@ -1,6 +1,8 @@
 """HTML to a Document."""
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from semcrawl.records import Anchor, Document, Reason, Response
 from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
@@ -10,28 +12,22 @@ from semcrawl.web.documents.languages import language_of
 from semcrawl.web.documents.layout import HEADINGS, Box, Layout, Line
 from semcrawl.web.documents.main_text import main_lines
 from semcrawl.web.documents.metadata import Metadata
-from semcrawl.web.documents.nesting import safe_to_parse
+from semcrawl.web.documents.nesting import parse
 from semcrawl.web.documents.roles import Role
 from semcrawl.web.documents.titles import Title, find_title, same_words
 from semcrawl.web.urls import host_of, normalize_url
 
 _TAGLINE_EXTRA = 12
 _OPENING_LINES = 3
-
-
-def parse(html: str) -> LexborHTMLParser | None:
-    """None for a page that is nested too deeply."""
-    safe = safe_to_parse(html)
-    return None if safe is None else LexborHTMLParser(safe, options=LexborDocumentOptions.WO_EVENTS)
+# In HTML these would stay open, and swallow the rest of the page.
+_SELF_CLOSED = re.compile(r"<(a|div|iframe|script|span|style|textarea|title)(\s[^<>]*)?/>")
 
 
 def read_page(html: str, response: Response) -> Document:
-    tree = parse(html)
-    root = tree and (tree.body or tree.root)
-    if tree is None or root is None:
+    is_xhtml = html.startswith("<?xml") or "xml" in response.header("Content-Type")
+    tree = parse(_SELF_CLOSED.sub(r"<\1\2></\1>", html) if is_xhtml else html)
+    if tree is None or (root := _body(tree)) is None:
         return Document(flaw=Reason.TOO_NESTED)
-    if tree.body is None or root.tag == "frameset":
-        root = _with_frames_and_fallback(tree) or root
     url = normalize_url(response.url) or ""
     meta, layout = Metadata(tree, url), Layout(root)
     lines = layout.lines
@@ -58,8 +54,10 @@ def read_page(html: str, response: Response) -> Document:
     return obey(document, meta.all("robots", AGENT))
 
 
-def _with_frames_and_fallback(tree: LexborHTMLParser) -> LexborNode | None:
-    """A frameset as an ordinary body. The parser leaves what is in <noframes> as raw text."""
+def _body(tree: LexborHTMLParser) -> LexborNode | None:
+    """For a frameset, its frames as links and its <noframes>, which the parser leaves raw."""
+    if tree.body is not None and tree.body.tag == "body":
+        return tree.body
     frames = "".join(node.html or "" for node in tree.tags("frame"))
     frames = frames.replace("<frame ", "<area ").replace(' src="', ' href="')
     fallback = parse(frames + "".join(node.text() for node in tree.tags("noframes")))

@@ -19,7 +19,7 @@ MAX_INFLATED = 50 * 1024 * 1024  # the sitemap protocol's own limit
 MAX_FILE = 100 * 1024 * 1024
 _GZIP = b"\x1f\x8b"
 _PEEK = 65_536
-_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_HTML_TYPES = {".html": "text/html", ".htm": "text/html", ".xhtml": "application/xhtml+xml"}
 
 logger = logging.getLogger(__name__)
 
@@ -42,12 +42,12 @@ def read_document(response: Response) -> Document:
 def read_file(path: Path) -> Document:
     """An HTML, PDF or plain-text file. Plain text is kept exactly, so that offsets fit the file."""
     body = _file_bytes(path)
-    is_html = path.suffix.lower() in _HTML_SUFFIXES
-    if not (is_html or is_pdf(body) or is_binary(body)):
+    html_type = _HTML_TYPES.get(path.suffix.lower(), "")
+    if not (html_type or is_pdf(body) or is_binary(body)):
         text = decode(body, is_markup=False)
         if path.suffix.lower() == ".txt" or recognise(text, "").kind is not Kind.HTML:
             return Document(text=text, media_type="text/plain", language=language_of(text))
-    headers = (("Content-Type", "text/html"),) if is_html else ()
+    headers = (("Content-Type", html_type),)
     document = read_document(Response("", 200, headers, body, 0.0))
     if document.flaw is Reason.TOO_NESTED:
         raise InputError(f"Can't read {path}: its tags are nested too deeply.")
