@@ -31,7 +31,7 @@ class Catalog:
 
     def read(self, path: Path) -> None:
         """Add the entries of a catalog file, if it exists. Earlier entries win."""
-        if path in self.files or not is_file(path):
+        if not is_file(path) or any(map(path.samefile, self.files)):
             return
         self.files.append(path)
         source = decode(read_bytes(path), str(path))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode, RdfFormat, Triple
 
+from semcrawl.ontology.json_ld import read_json_ld
 from semcrawl.ontology.obo import read_obo
 from semcrawl.ontology.owl_syntax import read_functional, read_manchester, read_owl_xml
-from semcrawl.ontology.rdf_syntax import Parsed, read_json_ld, read_rdf, read_turtle
+from semcrawl.ontology.rdf_syntax import Parsed, read_rdf, read_turtle
 from semcrawl.ontology.source import Source, decode, quoted
 from semcrawl.ontology.terms import DEFAULT_BASE, IMPORTS, TYPE, is_iri
 from semcrawl.ontology.typos import warn_of_misspelt_terms

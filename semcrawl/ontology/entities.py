@@ -48,7 +48,6 @@ _CREDITS = (
 # "Data about an ontology part", and below it curation status, obsolescence reason, denotator type.
 _CURATION = {OBO + name for name in ("IAO_0000102", "IAO_0000078", "IAO_0000225", "IAO_0000409")}
 _AGENT_VOCABULARIES = (FOAF, PROV, SCHEMA, "http://schema.org/", "http://www.w3.org/2006/vcard/")
-_SKOS_SIGNS = ("broader", "narrower", "inScheme", "topConceptOf", "prefLabel")
 
 
 @dataclass(frozen=True)
@@ -69,12 +68,13 @@ def find_entities(statements: Statements) -> Entities:
     classes = declared | {node for pair in statements.pairs(SUBCLASS_OF) for node in pair}
     skos_concepts = statements.instances(SKOS + "Concept")
     metadata = _machinery_instances(statements) - classes - skos_concepts
-    classes |= statements.subjects(EQUIVALENT_CLASS) - metadata
+    for definition in (EQUIVALENT_CLASS, OWL + "disjointUnionOf"):
+        classes |= statements.subjects(definition) - metadata
     typed = statements.subjects(TYPE)
-    for sign in _SKOS_SIGNS:
-        skos_concepts |= statements.subjects(SKOS + sign) - (
-            set() if sign in ("broader", "narrower") else typed
-        )
+    for sign in ("broader", "narrower"):
+        skos_concepts |= statements.subjects(SKOS + sign)
+    for sign in ("inScheme", "topConceptOf", "prefLabel"):
+        skos_concepts |= statements.subjects(SKOS + sign) - typed
     individuals = typed - classes - skos_concepts - metadata
     credited = _credited(statements, individuals)
     metadata |= credited | _CURATION | _classes_of_only(statements, credited)

@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from semcrawl.errors import OntologyError
 from semcrawl.ontology.entities import Entities
 from semcrawl.ontology.statements import Statements, is_named
 from semcrawl.ontology.terms import EQUIVALENT_CLASS, SUBCLASS_OF, TYPE
 from semcrawl.vocabulary import OWL, SKOS
 
+MAX_EQUIVALENTS = 1000
+
+_UNIONS = (OWL + "unionOf", OWL + "disjointUnionOf", OWL + "oneOf")
 _Edge = tuple[str, str]  # from a child to its parent
 
 
@@ -37,12 +41,19 @@ def place_concepts(statements: Statements, entities: Entities) -> dict[str, Plac
     for group in nx.strongly_connected_components(graph):
         above = tuple(sorted({parent for node in group for parent in graph[node]} - group))
         members = sorted(group)
+        if len(members) > MAX_EQUIVALENTS:
+            raise OntologyError(
+                f"{len(members)} concepts, among them <{members[0]}>, are equivalent or each "
+                f"other's parents. The limit is {MAX_EQUIVALENTS}. Remove the link that closes "
+                "the cycle."
+            )
         for index, node in enumerate(members):
             places[node] = Place(above, (*members[:index], *members[index + 1 :]))
     return dict(sorted(places.items()))
 
 
 def _edges(statements: Statements, entities: Entities) -> Iterator[_Edge]:
+    # SKOS makes broadMatch a kind of broader, but it points into other schemes.
     for predicate, meaning in statements.with_subproperties(
         [SKOS + "broader", SKOS + "narrower", SKOS + "broadMatch", SKOS + "narrowMatch"]
     ).items():
@@ -65,9 +76,6 @@ def _edges(statements: Statements, entities: Entities) -> Iterator[_Edge]:
     for node in entities.individuals:
         for kind in statements.links(node, TYPE):
             yield from _inclusions(statements, node, kind)
-
-
-_UNIONS = (OWL + "unionOf", OWL + "disjointUnionOf", OWL + "oneOf")
 
 
 def _inclusions(statements: Statements, lower: str, upper: str) -> Iterator[_Edge]:

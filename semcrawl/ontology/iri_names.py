@@ -15,7 +15,7 @@ _OPAQUE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # The shapes of letters: A for upper case, a for lower case, 0 for a digit.
-_WORD_START = re.compile(r"(?<=aa)(?=A|0)|(?<=Aa)(?=Aa{2})|(?<=[A0])(?=Aa{2})")
+_WORD_START = re.compile(r"(?<=aa)(?=A|0)|(?<=Aa)(?=Aa{2}|AA$)|(?<=[A0])(?=Aa{2})")
 
 
 def is_opaque(name: str) -> bool:
@@ -23,17 +23,13 @@ def is_opaque(name: str) -> bool:
 
 
 def _is_random(name: str) -> bool:
-    """WebProtégé's identifiers, such as R7JQFDgovebdB54lgZjyv90, change shape too often."""
-    if len(name) < 16 or not (name.isascii() and name.isalnum()):
+    """WebProtégé's identifiers, such as R7JQFDgovebdB54lgZjyv90, fall into scraps, not words."""
+    if len(name) < 16 or not (name.isascii() and name.isalnum()) or name.isupper():
         return False
-    in_words = sum(len(word) for word in re.findall(r"[A-Z]?[a-z]{3,}", name) if _has_vowel(word))
-    return in_words < 0.55 * len(name) or (
-        name[0] == "R" and 21 <= len(name) <= 23 and len(re.findall(r"[A-Z\d]", name)) > 6
-    )
-
-
-def _has_vowel(word: str) -> bool:
-    return bool(set(word.lower()) & set("aeiouy"))
+    pieces = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)
+    unspeakable = [piece for piece in pieces if re.fullmatch("[^AEIOUY][^aeiouyA-Z0-9]+", piece)]
+    oddities = len(unspeakable) + len(re.findall(r"\d[a-z]|[a-z]\d+[A-Z]{2}", name))
+    return len(name) < 2.5 * len(pieces) or oddities > 1
 
 
 def split_name(name: str) -> str:

@@ -16,7 +16,7 @@ from semcrawl.ontology.model import Concept, Ontology
 from semcrawl.ontology.names import Namer, best_text, display_label
 from semcrawl.ontology.reasoning import classify
 from semcrawl.ontology.statements import Statements, is_named
-from semcrawl.ontology.steering import Steering, steered_nodes
+from semcrawl.ontology.steering import Steering, misplaced_steering, steered_nodes
 from semcrawl.ontology.terms import DC, IMPORTS, LABEL
 from semcrawl.vocabulary import DCTERMS, OWL, SKOS
 
@@ -71,6 +71,7 @@ def load_ontology(
     schemes = sorted(statements.instances(SKOS + "ConceptScheme"))
     iri = document.iri or next(filter(is_named, schemes), "")
     headers = [iri, *schemes, *sorted(statements.instances(OWL + "Ontology"))]
+    misplaced = misplaced_steering(statements, {*concepts, *entities.deprecated}, set(headers))
     return Ontology(
         iri=iri,
         title=_title(statements, headers if not document.iri else [iri, *schemes]) or path.stem,
@@ -78,7 +79,7 @@ def load_ontology(
         class_count=entities.class_count,
         seeds=_seeds(statements, headers, path),
         prefixes=document.prefixes,
-        warnings=(*closure.warnings, *_unsatisfiable_warning(unsatisfiable, concepts)),
+        warnings=(*closure.warnings, *misplaced, *_unsatisfiable_warning(unsatisfiable, concepts)),
         missing_imports=tuple(closure.missing),
         files=tuple(closure.files),
         triples=triples,

@@ -21,7 +21,8 @@ def find_concept(concepts: Mapping[str, Concept], prefixes: Mapping[str, str], t
             return iri
     wanted = _folded(text)
     tests: list[Callable[[Concept], bool]] = [
-        lambda concept: text in (concept.label, _local_name(concept.iri)),
+        lambda concept: text == concept.label,
+        lambda concept: text == _local_name(concept.iri),
         lambda concept: wanted == _folded(concept.label),
         lambda concept: wanted in _folded_names(concept, NameKind.LABEL),
         lambda concept: wanted == _folded(_local_name(concept.iri)),

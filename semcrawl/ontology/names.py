@@ -33,6 +33,7 @@ _KINDS = {
     OBO_IN_OWL + "hasSynonym": NameKind.RELATED,
 }
 _HOME_MADE_SYNONYM = re.compile(r"(?:has_?)?synonyms?", re.IGNORECASE)
+_WEBPROTEGE = re.compile(r"https?://webprotege\.stanford\.edu/R\w{20,22}")
 _DEFINITIONS = (SKOS + "definition", OBO + "IAO_0000115", RDFS + "comment")
 _KIND_ORDER = list(NameKind)
 
@@ -51,7 +52,7 @@ class Namer:
         if any(map(_is_english_label, names)):
             return tuple(names)
         namespace, local = split_iri(iri)
-        if namespace in self._coded_namespaces or is_opaque(local):
+        if namespace in self._coded_namespaces or is_opaque(local) or _WEBPROTEGE.fullmatch(iri):
             return tuple(names)
         text = split_name(local)
         others = [name for name in names if (name.text, name.language) != (text, "")]

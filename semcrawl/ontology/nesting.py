@@ -15,6 +15,11 @@ TURTLE_TEXT = (
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"""|'
     r"'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?:[^'\\\n]++|\\.)*+'|\\.|" + OWL_TEXT
 )
+_MANCHESTER_TOKEN = (
+    OWL_TEXT + r"|(?P<open>[(\[{])|(?P<close>[)\]}])"
+    r"|(?P<deeper>\b(?:some|only|min|max|exactly)\b|\bAnnotations:)"
+    r"|(?P<next>,|\s(?:and|or|(?!Annotations)[A-Z]\w+:)(?=\s))"
+)
 
 
 def check_brackets(source: Source, skipped: str, limit: int) -> None:
@@ -26,6 +31,22 @@ def check_brackets(source: Source, skipped: str, limit: int) -> None:
             depth += 1
             if depth > limit:
                 raise too_deep(source, source.line_at(token.start()), limit)
+
+
+def check_manchester(source: Source) -> None:
+    """Manchester Syntax also nests without brackets, as in "p some q some C"."""
+    depths = [0, 0]  # where each open bracket began, and last the present depth
+    for token in re.finditer(_MANCHESTER_TOKEN, source.text, re.DOTALL):
+        if token.lastgroup == "open":
+            depths.append(depths[-1] + 1)
+        elif token.lastgroup == "close" and len(depths) > 2:
+            depths.pop()
+        elif token.lastgroup == "deeper":
+            depths[-1] += 1
+        elif token.lastgroup == "next" or token[0].startswith('"'):
+            depths[-1] = depths[-2] + (len(depths) > 2)
+        if depths[-1] > MAX_NESTING:
+            raise too_deep(source, source.line_at(token.start()), MAX_NESTING)
 
 
 def too_deep(source: Source, line: int, limit: int) -> OntologyError:

@@ -151,7 +151,9 @@ class _Writer:
         name, first, *others = clause.words(2)
         value: Literal | NamedNode
         if first.startswith('"') or others:
-            text, rest = clause.quotation(len(name)) if first[0] == '"' else (first, others[0])
+            text, rest = (
+                clause.quotation(after_word=True) if first[0] == '"' else (first, others[0])
+            )
             datatype = self._reference(clause, rest.split()[0] if rest[:1].isalpha() else XSD)
             is_text = datatype.value in (XSD, RDF + "langString", RDF + "PlainLiteral")
             value = Literal(text) if is_text else Literal(text, datatype=datatype)

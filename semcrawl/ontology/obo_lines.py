@@ -19,7 +19,7 @@ _TERM_TAGS = frozenset(
 )
 _TAG = re.compile(r"([A-Za-z][\w-]*)\s*:\s*(.*)")
 _QUOTATION = re.compile(r'\s*"((?:[^"\\]++|\\.)*+)"\s*(.*)')
-_COMMENT = re.compile(r"(?:^|\s)!(?:\s.*|$)")
+_COMMENT = re.compile(r"(?:^|\s)!.*")
 _QUALIFIERS = re.compile(r"\s\{[\w:/#.-]+\s*=.*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 
@@ -48,14 +48,14 @@ class Clause:
 
     def words(self, least: int) -> list[str]:
         text = self.text()
-        words = (text if '"' in text else text.partition("!")[0]).split()
+        words = (text if '"' in text or "://" in text else text.partition("!")[0]).split()
         if len(words) < least:
             raise self.error("it has no value" if least == 1 else f"it needs {least} values")
         return words
 
-    def quotation(self, start: int = 0) -> tuple[str, str]:
+    def quotation(self, *, after_word: bool = False) -> tuple[str, str]:
         """The text in quotes, and what follows it."""
-        found = _QUOTATION.match(self.value, start)
+        found = _QUOTATION.match(self.value, len(self.value.split()[0]) if after_word else 0)
         if not found:
             raise self.error("its text must start and end with a double quote")
         return _unescaped(found[1]), found[2]

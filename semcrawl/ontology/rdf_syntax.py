@@ -1,23 +1,21 @@
-"""RDF/XML, Turtle and JSON-LD, through pyoxigraph."""
+"""RDF/XML and Turtle, through pyoxigraph."""
 
 import contextlib
 import io
-import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
 
 from semcrawl.errors import OntologyError
 from semcrawl.ontology.nesting import (
-    MAX_NESTING,
     MAX_RDF_NESTING,
-    OWL_TEXT,
     TURTLE_TEXT,
     check_brackets,
 )
 from semcrawl.ontology.source import Source, quoted
-from semcrawl.ontology.terms import DEFAULT_BASE, STANDARD_PREFIXES, mended_iri
+from semcrawl.ontology.terms import DEFAULT_BASE, STANDARD_PREFIXES, is_iri, mended_iri, split_iri
 
 Parsed = tuple[list[Triple], dict[str, str]]  # with the file's prefixes
 
@@ -36,32 +34,6 @@ def read_turtle(source: Source) -> Parsed:
     return read_rdf(source, RdfFormat.TURTLE)
 
 
-def read_json_ld(source: Source) -> Parsed:
-    check_brackets(source, OWL_TEXT, MAX_NESTING)
-    try:
-        json.loads(source.text, object_hook=lambda node: _refuse_remote_context(source, node))
-    except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at")
-        raise source.error(
-            error.lineno, f"invalid JSON at column {error.colno}: {cause}."
-        ) from None
-    except ValueError:
-        raise source.error(None, "invalid JSON: a number is too long.") from None
-    return read_rdf(source, RdfFormat.JSON_LD)
-
-
-def _refuse_remote_context(source: Source, node: dict[str, Any]) -> None:
-    for key in ("@context", "@import"):
-        value = node.get(key)
-        for context in value if isinstance(value, list) else [value]:
-            if isinstance(context, str):
-                raise source.error(
-                    source.line_at(max(source.text.find(f'"{key}"'), 0)),
-                    f"the JSON-LD context {quoted(context)} is in another document, and those "
-                    "are never fetched. Paste the context in, or save the ontology as Turtle.",
-                )
-
-
 def read_rdf(source: Source, syntax: RdfFormat) -> Parsed:
     try:
         return _parse(source.text, syntax, lenient=False)
@@ -72,7 +44,7 @@ def read_rdf(source: Source, syntax: RdfFormat) -> Parsed:
     # Protégé saves IRIs with spaces and tags like en_GB, which a strict parser refuses.
     try:
         triples, prefixes = _parse(source.text, syntax, lenient=True)
-        triples = [mended(triple) for triple in triples]
+        triples = [_mended(triple) for triple in triples]
     except SyntaxError as error:
         raise _invalid(source, syntax, *_locate(source, syntax, error, lenient=True)) from None
     except ValueError:
@@ -103,26 +75,35 @@ def _locate(
     cause = _POSITION.sub("", error.msg)[:300].rstrip(".")
     if error.lineno:
         return error.lineno, cause
-    if syntax == RdfFormat.JSON_LD:  # read whole before it is interpreted
-        return _line_of_culprit(source, cause), cause
     data = source.text.encode()
     stream = _LineByLine(data)
     with contextlib.suppress(SyntaxError):
         for _ in parse(stream, syntax, base_iri=DEFAULT_BASE, lenient=lenient):
             pass
-    return data.count(b"\n", 0, max(stream.tell() - 1, 0)) + 1, cause
+    end = max(stream.tell() - 1, 0)
+    if stray := re.match(r"Unexpected text event: '\s*([^\s']+)", cause):  # seen at the next tag
+        end = max(data.rfind(stray[1].encode(), 0, data.rfind(b"<", 0, end)), 0) or end
+        cause = f"stray text {quoted(stray[1])} between tags"
+    return data.count(b"\n", 0, end) + 1, cause
 
 
-def _line_of_culprit(source: Source, cause: str) -> int | None:
-    for culprit in re.findall(r"'([^']+)'", cause):
-        if (offset := source.text.find(f'"{culprit}"')) >= 0:
-            return source.line_at(offset)
-    return None
+def all_mended(source: Source, triples: Iterable[Triple]) -> list[Triple]:
+    """The triples of a lenient parser, as a strict one accepts them."""
+    done = []
+    for triple in triples:
+        try:
+            done.append(_mended(triple))
+        except ValueError:
+            iris = [term.value for term in triple if isinstance(term, NamedNode)]
+            iri = next((iri for iri in iris if not is_iri(iri)), str(triple.object))
+            offsets = (source.text.find(part) for part in (iri, split_iri(iri)[1], iri[:12]))
+            line = next((source.line_at(offset) for offset in offsets if offset >= 0), None)
+            raise source.error(line, f"{quoted(iri)} isn't an IRI.") from None
+    return done
 
 
-def mended(triple: Triple) -> Triple:
-    """The triple as a strict parser accepts it. Raises ValueError when there is no such thing."""
-    return Triple(*(_mended_term(term) for term in triple))
+def _mended(triple: Triple) -> Triple:
+    return Triple(*map(_mended_term, triple))
 
 
 def _mended_term(term: Any) -> Any:

@@ -11,6 +11,16 @@ from semcrawl.ontology.source import printable, quoted
 from semcrawl.ontology.statements import Statements
 from semcrawl.ontology.terms import split_iri
 
+STEERING = (
+    vocabulary.SEED_URL,
+    vocabulary.WEIGHT,
+    vocabulary.WORDNET_SENSE,
+    vocabulary.ENTITY_TYPE,
+    vocabulary.EXCLUDED,
+    vocabulary.REQUIRED,
+    vocabulary.CONTEXT_ONLY,
+)
+
 _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
 # The labels of spaCy's English models.
 _ENTITY_TYPES = re.findall(
@@ -113,5 +123,19 @@ class Steering:
 
 
 def steered_nodes(statements: Statements) -> set[str]:
-    used = [iri for iri in statements.predicates() if iri.startswith(vocabulary.SC)]
-    return {node for predicate in used for node in statements.subjects(predicate)}
+    return {node for predicate in STEERING for node in statements.subjects(predicate)}
+
+
+def misplaced_steering(statements: Statements, concepts: set[str], headers: set[str]) -> list[str]:
+    """Warnings of annotations that stand where they have no effect."""
+    warnings = []
+    for predicate in STEERING:
+        allowed = concepts | headers if predicate == vocabulary.SEED_URL else concepts
+        for node in statements.subjects(predicate) - allowed:
+            about = statements.links(node, vocabulary.OWL + "annotatedSource")
+            place = f"an axiom or annotation of <{about[0]}>" if about else f"<{node}>"
+            warnings.append(
+                f"sc:{split_iri(predicate)[1]} on {place} is ignored. "
+                "Put it on a class, SKOS concept or individual itself."
+            )
+    return sorted(set(warnings))

@@ -8,18 +8,12 @@ from pyoxigraph import NamedNode, Triple
 
 from semcrawl import vocabulary
 from semcrawl.ontology.source import Source
+from semcrawl.ontology.steering import STEERING
 from semcrawl.ontology.terms import TYPE, split_iri
 
 _MOST_WARNINGS = 10
-_STEERING = (
-    vocabulary.SEED_URL,
-    vocabulary.WEIGHT,
-    vocabulary.WORDNET_SENSE,
-    vocabulary.ENTITY_TYPE,
-    vocabulary.EXCLUDED,
-    vocabulary.REQUIRED,
-    vocabulary.CONTEXT_ONLY,
-)
+# Names so particular that one in another namespace was surely meant to be ours.
+_DISTINCTIVE = (vocabulary.SEED_URL, vocabulary.WORDNET_SENSE, vocabulary.CONTEXT_ONLY)
 
 
 def warn_of_misspelt_terms(source: Source, triples: list[Triple]) -> None:
@@ -38,7 +32,9 @@ def warn_of_misspelt_terms(source: Source, triples: list[Triple]) -> None:
 def _meant(iri: str) -> str | None:
     namespace, name = split_iri(iri)
     if namespace.partition(":")[2].startswith(vocabulary.VOCABULARY.partition(":")[2]):
-        namespace, known = vocabulary.SC, [split_iri(term)[1] for term in _STEERING]
+        namespace, known = vocabulary.SC, [split_iri(term)[1] for term in STEERING]
+    elif vocabulary.SC + name in _DISTINCTIVE:
+        return vocabulary.SC + name
     else:
         known = _standard_terms().get(namespace, [])
     by_lower_case = {term.lower(): term for term in known}

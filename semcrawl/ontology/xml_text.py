@@ -3,6 +3,7 @@
 Expat does the checking, because it knows line numbers and never opens anything by itself.
 """
 
+import html
 import re
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -29,6 +30,7 @@ _REFERENCE = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:lt|gt|amp|quot|apos);)([^\W\d][\w.-]*);",
     re.DOTALL,
 )
+_CDATA_OR_COMMENT = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 _ADVICE = {
     "not well-formed (invalid token)": "a character that XML doesn't allow here; "
     'look for a missing quote or ">", or a bare "&" or "<"',
@@ -53,12 +55,20 @@ def make_plain(source: Source) -> Outline:
     entities = _take_doctype(source)
     if "&" in source.text:
         source.text = _Expansion(source, entities).of_document()
+    source.text = _CDATA_OR_COMMENT.sub(_as_plain_text, source.text)
     _declare_standard_prefixes(source)
     return _outline(source)
 
 
 def _line_ends(match: re.Match[str]) -> str:
     return "\n" * match[0].count("\n")
+
+
+def _as_plain_text(section: re.Match[str]) -> str:
+    """Both parsers garble a text that a CDATA section or a comment interrupts."""
+    if not section[0].endswith(("]]>", "-->")):
+        return section[0]
+    return _line_ends(section) if section[1] is None else html.escape(section[1], quote=False)
 
 
 def _prolog_end(text: str) -> int:
@@ -142,7 +152,8 @@ def _declare_standard_prefixes(source: Source) -> None:
         missing = "".join(
             f' xmlns:{prefix}="{namespace}"'
             for prefix, namespace in STANDARD_PREFIXES.items()
-            if not re.search(rf"xmlns:{prefix}\s*=", root[2]) and f"{prefix}:" in text
+            if not re.search(rf"xmlns:{prefix}\s*=", root[2])
+            and re.search(rf"[<\s]{prefix}:", text)
         )
         source.text = text[: root.end(1)] + missing + text[root.end(1) :]
 
