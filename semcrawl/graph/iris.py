@@ -1,0 +1,31 @@
+"""How pages, entities and mentions get their IRIs. Users keep these, so they never change."""
+
+import re
+from hashlib import blake2b
+from urllib.parse import quote
+
+from semcrawl.vocabulary import RESOURCE
+
+_FORBIDDEN = re.compile(r"%(?![0-9A-Fa-f]{2})|[^A-Za-z0-9%/?:@!$&'()*+,;=._~-]")
+_IPV6_ORIGIN = re.compile(r"\w+://\[[0-9A-Fa-f:.]+\](?::\d+)?")
+
+
+def page_iri(url: str) -> str:
+    """The URL, with whatever an IRI may not hold (RFC 3987) percent-encoded."""
+    if not _FORBIDDEN.search(url):
+        return url
+    origin = _IPV6_ORIGIN.match(url)
+    kept = origin.end() if origin else 0
+    return url[:kept] + _FORBIDDEN.sub(lambda found: quote(found[0], safe=""), url[kept:])
+
+
+def entity_iri(kind: str, key: str) -> str:
+    return f"{RESOURCE}{kind}/{quote(key, safe='')}"
+
+
+def crawl_iri(crawl_id: str) -> str:
+    return f"{RESOURCE}crawl/{quote(crawl_id, safe='')}"
+
+
+def short_hash(text: str, size: int = 8) -> str:
+    return blake2b(text.encode(), digest_size=size).hexdigest()

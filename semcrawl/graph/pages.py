@@ -1,0 +1,43 @@
+"""Which page a URL stands for, through redirects and duplicates, which may chain and loop."""
+
+import sqlite3
+
+_STANDING = """SELECT url, same_as, reason IS NULL AND EXISTS (SELECT 1 FROM page WHERE id = ?1)
+               FROM url WHERE id = ?1"""
+
+
+def page_behind(db: sqlite3.Connection, url_id: int) -> tuple[str, str | None]:
+    """A URL, and the URL of the page in the results that it leads to, if there is one."""
+    own, following, is_result = db.execute(_STANDING, (url_id,)).fetchone()
+    url, seen = own, {url_id}
+    while not is_result:
+        if following is None or following in seen:
+            return own, None
+        seen.add(following)
+        url, following, is_result = db.execute(_STANDING, (following,)).fetchone()
+    return own, url
+
+
+def leading_to(db: sqlite3.Connection, url_id: int) -> list[tuple[int, str]]:
+    """The id and text of every URL that leads to this one."""
+    return db.execute(
+        """WITH RECURSIVE alias (id, url) AS (
+               SELECT ?1, ''
+               UNION
+               SELECT url.id, url.url FROM alias JOIN url ON url.same_as = alias.id
+               WHERE reason IS NOT NULL OR NOT EXISTS (SELECT 1 FROM page WHERE id = url.id))
+           SELECT id, url FROM alias WHERE id != ?1 ORDER BY url""",
+        (url_id,),
+    ).fetchall()
+
+
+def other_urls(db: sqlite3.Connection, url_id: int) -> list[str]:
+    return [url for _, url in leading_to(db, url_id)]
+
+
+def result_id(db: sqlite3.Connection, url: str) -> int | None:
+    """The id of the page in the results that has exactly this URL."""
+    row = db.execute(
+        "SELECT id FROM url JOIN page USING (id) WHERE url = ? AND reason IS NULL", (url,)
+    ).fetchone()
+    return row[0] if row else None

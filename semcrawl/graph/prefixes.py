@@ -1,0 +1,41 @@
+"""The prefixes that queries may use undeclared, and that results are shortened with."""
+
+import re
+from collections.abc import Mapping
+from contextlib import closing
+
+from pyoxigraph import NamedNode
+
+from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.crawl.store import read_meta
+from semcrawl.vocabulary import PREFIXES
+
+_COMMON = {"dc": "http://purl.org/dc/elements/1.1/", "foaf": "http://xmlns.com/foaf/0.1/"}
+_PREFIX = re.compile(r"(?:[^\W\d_](?:[\w.-]*[\w-])?)?")
+_LOCAL_NAME = re.compile(r"\w(?:[\w.-]*[\w-])?")
+
+
+def prefixes_of(folder: CrawlFolder) -> dict[str, str]:
+    """semcrawl's own win, as the saved queries need them: many ontologies have another schema:."""
+    with closing(folder.connect_to_read()) as db:
+        declared = (read_meta(db, "topic") or {}).get("prefixes", {})
+    usable = {name: iri for name, iri in declared.items() if _is_usable(name, iri)}
+    return _COMMON | usable | PREFIXES
+
+
+def shortened(iri: str, prefixes: Mapping[str, str]) -> str:
+    """A name that a query can use in place of the IRI, or else the IRI."""
+    names = [
+        f"{name}:{iri[len(start) :]}"
+        for name, start in prefixes.items()
+        if iri.startswith(start) and _LOCAL_NAME.fullmatch(iri, len(start))
+    ]
+    return min(names, key=lambda name: (name.startswith(":"), len(name)), default=iri)
+
+
+def _is_usable(name: str, iri: str) -> bool:
+    try:
+        NamedNode(iri)
+    except ValueError:
+        return False
+    return bool(_PREFIX.fullmatch(name))

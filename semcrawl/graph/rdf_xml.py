@@ -1,0 +1,65 @@
+"""Writing RDF/XML as a stream.
+
+Oxigraph's writer lets through control characters, bare carriage returns, and names that XML
+forbids. rdflib's needs the whole graph in memory.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, BinaryIO
+from xml.sax.saxutils import escape, quoteattr
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+
+from semcrawl.errors import InputError
+from semcrawl.vocabulary import XSD
+
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_FRAGILE = re.compile(r"[\r\x7f-\x9f\u2028]")
+_LOCAL_NAME = re.compile(r"[^\W\d][\w.-]*$")
+
+
+def write_rdf_xml(quads: Iterable[Quad], prefixes: Mapping[str, str], stream: BinaryIO) -> None:
+    """Characters that XML can't hold become U+FFFD."""
+    declared = {
+        iri: name for name, iri in prefixes.items() if name and not name.lower().startswith("xml")
+    }
+
+    @lru_cache(None)
+    def tags(predicate: str) -> tuple[str, str]:
+        if not (local := _LOCAL_NAME.search(predicate)):
+            raise InputError(f"RDF/XML can't name the property <{predicate}>. Export as Turtle.")
+        namespace = predicate[: local.start()]
+        if namespace in declared:
+            return (f"{declared[namespace]}:{local[0]}",) * 2
+        return f"{local[0]} xmlns={quoteattr(namespace)}", local[0]
+
+    namespaces = "".join(f"\n    xmlns:{name}={quoteattr(iri)}" for iri, name in declared.items())
+    stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{namespaces}>\n'.encode())
+    for subject, group in groupby(quads, key=lambda quad: quad.subject):
+        properties = "".join(_property(*tags(q.predicate.value), q.object) for q in group)
+        node = _reference(subject, "about")
+        stream.write(f"  <rdf:Description {node}>\n{properties}  </rdf:Description>\n".encode())
+    stream.write(b"</rdf:RDF>\n")
+
+
+def _property(opening: str, closing: str, value: Any) -> str:
+    if not isinstance(value, Literal):
+        return f"    <{opening} {_reference(value, 'resource')}/>\n"
+    if value.language:
+        opening += f" xml:lang={quoteattr(value.language)}"
+    elif value.datatype.value != XSD + "string":
+        opening += f" rdf:datatype={quoteattr(value.datatype.value)}"
+    text = escape(_NOT_XML.sub("\ufffd", value.value))
+    text = _FRAGILE.sub(lambda found: f"&#{ord(found[0])};", text)
+    return f"    <{opening}>{text}</{closing}>\n"
+
+
+def _reference(node: Any, attribute: str) -> str:
+    if isinstance(node, BlankNode):
+        return f'rdf:nodeID="b{node.value}"'
+    if isinstance(node, NamedNode):
+        return f"rdf:{attribute}={quoteattr(node.value)}"
+    raise InputError("RDF/XML can't hold the ontology's quoted triples. Export as Turtle.")

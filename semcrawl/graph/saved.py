@@ -1,0 +1,86 @@
+"""Finding a query's text: given as it is, in a file, or saved under a name."""
+
+import codecs
+import difflib
+import os
+import re
+from pathlib import Path
+
+from semcrawl.bundled import bundled_folder
+from semcrawl.errors import QueryError
+from semcrawl.graph.safe_text import printable
+
+MAX_QUERY_BYTES = 10_000_000
+
+_BYTE_ORDER_MARKS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+)
+_SIGN_OF_SPARQL = re.compile(r"[{}<?*\n]|^\s*[A-Za-z]+\s+(?!.*\.(?:rq|sparql|txt)$)\S")
+
+
+def saved_queries() -> dict[str, str]:
+    """The name and description of each query that comes with semcrawl."""
+    return {
+        name: _read(path).partition("\n")[0].lstrip("# ") for name, path in _saved_files().items()
+    }
+
+
+def listing() -> str:
+    queries = saved_queries()
+    width = max(map(len, queries), default=0)
+    return "\n".join(f"  {name:{width}}  {about}" for name, about in queries.items())
+
+
+def query_text(query: str) -> str:
+    """A file at hand comes before a saved query of the same name."""
+    if os.path.exists(query) and not os.path.isdir(query):
+        return _read(Path(query))
+    saved = _saved_files()
+    name = query.removeprefix("queries/").removesuffix(".rq")
+    if name in saved:
+        return _read(saved[name])
+    if _SIGN_OF_SPARQL.search(query):
+        return _tidied(query)
+    close = "".join(
+        f' Did you mean "{each}"?' for each in difflib.get_close_matches(name, saved, 1)
+    )
+    raise QueryError(
+        f'"{printable(query[:200])}" is not a file, a saved query or SPARQL.{close} '
+        f"The saved queries are:\n{listing()}"
+    )
+
+
+def _saved_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled_folder("queries").glob("*.rq"))}
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_QUERY_BYTES + 1)
+    except OSError as error:
+        raise QueryError(f"Can't read {path}: {error.strerror}.") from None
+    if len(data) > MAX_QUERY_BYTES:
+        raise QueryError(f"{path} is over {MAX_QUERY_BYTES // 10**6} MB, too large for a query.")
+    text = _tidied(_decoded(data))
+    if not text.strip():
+        raise QueryError(f"{path} is empty.")
+    return text
+
+
+def _decoded(data: bytes) -> str:
+    for marks, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(marks):
+            return data.decode(encoding, "replace")
+    if 0 in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def _tidied(text: str) -> str:
+    text = text.encode(errors="replace").decode()  # a shell can pass bytes that aren't text
+    return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
