@@ -25,6 +25,7 @@ _FOREIGN_WORDS = (
 _ENGLISH = frozenset(_ENGLISH_WORDS.split())
 _FOREIGN = frozenset(_FOREIGN_WORDS.split())
 _LOWER_CASE_WORDS = re.compile(r"(?<!\S)[a-zß-öø-ɏḁ-ỿ]+(?=[\s,.;:!?]|$)")
+_ENGLISH_OPENING = re.compile(r" (?:is|was|are|were) (?:an?|the) ")
 _OTHER_SCRIPTS = re.compile("[\u0370-\u1dff\u3040-\ud7af]")
 _TAG = re.compile(r"\s*([a-z]{2,3})(?:[-_]\S*)?\s*", re.I | re.A)
 _NO_LANGUAGE = ("und", "mul", "zxx")
@@ -42,6 +43,8 @@ def language_of(text: str, declared: str = "") -> str:
         return _detect(sample, declared)
     if len(set(english)) >= 3 and len(english) >= max(len(foreign), len(words) / 20):
         return "en"
+    if declared in ("", "en") and _ENGLISH_OPENING.search(text, 0, _SAMPLE // 3):
+        return declared  # whatever it goes on to list or quote
     if len(english) <= len(foreign) / 3 and _is_foreign_prose(sample, words, foreign):
         return _detect(sample, declared)
     return declared

@@ -76,42 +76,45 @@ def _clear_misnamed(beside: list[Box], layout: Layout, own: _Weights, spine: set
         if box.role is _MAIN and not box.hidden:
             wrappers.update(takewhile(lambda outer: outer not in wrappers, box.lineage()))
     totals = _totals(layout, own, _CHROME, wrappers)
+    trusted: float | None = None
     for box in beside:
         if not (weight := totals.get(box)):
             continue
-        lines = layout.lines
         if box in wrappers:
             misnamed = weight >= _WRAPPER_SHARE * totals[body]
-        elif weight > totals[body] / 2 and _may_be_content(box, weight):
-            misnamed = _outweighs_the_rest(box, weight, totals[body], lines, wrappers)
+        elif weight > totals[body] / 2 and _may_be_content(box, weight, layout.lines):
+            if trusted is None:
+                trusted = _totals(layout, own, _BESIDE, wrappers)[body]
+                marked = _marked_content(layout, wrappers)
+            # A long sidebar outweighs a stub too, but lies outside what is marked as content.
+            misnamed = (
+                weight > 3 * trusted and marked.first_line <= box.first_line < marked.end_line
+            )
         else:
-            misnamed = _is_named_for_its_heading(box, lines[box.first_line])
+            misnamed = _is_named_for_its_heading(box, layout.lines[box.first_line])
         if misnamed:
             box.role = Role.PLAIN
 
 
-def _may_be_content(box: Box, weight: float) -> bool:
+def _may_be_content(box: Box, weight: float, lines: list[Line]) -> bool:
     if box.tag == "noscript":
         return True
-    is_named_by_class = box.tag not in TAG_ROLES and "role" not in box.attributes
-    return is_named_by_class and box.role is not Role.CHROME and weight >= _ARTICLE_WEIGHT
-
-
-def _outweighs_the_rest(
-    box: Box, weight: float, whole: float, lines: list[Line], wrappers: set[Box]
-) -> bool:
-    """A long sidebar outweighs a stub too, but doesn't lie inside what is marked as content."""
+    if (box.tag in TAG_ROLES and box.tag != "article") or weight < _ARTICLE_WEIGHT:
+        return False
     if box.role is Role.MENU:
         inside = lines[box.first_line : box.end_line]
-        if sum(map(_is_sentence, inside)) <= len(inside) / 2:
-            return False
-        whole += weight
-    marked = [outer for outer in wrappers if outer.role in (Role.CONTENT, _MAIN)]
-    if weight < whole and marked:
-        innermost = min(marked, key=lambda outer: outer.end_line - outer.first_line)
-        if not innermost.first_line <= box.first_line < innermost.end_line:
-            return False
-    return weight > 0.75 * whole
+        return "role" not in box.attributes and sum(map(_is_sentence, inside)) > len(inside) / 2
+    return box.role is not Role.CHROME
+
+
+def _marked_content(layout: Layout, wrappers: set[Box]) -> Box:
+    """The outermost of `wrappers` that is marked as content and has a paragraph of its own."""
+    for box in layout.boxes:
+        if box in wrappers and box.role in (Role.CONTENT, _MAIN):
+            lines = layout.lines[box.first_line : box.end_line]
+            if any(line.box.tag == "p" and _is_sentence(line) for line in lines):
+                return box
+    return layout.boxes[0]
 
 
 def _is_named_for_its_heading(box: Box, first: Line) -> bool:

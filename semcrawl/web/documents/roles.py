@@ -112,6 +112,11 @@ def _role_of_name(name: str) -> Role:
     for word in map(str.lower, _WORDS.findall(name)):
         if word in _QUALIFIERS:
             break
-        parts = (part_role for part, part_role in _PART_ROLES if part.search(word))
-        role = max(role, _WORD_ROLES.get(word, Role.PLAIN), *parts)
+        role = max(role, _role_of_word(word))
     return role
+
+
+@lru_cache(maxsize=8192)
+def _role_of_word(word: str) -> Role:
+    parts = [role for part, role in _PART_ROLES if part.search(word)]
+    return max([_WORD_ROLES.get(word, Role.PLAIN), *parts])

@@ -60,6 +60,13 @@ def test_an_article_loses_its_surroundings(read):
     assert (document.title, document.text) == ("Malaria", f"{PROSE}\n{PROSE}")
 
 
+@pytest.mark.parametrize("name", ["widget", "text pagination-first"])
+def test_an_article_in_a_misnamed_box_is_found(read, name):
+    heading = '<div class="post-title"><h1 class="entry-title">Malaria</h1></div>'
+    page = f'{heading}<div class="{name}"><p>{PROSE * 3}</p></div><aside>{PROSE}</aside>'
+    assert read(page).text == PROSE * 3
+
+
 def test_a_hub_keeps_its_links(read):
     document = read(f"<main><h1>A to Z</h1><div>{PROSE * 3}</div><ul>{links(30)}</ul></main>")
     assert len(document.anchors) == 30

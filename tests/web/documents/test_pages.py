@@ -144,6 +144,7 @@ def test_meta_refresh(read, content, path):
         ("", "Cholera kills.", ""),
         ("en", "Ana de la Cruz, Jan van der Berg, José da Silva, Otto von Müller. " * 9, "en"),
         ("en", f"{ENGLISH} Its Russian name is малярия.", "en"),
+        ("en", f"This is a poem. {GERMAN}", "en"),
         ("{{lang}}", "Cholera kills.", ""),
     ],
 )
