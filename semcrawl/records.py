@@ -135,7 +135,7 @@ class Entity(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A link, with what its page says about the target. The figures run from 0 to 1."""
+    """A link, with what its page says about the target. Matches run from 0 to 1."""
 
     url: str
     text: str
@@ -145,8 +145,8 @@ class Link(NamedTuple):
     context_match: float  # concepts in the text around it
     block_match: float  # concepts in its paragraph, list or table
     position: float  # how far down the main text it is
-    likeness: float  # of its words to the topic, by embedding
-    context_likeness: float
+    likeness: float  # of its words to the topic by embedding, in standard deviations
+    nearness: float  # of its words to the nearest concepts' names
     vector: bytes  # its words' embedding, a signed byte a dimension; empty without the model
 
 
@@ -165,4 +165,3 @@ class Page:
     entities: tuple[Entity, ...] = ()
     links: tuple[Link, ...] = ()
     claims: str = ""  # the page's own structured data, as N-Triples
-    vector: bytes = b""

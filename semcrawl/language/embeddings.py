@@ -1,5 +1,6 @@
 """Text as vectors, by all-MiniLM-L6-v2 through onnxruntime."""
 
+import json
 import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -16,7 +17,7 @@ from semcrawl.language.words import FUNCTION_WORDS, fold, stem, tokenize
 Vectors = NDArray[np.float32]
 
 DIMENSIONS = 384
-FIRST_WORD_PIECE = 1996  # BERT's vocabulary has single characters below this, then words by rank
+_FIRST_WORD_PIECE = 1996  # BERT's vocabulary has single characters below this, then words by rank
 _START, _END = 101, 102
 _BATCH = 128
 
@@ -75,11 +76,17 @@ def load_encoder() -> Encoder:
 
 def distil_word_vectors(scratch: Path) -> Path:
     """Run each word piece through the model once, as Model2Vec does, and weigh it by rarity."""
-    count = 30522
-    vectors = Encoder(threads=0).encode_pieces([[piece] for piece in range(count)])
-    vectors = unit(vectors - vectors[FIRST_WORD_PIECE:].mean(axis=0))
-    rank = np.arange(count) - FIRST_WORD_PIECE + 1.0
-    weights = np.where(rank > 0, rank / (np.abs(rank) + 400), 0)
+    tokenizer = (embedding_model_path() / "tokenizer.json").read_text(encoding="utf-8")
+    ids = json.loads(tokenizer)["model"]["vocab"]
+    is_suffix = np.array([piece.startswith("##") for piece in sorted(ids, key=ids.get)])
+    vectors = Encoder(threads=0).encode_pieces([[piece] for piece in range(len(ids))])
+    for kind in (is_suffix, ~is_suffix):
+        vectors[kind] -= vectors[kind].mean(axis=0)
+    # The widest directions tell how rare or foreign a piece is, not what it means.
+    widest = np.linalg.eigh(np.cov(vectors[_FIRST_WORD_PIECE:].T))[1][:, -3:]
+    vectors = unit(vectors - vectors @ widest @ widest.T)
+    rank = np.maximum(0, np.arange(len(ids)) - _FIRST_WORD_PIECE)
+    weights = rank / (rank + 600) * np.where(is_suffix, 0.4, 1)
     folder = scratch / "vectors"
     folder.mkdir()
     np.save(folder / "pieces.npy", (vectors * weights[:, None]).astype(np.float32))

@@ -33,7 +33,9 @@ _BRITISH = [
         (r"gramme(?=s?$)", "gram"),
     ]
 ]
-_MAYBE_BRITISH = re.compile(r"[ao]e|our|[iy]s[eia]|[tb]re|ogue|ell|ence|ulph|grey|ould|nium|uco|mme")
+_MAYBE_BRITISH = re.compile(
+    r"[ao]e|our|[iy]s[eia]|[tb]re|ogue|ell|ence|ulph|grey|ould|nium|uco|mme"
+)
 
 # Longest first. Greek and Latin stems change as they take a suffix, so those come in pairs.
 _SUFFIXES = [

@@ -1,0 +1,157 @@
+"""A response and a topic give a Page. Pure, so it can run on any worker, and run again."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from semcrawl.language.embeddings import load_encoder
+from semcrawl.language.entities import recognize
+from semcrawl.language.sentences import Sentences, lead_start
+from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason, Response
+from semcrawl.topic.branches import Role
+from semcrawl.topic.entities import Named, identify
+from semcrawl.topic.lexicon import Lexicon, Method
+from semcrawl.topic.links import LinkReader
+from semcrawl.topic.mentions import MentionFinder, Reading
+from semcrawl.topic.relevance import RELEVANT, Layout, Relevance, judge
+from semcrawl.topic.topic import Part, Topic
+from semcrawl.web.documents.claims import read_claims
+from semcrawl.web.documents.reading import read_document
+
+MOST_CHARACTERS = 2_000_000  # that are matched and scored
+MOST_CHARACTERS_FOR_NER = 300_000
+
+_LEAD_PIECES = 48
+
+
+class Study(NamedTuple):
+    """A text, read."""
+
+    sentences: Sentences
+    readings: list[Reading]
+    named: list[Named]
+    relevance: Relevance
+
+
+class Analyser:
+    def __init__(self, topic: Topic) -> None:
+        self.topic = topic
+        self._links = LinkReader(topic)
+
+    def analyse(self, response: Response) -> Page:
+        document = read_document(response)
+        text = f"{document.title}\n{document.text}"[:MOST_CHARACTERS]
+        page = Page(response.url, replace(document, text="", anchors=()), text, document.flaw)
+        lexicon = self.topic.lexicon(document.language)
+        if document.flaw or document.is_listing or document.redirect or lexicon is None:
+            outside = [anchor._replace(start=-1) for anchor in document.anchors]
+            links = self._links.read(outside, lexicon or self.topic.english)
+            flaw = document.flaw or (None if lexicon else Reason.OTHER_LANGUAGE)
+            return replace(
+                page, flaw=flaw, links=links, text="" if flaw is Reason.NOINDEX else text
+            )
+
+        study = self.study(document, text, lexicon)
+        relevant = study.relevance.score >= RELEVANT
+        return replace(
+            page,
+            score=study.relevance.score,
+            relevant=relevant,
+            about=tuple(
+                (self.topic.nodes[node].iri, round(share, 4))
+                for node, share in study.relevance.main_concepts()
+            ),
+            mentions=tuple(self.mentions(study)) if relevant else (),
+            entities=tuple(self._entities(study)) if relevant else (),
+            links=self._links.read(
+                document.anchors, lexicon, text, len(document.title) + 1, study.readings
+            ),
+            claims=read_claims(response),
+        )
+
+    def study(
+        self, document: Document, text: str, lexicon: Lexicon, *, always_ner: bool = False
+    ) -> Study:
+        """spaCy is the slow step, so it reads only a page that is relevant without it."""
+        finder = MentionFinder(text, lexicon, self.topic.nodes, self.topic.vectors)
+        words = finder.tokens.texts
+        lead = len(text) - len(document.text[:MOST_CHARACTERS]) + lead_start(document.text)
+        layout = Layout(len(document.title), max(0, lead), len(words), len(set(words)))
+        is_english = lexicon is self.topic.english
+        likeness = self._likeness(document) if is_english else None
+        readings = finder.readings()
+        relevance = judge(self.topic, readings, layout, likeness)
+        wants_ner = always_ner or relevance.score >= RELEVANT
+        if not (wants_ner and is_english) or Part.NER in self.topic.without:
+            return Study(finder.sentences, readings, [], relevance)
+        spans = recognize(text[:MOST_CHARACTERS_FOR_NER])
+        named = identify(text, spans, self.topic.countries)
+        readings = self._with_countries(finder.readings(spans), named)
+        return Study(
+            finder.sentences, readings, named, judge(self.topic, readings, layout, likeness)
+        )
+
+    def mentions(self, study: Study) -> list[Mention]:
+        return [
+            Mention(
+                reading.start,
+                reading.end,
+                self.topic.nodes[reading.node].iri,
+                reading.method.value,
+                reading.sense,
+                study.sentences.is_negated(reading.start, reading.end),
+                *study.sentences.around(reading.start, reading.end),
+            )
+            for reading in study.readings
+            if not reading.objection and self.topic.nodes[reading.node].role is not Role.EXCLUDED
+        ]
+
+    def _likeness(self, document: Document) -> tuple[float, float] | None:
+        if self.topic.likeness is None:
+            return None
+        lead = document.text[lead_start(document.text) :][:1000]
+        vector = load_encoder().encode([f"{document.title[:150]}: {lead}"], _LEAD_PIECES)[0]
+        return self.topic.likeness.of_passage(vector)
+
+    def _with_countries(self, readings: list[Reading], named: list[Named]) -> list[Reading]:
+        """A country that the ontology has is found in any spelling that spaCy picks out."""
+        taken = {(r.start, r.node) for r in readings if not r.objection}
+        taken |= {(r.end, r.node) for r in readings if not r.objection}
+        for entity in named:
+            node = self._country_node(entity)
+            if node is not None and taken.isdisjoint({(entity.start, node), (entity.end, node)}):
+                readings.append(Reading(entity.start, entity.end, node, Method.ENTITY, "", 1.0))
+        return sorted(readings, key=lambda reading: (reading.start, -reading.end))
+
+    def _country_node(self, entity: Named) -> int | None:
+        is_country = entity.kind is EntityKind.COUNTRY
+        return self.topic.country_nodes.get(entity.key) if is_country else None
+
+    def _entities(self, study: Study) -> list[Entity]:
+        """Those that aren't concepts: spaCy takes many a disease for a person or a place."""
+        holders: dict[int, Reading] = {}
+        for reading in reversed(study.readings):
+            if not reading.objection:
+                holders.update(dict.fromkeys(range(reading.start, reading.end), reading))
+        entities = []
+        for named in study.named:
+            node, holder = self._country_node(named), holders.get(named.start)
+            concept = ""
+            if holder and holder.node == node:
+                concept = self.topic.nodes[holder.node].iri
+                named = named._replace(start=holder.start, end=holder.end)
+            elif node is not None or (holder and _is_mostly(named, holder)):
+                continue
+            entities.append(
+                Entity(
+                    *named,
+                    concept,
+                    study.sentences.is_negated(named.start, named.end),
+                    *study.sentences.around(named.start, named.end),
+                )
+            )
+        return entities
+
+
+def _is_mostly(named: Named, reading: Reading) -> bool:
+    """True of "Zika" in "Zika Virus"; false of "Cancer" in "Cancer Research Institute"."""
+    return (min(named.end, reading.end) - named.start) * 2 > named.end - named.start

@@ -1,0 +1,110 @@
+"""The part of an ontology that is the topic, with each concept's place in the tree."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+from semcrawl.errors import OntologyError
+from semcrawl.language.entities import ENTITY_TYPES
+
+if TYPE_CHECKING:
+    from semcrawl.ontology.model import Concept
+
+
+class Role(Enum):
+    TOPIC = "topic"
+    CONTEXT = "context"  # linked, but never makes a page relevant
+    EXCLUDED = "excluded"  # counts against a page
+
+
+class Node(NamedTuple):
+    """A concept of the topic. Other records refer to it by its index in the list of nodes."""
+
+    iri: str
+    label: str
+    role: Role
+    weight: float
+    specificity: float  # information content: 1 for a leaf, 0 for the root of everything
+    lineage: tuple[int, ...]  # itself and its ancestors, most specific first
+    entity_types: frozenset[str]
+    required: bool
+
+
+class _Steering(NamedTuple):
+    """The annotations that hold for a concept, its own and its branch's."""
+
+    excluded: bool
+    context_only: bool
+    required: bool
+    weight: float
+    entity_types: frozenset[str]
+
+
+def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> list[Node]:
+    """The branches under `roots` (or all), and any context-only or required branch beside them."""
+    from semcrawl.ontology.tree import ConceptTree
+
+    tree = ConceptTree(concepts)
+    inside = set(roots).union(*map(tree.descendants, roots)) if roots else set(concepts)
+    inside.update(twin for root in roots for twin in concepts[root].equivalents)
+    steering: dict[str, _Steering] = {}
+    lineages: dict[str, frozenset[str]] = {}
+    for iri in tree.top_down():
+        concept = concepts[iri]
+        inherited = steering[iri] = _steer(concept, [steering[p] for p in concept.parents])
+        if iri in roots:  # asking for a branch by name outranks its annotations
+            steering[iri] = inherited._replace(excluded=False, context_only=False)
+        if iri in inside or inherited.context_only or inherited.required:
+            above = (lineages[parent] for parent in concept.parents if parent in lineages)
+            lineages[iri] = frozenset([iri]).union(*above)
+
+    sizes = Counter(ancestor for lineage in lineages.values() for ancestor in lineage)
+    index = {iri: position for position, iri in enumerate(lineages)}
+    nodes = [
+        Node(
+            iri,
+            concepts[iri].label,
+            _role(steering[iri], iri in inside),
+            steering[iri].weight,
+            1 - math.log(sizes[iri]) / math.log(len(lineages) + 1),
+            tuple(index[a] for a in sorted(lineage, key=lambda a: (sizes[a], -index[a]))),
+            steering[iri].entity_types,
+            concepts[iri].required,
+        )
+        for iri, lineage in lineages.items()
+    ]
+    if not any(node.role is Role.TOPIC and node.weight for node in nodes):
+        raise OntologyError(
+            "The ontology has no concept to look for. Add a class, or check that not every "
+            "branch is marked excluded, context only or weight 0."
+        )
+    return nodes
+
+
+def _steer(concept: "Concept", parents: list[_Steering]) -> _Steering:
+    _check_entity_types(concept.entity_types, concept.label)
+    branch_weight = max((parent.weight for parent in parents), default=1.0)
+    return _Steering(
+        concept.excluded or any(parent.excluded for parent in parents),
+        concept.context_only or bool(parents and all(p.context_only for p in parents)),
+        concept.required or any(parent.required for parent in parents),
+        branch_weight * (1.0 if concept.weight is None else concept.weight),
+        frozenset(concept.entity_types) or frozenset().union(*(p.entity_types for p in parents)),
+    )
+
+
+def _check_entity_types(entity_types: Iterable[str], label: str) -> None:
+    for entity_type in entity_types:
+        if entity_type not in ENTITY_TYPES:
+            raise OntologyError(
+                f'The entity type "{entity_type}" on "{label}" is not one of spaCy\'s: '
+                f"{', '.join(sorted(ENTITY_TYPES))}."
+            )
+
+
+def _role(steering: _Steering, is_inside: bool) -> Role:
+    if steering.excluded:
+        return Role.EXCLUDED
+    return Role.TOPIC if is_inside and not steering.context_only else Role.CONTEXT

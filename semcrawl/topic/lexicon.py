@@ -1,0 +1,125 @@
+"""The words and phrases that stand for a topic's concepts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+from semcrawl.language.embeddings import Vectors
+from semcrawl.language.words import ARTICLES, FUNCTION_WORDS, PUNCTUATION, fold, stem, tokenize
+
+LINKING_WORDS = ARTICLES | {"of", "in", "on", "to"}  # may come and go as word order changes
+LONGEST_VARIANT = 6
+
+
+class Method(StrEnum):
+    """How a mention was found. The RDF graph and `annotate` show these names."""
+
+    LABEL = "label"
+    SYNONYM = "synonym"
+    WORDNET_SYNONYM = "wordnet-synonym"
+    WORDNET_HYPONYM = "wordnet-hyponym"
+    VARIANT = "variant"
+    COORDINATION = "coordination"
+    ABBREVIATION = "abbreviation"
+    ENTITY = "entity"
+
+
+class Case(Enum):
+    ANY = 0
+    CAPITAL = 1  # a proper name that is also an ordinary word: Mars
+    EXACT = 2  # an acronym
+    PLURAL = 3  # another word in the singular: shingles
+
+
+class Sense(NamedTuple):
+    """One meaning of an ambiguous word."""
+
+    gloss: str
+    share: float  # of the word's uses in general English
+    fits_topic: bool
+    is_name: bool
+    is_noun: bool
+    entity_type: str  # what spaCy would call it, or ""
+
+
+class Ambiguity(NamedTuple):
+    """The meanings that a term competes with. The first is the concept's own."""
+
+    senses: tuple[Sense, ...]
+    vectors: Vectors  # a row for each sense
+
+    @property
+    def prior(self) -> float:
+        """The chance that the word, in lower case and out of context, is about the topic."""
+        senses = [self.senses[0], *(sense for sense in self.senses[1:] if not sense.is_name)]
+        return sum(s.share for s in senses if s.fits_topic) / sum(s.share for s in senses)
+
+
+class Term(NamedTuple):
+    spelling: str
+    node: int
+    method: Method
+    weight: float  # how closely it names the concept
+    case: Case = Case.ANY
+    sense: str = ""  # a WordNet sense key
+    ambiguity: Ambiguity | None = None
+
+
+@dataclass
+class Lexicon:
+    """Phrases are keyed by their words' lemmas, and variants by their sorted stems."""
+
+    lemmas: dict[str, str] = field(default_factory=dict)  # folded inflection to folded lemma
+    roots: dict[str, str] = field(default_factory=dict)  # stem to the stem it stands for
+    phrases: dict[str, tuple[Term, ...]] = field(default_factory=dict)
+    prefixes: set[str] = field(default_factory=set)
+    variants: dict[str, Term] = field(default_factory=dict)
+    variant_stems: set[str] = field(default_factory=set)
+    foreign_compounds: dict[str, str] = field(default_factory=dict)  # "computer virus" to gloss
+    lemmatize: Callable[[str], str] | None = None  # for languages other than English
+
+    def lemma(self, word: str) -> str:
+        folded = fold(word)
+        return self.lemmatize(folded) if self.lemmatize else self.lemmas.get(folded, folded)
+
+    def root(self, lemma: str) -> str:
+        reduced = stem(lemma)
+        return self.roots.get(reduced, reduced)
+
+    def lemmas_of(self, spelling: str) -> list[str]:
+        return [self.lemma(word) for word in tokenize(spelling).texts]
+
+    def add(self, term: Term) -> None:
+        """Add terms best first: a later one stays only where it ties or differs in case."""
+        lemmas = self.lemmas_of(term.spelling)
+        words = [lemma for lemma in lemmas if lemma not in PUNCTUATION]
+        for key in {self.add_prefixes(lemmas), self.add_prefixes(words)}:
+            held = self.phrases.get(key, ())
+            if not any(_outranks(rival, term) for rival in held):
+                self.phrases[key] = (*held, term)
+        roots = [self.root(word) for word in words if word not in LINKING_WORDS]
+        if (
+            2 <= len(roots) <= LONGEST_VARIANT
+            and term.method in (Method.LABEL, Method.SYNONYM)
+            and term.case is Case.ANY
+            and not all(word in FUNCTION_WORDS or len(word) < 3 for word in words[1:])
+        ):
+            self.variants.setdefault(variant_key(roots), term)
+            self.variant_stems.update(roots)
+
+    def add_prefixes(self, lemmas: Sequence[str]) -> str:
+        """Let the scanner walk this phrase, and return its key."""
+        self.prefixes.update(" ".join(lemmas[:length]) for length in range(1, len(lemmas)))
+        return " ".join(lemmas)
+
+
+def variant_key(roots: Iterable[str]) -> str:
+    return " ".join(sorted(roots))
+
+
+def _outranks(held: Term, term: Term) -> bool:
+    if held.case is not term.case or (held.case is Case.EXACT and held.spelling != term.spelling):
+        return held.case is Case.ANY and held.node == term.node
+    are_labels = held.method is term.method is Method.LABEL
+    return not (are_labels and held.node != term.node and held.weight == term.weight)

@@ -1,0 +1,158 @@
+"""What a page says about each of its links' targets."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from semcrawl.language.embeddings import load_encoder, unit
+from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
+from semcrawl.records import Anchor, Link
+from semcrawl.topic.lexicon import Lexicon
+from semcrawl.topic.mentions import Reading
+from semcrawl.topic.relevance import importance
+from semcrawl.topic.scanning import scan
+from semcrawl.topic.topic import Topic
+from semcrawl.web.urls import url_words
+
+_CONTEXT = 120  # characters on each side
+_LONGEST_WORDS = 200
+_MOST_PIECES = 16
+_MOST_EMBEDDED = 1000  # new links of one page
+_MOST_REMEMBERED = 100_000
+_BYTE_SCALE = 500
+
+
+class _Embedded(NamedTuple):
+    likeness: float = 0.0
+    nearness: float = 0.0
+    vector: bytes = b""
+
+
+class LinkReader:
+    """Remembers the words it has seen, since a site's pages share most of their links."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.topic = topic
+        self._words: dict[tuple[str, str, str, int], tuple[float, float, str]] = {}
+        self._embedded: dict[str, _Embedded] = {}
+
+    def read(
+        self,
+        anchors: Sequence[Anchor],
+        lexicon: Lexicon,
+        text: str = "",
+        offset: int = 0,
+        readings: Sequence[Reading] = (),
+    ) -> tuple[Link, ...]:
+        """`offset` is where the main text, in which anchors count characters, starts in `text`."""
+        if len(self._words) > _MOST_REMEMBERED:
+            self._words.clear()
+            self._embedded.clear()
+        words = [self._read_words(anchor, lexicon) for anchor in anchors]
+        self._embed([phrase for _, _, phrase in words])
+        evidence = _Evidence(self.topic, readings)
+        links = []
+        for anchor, (anchor_match, target_match, phrase) in zip(anchors, words, strict=True):
+            context = block = position = 0.0
+            if anchor.start >= 0:
+                start = offset + anchor.start
+                end = start + len(anchor.text)
+                own = evidence.between(start, end)
+                context = evidence.between(start - _CONTEXT, end + _CONTEXT) - own
+                first, last = _block(text, start, end)
+                block = (evidence.between(first, last) - own) * 300 / (last - first + 100)
+                position = anchor.start / max(1, len(text) - offset)
+            links.append(
+                Link(
+                    anchor.url,
+                    anchor.text[:_LONGEST_WORDS],
+                    anchor.start >= 0,
+                    anchor_match,
+                    target_match,
+                    context / (context + 1),
+                    block / (block + 1),
+                    position,
+                    *self._embedded.get(phrase, _Embedded()),
+                )
+            )
+        return tuple(links)
+
+    def _read_words(self, anchor: Anchor, lexicon: Lexicon) -> tuple[float, float, str]:
+        key = (anchor.url, anchor.text, anchor.title, id(lexicon))
+        if key not in self._words:
+            text, title = anchor.text[:_LONGEST_WORDS], anchor.title[:_LONGEST_WORDS]
+            words = url_words(anchor.url)[:_LONGEST_WORDS].split()
+            from_url = " ".join(word for word in words if word.isalpha())
+            matches = {part: self._match(part, lexicon) for part in {text, title, from_url}}
+            target_match = max(matches[title], matches[from_url])
+            self._words[key] = (
+                matches[text],
+                target_match,
+                _without_repeats(title, text, from_url),
+            )
+        return self._words[key]
+
+    def _match(self, words: str, lexicon: Lexicon) -> float:
+        """How surely a few words, with no context, name a concept and little else."""
+        tokens = tokenize(words)
+        best = 0.0
+        for candidate in scan(words, tokens, lexicon, variants=False):
+            term = candidate.terms[0]
+            if not candidate.compound:
+                chance = term.ambiguity.prior**0.5 if term.ambiguity else 1
+                telling = sum(
+                    w not in PUNCTUATION and w not in FUNCTION_WORDS for w in tokens.texts
+                )
+                share = min(1, (candidate.last - candidate.first + 1) / max(1, telling))
+                best = max(
+                    best, chance * share**0.5 * term.weight * importance(self.topic, term.node)
+                )
+        return min(1.0, best)
+
+    def _embed(self, phrases: Sequence[str]) -> None:
+        likeness = self.topic.likeness
+        new = [p for p in dict.fromkeys(phrases) if p and p not in self._embedded][:_MOST_EMBEDDED]
+        if likeness and new:
+            centred = unit(load_encoder().encode(new, _MOST_PIECES) - likeness.name_mean)
+            deviations, nearness = likeness.of_names(centred)
+            packed = np.clip(np.rint(centred * _BYTE_SCALE), -127, 127).astype(np.int8)
+            rows = zip(deviations.tolist(), nearness.tolist(), map(bytes, packed), strict=True)
+            self._embedded.update(zip(new, map(_Embedded._make, rows), strict=True))
+
+
+class _Evidence:
+    """The worth of the mentions in any stretch of a text."""
+
+    def __init__(self, topic: Topic, readings: Sequence[Reading]) -> None:
+        kept = [r for r in readings if not r.objection and not r.is_nested]
+        self._starts = [reading.start for reading in kept]
+        self._sums = [0.0, *accumulate(r.strength * importance(topic, r.node) for r in kept)]
+
+    def between(self, start: int, end: int) -> float:
+        return (
+            self._sums[bisect_left(self._starts, end)]
+            - self._sums[bisect_left(self._starts, start)]
+        )
+
+
+def _block(text: str, start: int, end: int) -> tuple[int, int]:
+    """A link's paragraph. A short line is an item of a list, so its neighbours count too."""
+    first = text.rfind("\n", max(0, start - 2000), start) + 1 or max(0, start - 2000)
+    last = text.find("\n", end, end + 2000) + 1 or min(len(text), end + 2000)
+    return (first, last) if last - first > 80 else (max(0, first - 300), min(len(text), last + 300))
+
+
+def _without_repeats(*parts: str) -> str:
+    """The parts in turn, less any that says nothing new."""
+    seen = set(FUNCTION_WORDS | PUNCTUATION)
+    kept = []
+    for part in parts:
+        stems = {fold(word) for word in tokenize(part).texts} - FUNCTION_WORDS
+        stems = {word.removesuffix("s")[:5] for word in stems}
+        if not stems <= seen:
+            kept.append(part)
+            seen |= stems
+    return ", ".join(kept).lower()

@@ -1,0 +1,89 @@
+"""Finds the mentions of a topic's concepts in a text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from semcrawl.language.embeddings import TextVectors
+from semcrawl.language.entities import NamedSpan
+from semcrawl.language.sentences import Sentences
+from semcrawl.language.words import tokenize
+from semcrawl.topic.branches import Node
+from semcrawl.topic.disambiguation import Disambiguator
+from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
+from semcrawl.topic.scanning import Candidate, scan
+
+_LIKELY = 0.5
+_METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6}
+_SHORT_ACRONYM_STRENGTH = 0.3
+
+
+class Reading(NamedTuple):
+    """A stretch of text taken as a concept, or, with an objection, considered and turned down."""
+
+    start: int
+    end: int
+    node: int
+    method: Method
+    sense: str
+    strength: float  # how sure and how close a name it is, from 0 to 1
+    is_nested: bool = False
+    objection: str = ""
+
+
+class MentionFinder:
+    """Scans a text once, so that it can be read cheaply first and again with spaCy's entities."""
+
+    def __init__(
+        self, text: str, lexicon: Lexicon, nodes: Sequence[Node], vectors: TextVectors
+    ) -> None:
+        self.nodes, self.vectors = nodes, vectors
+        self.sentences = Sentences(text)
+        self.tokens = tokenize(text)
+        self.candidates = scan(text, self.tokens, lexicon)
+
+    def readings(self, entities: Sequence[NamedSpan] | None = None) -> list[Reading]:
+        """Every reading in order, the rejected ones included."""
+        judge = Disambiguator(
+            self.sentences, self.tokens, self.candidates, self.nodes, self.vectors, entities
+        )
+        branches = Counter(
+            ancestor
+            for node in {c.terms[0].node for c in self.candidates if len(c.terms) == 1}
+            for ancestor in self.nodes[node].lineage
+        )
+        readings: list[Reading] = []
+        outer: list[Reading] = []
+        for candidate in self.candidates:
+            term = max(candidate.terms, key=lambda term: self._kinship(term, branches))
+            reading = self._read(candidate, term, judge)
+            outer = [around for around in outer if around.end > reading.start]
+            holders = [around for around in outer if around.end >= reading.end]
+            if any(around.node == reading.node for around in holders):
+                continue
+            if holders and reading.method is Method.WORDNET_HYPONYM:
+                continue
+            readings.append(reading._replace(is_nested=bool(holders)))
+            if not reading.objection:
+                outer.append(reading)
+        return readings
+
+    def _kinship(self, term: Term, branches: Counter[int]) -> float:
+        """Of concepts that share a label, prefer the one whose branch the text is about."""
+        lineage = self.nodes[term.node].lineage
+        return sum(branches[a] * self.nodes[a].specificity for a in lineage) if branches else 0
+
+    def _read(self, candidate: Candidate, term: Term, judge: Disambiguator) -> Reading:
+        chance, objection = judge.weigh(candidate, term)
+        strength = chance * term.weight * _METHOD_STRENGTH.get(candidate.method, 1)
+        if term.case is Case.EXACT and len(term.spelling) <= 3 and candidate.method is term.method:
+            strength *= _SHORT_ACRONYM_STRENGTH
+        return Reading(
+            self.tokens.starts[candidate.first],
+            self.tokens.ends[candidate.last],
+            term.node,
+            candidate.method,
+            term.sense,
+            strength,
+            objection="" if chance >= _LIKELY else objection,
+        )

@@ -1,0 +1,62 @@
+"""A compiled topic: all that page analysis needs, with no ontology file or WordNet at hand."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property, lru_cache
+
+from semcrawl.language.embeddings import TextVectors, load_text_vectors
+from semcrawl.topic.branches import Node
+from semcrawl.topic.lexicon import Lexicon, Term
+from semcrawl.topic.likeness import Likeness
+
+
+class Part(StrEnum):
+    """What a benchmark can switch off, to measure what it adds."""
+
+    WORDNET = "wordnet"
+    TREE = "tree"
+    NER = "ner"
+    EMBEDDINGS = "embeddings"
+    LEARNING = "learning"
+
+
+@dataclass
+class Topic:
+    nodes: list[Node]
+    centrality: list[float]  # for each node: below 1 for an outlier, such as "process"
+    english: Lexicon
+    foreign_terms: dict[str, list[Term]]
+    countries: dict[str, str]  # a folded name to its ISO code
+    country_nodes: dict[str, int]  # an ISO code to the concept, where the ontology has one
+    likeness: Likeness | None
+    without: frozenset[Part] = frozenset()
+    _foreign: dict[str, Lexicon] = field(default_factory=dict)
+
+    @property
+    def vectors(self) -> TextVectors:
+        return load_text_vectors(self.likeness is not None)
+
+    @cached_property
+    def required(self) -> list[int]:
+        return [index for index, node in enumerate(self.nodes) if node.required]
+
+    def lexicon(self, language: str) -> Lexicon | None:
+        """None for a language in which the ontology has no names."""
+        if language in ("", "en"):
+            return self.english
+        if language in self.foreign_terms and language not in self._foreign:
+            self._foreign[language] = _foreign_lexicon(language, self.foreign_terms[language])
+        return self._foreign.get(language)
+
+
+def _foreign_lexicon(language: str, terms: list[Term]) -> Lexicon:
+    import pycountry
+    from nltk.stem.snowball import SnowballStemmer
+
+    lexicon = Lexicon()
+    name = getattr(pycountry.languages.get(alpha_2=language), "name", "").lower()
+    if name in SnowballStemmer.languages:
+        lexicon.lemmatize = lru_cache(1 << 16)(SnowballStemmer(name).stem)
+    for term in terms:
+        lexicon.add(term)
+    return lexicon
