@@ -98,12 +98,12 @@ class CatchUp:
     def _remove_page(self, page: NamedNode) -> None:
         if not any(quad.object == _WEB_PAGE for quad in self._quads(page, P.type)):
             return
-        for quad in self._quads(page, P.mentions):
-            self._forget_entity(quad.object.value)
+        for thing in self._objects(page, P.mentions):
+            self._forget_entity(thing.value)
         for node in self._subjects(P.derived_from, page) + self._subjects(P.source, page):
             if node.value.startswith(RESOURCE):
-                for quad in self._quads(node, P.selector):
-                    self._remove(NamedNode(quad.object.value))
+                for selector in self._objects(node, P.selector):
+                    self._remove(selector)
                 self._remove(node)
         for quad in self._quads(page):
             is_type = quad.predicate == _NODE[P.type]
@@ -132,7 +132,12 @@ class CatchUp:
                 self.store.remove(quad)
 
     def _urls_of(self, page: NamedNode) -> list[str]:
-        return [quad.object.value for quad in self._quads(page, P.url)]
+        values = (quad.object for quad in self._quads(page, P.url))
+        return [value.value for value in values if isinstance(value, Literal)]
+
+    def _objects(self, subject: NamedNode, predicate: str) -> list[NamedNode]:
+        values = (quad.object for quad in self._quads(subject, predicate))
+        return [value for value in values if isinstance(value, NamedNode)]
 
     def _subjects(self, predicate: str, value: NamedNode | Literal) -> list[NamedNode]:
         quads = self.store.quads_for_pattern(None, _NODE[predicate], value, DefaultGraph())

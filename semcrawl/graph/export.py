@@ -17,7 +17,7 @@ from semcrawl.graph.iris import page_iri
 from semcrawl.graph.loading import read_ontology
 from semcrawl.graph.pages import other_urls
 from semcrawl.graph.prefixes import prefixes_of
-from semcrawl.graph.safe_text import escape_controls, write_csv
+from semcrawl.graph.safe_text import TerminalWriter, escape_controls, write_csv
 from semcrawl.graph.statements import Statements, timestamp
 from semcrawl.records import Response
 from semcrawl.vocabulary import XSD
@@ -59,7 +59,8 @@ def export(
             write_rdf_xml(_quads(folder, db), prefixes_of(folder), stream)
         else:
             quads = _quads(folder, db, claims=format == "nquads")
-            serialize(quads, stream, _SYNTAXES[format], prefixes=prefixes_of(folder))
+            target: Any = TerminalWriter(stream) if stream.isatty() else stream
+            serialize(quads, target, _SYNTAXES[format], prefixes=prefixes_of(folder))
 
 
 def to_rdflib(folder: CrawlFolder) -> "rdflib.Graph":
@@ -105,9 +106,10 @@ def _quads(folder: CrawlFolder, db: sqlite3.Connection, *, claims: bool = False)
 def _records(db: sqlite3.Connection, all_pages: bool) -> Iterator[dict[str, Any]]:
     """The pages, best first."""
     pages = db.cursor()
-    pages.row_factory = sqlite3.Row  # type: ignore[assignment]
+    pages.row_factory = sqlite3.Row
     for page in pages.execute(
-        """SELECT id, url, title, score, relevant, language, author, published, fetched_at, media_type
+        """SELECT id, url, title, score, relevant, language, author, published,
+                  fetched_at, media_type
            FROM page JOIN url USING (id) WHERE reason IS NULL AND (relevant OR ?)
            ORDER BY score DESC, url""",
         (all_pages,),
@@ -115,7 +117,8 @@ def _records(db: sqlite3.Connection, all_pages: bool) -> Iterator[dict[str, Any]
         url_id = page["id"]
         (text,) = db.execute("SELECT text FROM content WHERE id = ?", (url_id,)).fetchone()
         about = db.execute(
-            """SELECT concept, coalesce(label, concept) FROM about LEFT JOIN concept ON iri = concept
+            """SELECT concept, coalesce(label, concept)
+               FROM about LEFT JOIN concept ON iri = concept
                WHERE page = ? ORDER BY share DESC, concept""",
             (url_id,),
         )

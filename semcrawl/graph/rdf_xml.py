@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape, quoteattr
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from semcrawl.errors import InputError
-from semcrawl.vocabulary import XSD
+from semcrawl.vocabulary import RDF, XSD
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FRAGILE = re.compile(r"[\r\x7f-\x9f\u2028]")
@@ -25,7 +25,7 @@ def write_rdf_xml(quads: Iterable[Quad], prefixes: Mapping[str, str], stream: Bi
     """Characters that XML can't hold become U+FFFD."""
     declared = {
         iri: name for name, iri in prefixes.items() if name and not name.lower().startswith("xml")
-    }
+    } | {RDF: "rdf"}
 
     @lru_cache(None)
     def tags(predicate: str) -> tuple[str, str]:

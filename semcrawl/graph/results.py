@@ -71,7 +71,7 @@ class QueryResult:
         return f"<QueryResult {self.boolean if self.boolean is not None else self.variables}>"
 
     def write(self, stream: BinaryIO | TextIO, format: str | None = None) -> None:
-        """Write as table, csv, tsv, json or turtle; by default, Turtle for a graph, else a table."""
+        """Write as table, csv, tsv, json or turtle. The default is table, or turtle for a graph."""
         format = format or ("turtle" if self._is_graph else "table")
         if format not in RESULT_FORMATS:
             raise QueryError(f'"{format}" is not one of the formats {", ".join(RESULT_FORMATS)}.')

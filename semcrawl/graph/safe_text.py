@@ -26,6 +26,20 @@ def escape_controls(syntax: str) -> str:
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04X}", syntax)
 
 
+class TerminalWriter:
+    """Applies `escape_controls` to UTF-8 that arrives in pieces."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._decoder = stream, codecs.getincrementaldecoder("utf-8")()
+
+    def write(self, data: bytes) -> int:
+        self._stream.write(escape_controls(self._decoder.decode(data)).encode())
+        return len(data)
+
+    def flush(self) -> None:
+        self._stream.flush()
+
+
 def write_csv(rows: Iterable[Sequence[str]], stream: BinaryIO) -> None:
     if _is_new_file(stream):  # without a BOM, Excel guesses another encoding
         stream.write(codecs.BOM_UTF8)

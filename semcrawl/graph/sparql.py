@@ -59,7 +59,8 @@ def check(text: str, prefixes: Mapping[str, str]) -> None:
 def bind_concept(text: str, iri: str) -> str:
     """Put `VALUES ?concept { <iri> }` first in the WHERE clause, and in subqueries that use it.
 
-    The text must have passed `check`. Oxigraph's own substitutions reach only variables that are selected.
+    The text must have passed `check`. Oxigraph's own substitutions won't do, as they reach only
+    variables that are selected.
     """
     values = f" VALUES ?concept {{ {NamedNode(iri)} }} "
     found = tokens(text)

@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import groupby
 from json.encoder import encode_basestring as quoted  # a JSON string is an N-Quads string
 from types import SimpleNamespace
+from typing import Any
 
 from pyoxigraph import RdfFormat, parse
 
@@ -54,6 +55,7 @@ P = SimpleNamespace(
     year=f"<{SC}year>",
     broader=f"<{SC}broader>",
     role=f"<{SC}role>",
+    root=f"<{SC}root>",
 )
 ENTITY_CLASSES: dict[str, tuple[str, ...]] = {
     EntityKind.PERSON: (f"<{SCHEMA}Person>",),
@@ -173,7 +175,13 @@ class Statements:
     def _topic(self) -> Iterator[str]:
         topic = read_meta(self.db, "topic") or {}
         used = [(P.used, f"<{topic['iri']}>")] if topic.get("iri") else []
-        yield _about(self.crawl, [(P.type, f"<{PROV}Activity>"), *used])
+        roots = self.db.execute(
+            """SELECT iri FROM concept AS own WHERE role = 'topic' AND NOT EXISTS (
+                   SELECT 1 FROM parent JOIN concept AS above ON above.iri = parent.parent
+                   WHERE parent.concept = own.iri AND above.role = 'topic')"""
+        )
+        tops = [(P.root, f"<{iri}>") for (iri,) in roots]
+        yield _about(self.crawl, [(P.type, f"<{PROV}Activity>"), *used, *tops])
         for (iri,) in self.db.execute("SELECT iri FROM concept"):
             yield self.concept(iri)
 
@@ -183,7 +191,7 @@ class Statements:
 
     def _mentions(self, url_id: int, url: str, page: str) -> tuple[list[str], str]:
         """What a page mentions, and the annotations that say where."""
-        found = {}
+        found: dict[tuple[int, int, str], tuple[Any, ...]] = {}
         for start, end, kind, key, concept, *rest in self.db.execute(
             "SELECT start, end, kind, key, concept, negated, sentence_start, sentence_end"
             " FROM entity WHERE page = ?",

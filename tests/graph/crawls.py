@@ -10,6 +10,7 @@ from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.store import Store
 from semcrawl.graph.index import current_index
+from semcrawl.graph.query import run_query
 from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Response
 from semcrawl.settings import Settings
 
@@ -148,3 +149,7 @@ class Crawl:
             del store
         dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
         return {str(quad) for quad in dataset} | graphs
+
+
+def rows(folder, query, **options):
+    return [tuple(row.values()) for row in run_query(folder, query, **options)]
