@@ -67,7 +67,7 @@ ENTITY_CLASSES: dict[str, tuple[str, ...]] = {
 WEB_PAGE = f"<{SCHEMA}WebPage>"
 _BOOLEANS = (f'"false"^^<{XSD}boolean>', f'"true"^^<{XSD}boolean>')
 _DATE_TYPES = {4: "gYear", 7: "gYearMonth", 10: "date"}
-_ENTITY_METHOD = "ner"
+_ENTITY_METHOD = "entity"
 _REMEMBERED_LINKS = 200_000
 
 Property = tuple[str, str]
