@@ -134,6 +134,10 @@ class Entity(NamedTuple):
     sentence_end: int
 
 
+LINK_VECTOR_SIZE = 384
+LINK_VECTOR_SCALE = 500  # a unit vector times this, rounded to signed bytes
+
+
 class Link(NamedTuple):
     """A link, with what its page says about the target. Matches run from 0 to 1."""
 
@@ -147,7 +151,7 @@ class Link(NamedTuple):
     position: float  # how far down the main text it is
     likeness: float  # of its words to the topic by embedding, in standard deviations
     nearness: float  # of its words to the nearest concepts' names
-    vector: bytes  # its words' embedding, a signed byte a dimension; empty without the model
+    vector: bytes  # its words' embedding; empty without the model
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,7 +78,11 @@ class Settings:
     browser: str = _setting("", "--browser", "FILE", "the Chromium for --render, if not on PATH")
     replay: str = _setting("", "--replay", "FILE", "crawl this WARC archive, with no network")
     workers: int | None = _setting(
-        None, "--workers", "N", "processes that analyse pages (default: one a core, up to 6)", least=1
+        None,
+        "--workers",
+        "N",
+        "processes that analyse pages (default: one a core, up to 6)",
+        least=1,
     )
 
     def __post_init__(self) -> None:

@@ -2,8 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from semcrawl.graph import DEFAULT_TIMEOUT, RESULT_FORMATS
 from semcrawl.settings import DEFAULT_FOLDER, parse_duration
@@ -56,23 +54,8 @@ def execute(args: argparse.Namespace) -> int:
     format = args.format or format_for(args.output, _ENDINGS)
     timeout = parse_duration(args.timeout)
     with destination(args.output, folder) as stream:
-        with _notices_shown():
-            result = run_query(folder, args.query, concept=args.concept, timeout=timeout)
+        result = run_query(folder, args.query, concept=args.concept, timeout=timeout)
         result.write(stream, format)
     if not result and result.boolean is None:
         print("No results.", file=sys.stderr)
     return 0
-
-
-@contextmanager
-def _notices_shown() -> Iterator[None]:
-    """Say why the first query on a large crawl takes a while."""
-    import logging
-
-    logger, handler = logging.getLogger("semcrawl.graph"), logging.StreamHandler()
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)

@@ -21,7 +21,8 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE host (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
-    rest_until REAL NOT NULL DEFAULT 0
+    trouble TEXT,                        -- a Reason, while its queued URLs can't be fetched
+    rest_until REAL NOT NULL DEFAULT 0   -- when the host itself asked for a rest, or blocks us
 );
 CREATE TABLE robots (origin TEXT PRIMARY KEY, body BLOB NOT NULL, fetched_at REAL NOT NULL);
 
@@ -35,7 +36,7 @@ CREATE TABLE url (
     counted INTEGER NOT NULL DEFAULT 0,  -- 1 if it has used up a page of the budget
     depth INTEGER NOT NULL,              -- links from a seed
     distance INTEGER NOT NULL,           -- irrelevant pages in a row on the best way here
-    via INTEGER,                         -- the URL that led here; NULL for a seed
+    via INTEGER,                         -- the URL that first led here; NULL for a seed
     anchor TEXT NOT NULL DEFAULT '',
     same_as INTEGER,                     -- a redirect's target, or the page a duplicate repeats
     attempts INTEGER NOT NULL DEFAULT 0,
@@ -46,9 +47,14 @@ CREATE TABLE url (
 CREATE INDEX url_same_as ON url (same_as) WHERE same_as IS NOT NULL;
 CREATE INDEX url_counted ON url (counted) WHERE counted;
 CREATE TABLE url_vector (id INTEGER PRIMARY KEY, vector BLOB NOT NULL);
-CREATE TABLE family (key TEXT PRIMARY KEY, misses INTEGER NOT NULL) WITHOUT ROWID;
+-- Series that may be endless, such as a calendar's months or a host's sitemaps.
+CREATE TABLE family (
+    key TEXT PRIMARY KEY,
+    pages INTEGER NOT NULL,
+    misses INTEGER NOT NULL
+) WITHOUT ROWID;
 
--- The QUEUED URLs, apart and narrow because their priorities are rewritten often.
+-- The QUEUED URLs and the pages to revisit, apart because their priorities are rewritten often.
 CREATE TABLE queue (id INTEGER PRIMARY KEY, host INTEGER NOT NULL, priority REAL NOT NULL);
 CREATE INDEX queue_by_host ON queue (host, priority DESC, id);
 

@@ -33,7 +33,13 @@ class Store:
         headers = json.dumps([h for h in response.headers if h[0].lower() != "set-cookie"])
         self.db.execute(
             "REPLACE INTO response VALUES (?, ?, ?, ?, ?)",
-            (url_id, response.status, headers, response.fetched_at, zlib.compress(response.body, 1)),
+            (
+                url_id,
+                response.status,
+                headers,
+                response.fetched_at,
+                zlib.compress(response.body, 1),
+            ),
         )
 
     def save_page(self, url_id: int, page: Page, fetched_at: float) -> bool:
@@ -90,6 +96,32 @@ class Store:
         ).fetchall():
             self._set_standing(duplicate, None, None)
             self._merge_duplicates(duplicate)
+
+    def confirm_page(self, url_id: int, response: Response) -> None:
+        """A revisit found the page unchanged."""
+        self.db.execute(
+            "UPDATE page SET fetched_at = ? WHERE id = ?", (response.fetched_at, url_id)
+        )
+        if response.status != 304:
+            self.save_response(url_id, response)
+        self.note_change(url_id)
+
+    def text(self, url_id: int) -> str | None:
+        """None unless the URL is a page."""
+        row = self.db.execute("SELECT text FROM content WHERE id = ?", (url_id,)).fetchone()
+        return row[0] if row else None
+
+    def save_robots(self, origin: str, body: bytes, fetched_at: float) -> None:
+        self.db.execute("REPLACE INTO robots VALUES (?, ?, ?)", (origin, body, fetched_at))
+
+    def robots(self, origin: str) -> tuple[str, bytes, float] | None:
+        row: tuple[str, bytes, float] | None = self.db.execute(
+            "SELECT * FROM robots WHERE origin = ?", (origin,)
+        ).fetchone()
+        return row
+
+    def forget_robots(self, origin: str) -> None:
+        self.db.execute("DELETE FROM robots WHERE origin = ?", (origin,))
 
     def note_change(self, url_id: int) -> None:
         self.db.execute("INSERT INTO change (url) VALUES (?)", (url_id,))

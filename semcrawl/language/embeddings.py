@@ -49,7 +49,7 @@ class Encoder:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def encode(self, texts: Sequence[str], most_pieces: int = 48) -> Vectors:
-        """Unit vectors. The model is quantized per batch, so a text's depends a little on the rest."""
+        """Unit vectors. The model quantizes a batch as one, so each depends a little on all."""
         return self.encode_pieces([self.pieces(t[: most_pieces * 12])[:most_pieces] for t in texts])
 
     def encode_pieces(self, rows: Sequence[list[int]]) -> Vectors:

@@ -1,14 +1,11 @@
 """From a file name to an Ontology."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 from pyoxigraph import NamedNode, Triple
 
-from semcrawl.bundled import bundled_folder
 from semcrawl.errors import OntologyError
-from semcrawl.ontology.catalog import is_file
 from semcrawl.ontology.entities import Entities, find_entities
 from semcrawl.ontology.hierarchy import place_concepts
 from semcrawl.ontology.imports import ImportClosure
@@ -21,27 +18,6 @@ from semcrawl.ontology.terms import DC, IMPORTS, LABEL
 from semcrawl.vocabulary import DCTERMS, OWL, SKOS
 
 _TITLES = (DCTERMS + "title", DC + "title", SKOS + "prefLabel", LABEL)
-
-
-def find_ontology(name: str | Path) -> Path:
-    """The file if it exists, else the bundled ontology of that name."""
-    path = Path(name)
-    if is_file(path):
-        return path
-    bundled = {
-        each.name: each
-        for each in sorted(bundled_folder("ontologies").glob("*.owl"))
-        if each.name != "semcrawl.owl"  # the vocabulary, which isn't a topic
-    }
-    if found := bundled.get(str(name)) or bundled.get(f"{name}.owl"):
-        return found
-    if str(name).startswith(("http:", "https:")):
-        problem = f"{name} is a web address. Download the ontology and name the file."
-    elif not os.path.isdir(path):
-        problem = f"There is no ontology file {name}."
-    else:
-        problem = f"{name} is a folder. Name the ontology file inside it."
-    raise OntologyError(f"{problem} These come with semcrawl: {', '.join(bundled)}.")
 
 
 def load_ontology(

@@ -12,8 +12,9 @@ from semcrawl.topic.entities import Named, identify
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.links import LinkReader
 from semcrawl.topic.mentions import MentionFinder, Reading
+from semcrawl.topic.parts import Part
 from semcrawl.topic.relevance import RELEVANT, Layout, Relevance, judge
-from semcrawl.topic.topic import Part, Topic
+from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.claims import read_claims
 from semcrawl.web.documents.reading import read_document
 

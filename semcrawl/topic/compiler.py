@@ -10,9 +10,10 @@ from semcrawl.topic.branches import Role, select_nodes
 from semcrawl.topic.entities import country_key, country_names
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.likeness import fit_likeness
+from semcrawl.topic.parts import Part
 from semcrawl.topic.senses import SenseChooser
 from semcrawl.topic.terms import english_lexicon, named_terms
-from semcrawl.topic.topic import Part, Topic
+from semcrawl.topic.topic import Topic
 
 _FEWEST_FOREIGN_NAMES = 0.1  # as a share of the concepts; a stray translation isn't a language
 

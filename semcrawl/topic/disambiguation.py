@@ -91,7 +91,7 @@ class Disambiguator:
         return fitting / total, f'the context suggests "{best_rival[1] or "a name"}"'
 
     def _context(self, candidate: Candidate) -> Vectors:
-        """The sentence counts most, and the text around it settles what the sentence leaves open."""
+        """The sentence counts most, and the text around it settles what that leaves open."""
         span = self.sentences.around(
             self.tokens.starts[candidate.first], self.tokens.ends[candidate.last]
         )

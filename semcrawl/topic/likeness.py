@@ -43,7 +43,7 @@ class Likeness:
 
 
 def fit_likeness(senses: "SenseChooser", hyponyms: Sequence[object]) -> Likeness:
-    """Describe the topic three ways: by its concepts, their WordNet senses, and those's hyponyms."""
+    """Describe the topic by its concepts, by their WordNet senses, and by the hyponyms."""
     from semcrawl.language.wordnet import gloss
 
     background, encoder = load_background(), Encoder(threads=0)

@@ -9,7 +9,7 @@ import numpy as np
 
 from semcrawl.language.embeddings import load_encoder, unit
 from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
-from semcrawl.records import Anchor, Link
+from semcrawl.records import LINK_VECTOR_SCALE, Anchor, Link
 from semcrawl.topic.lexicon import Lexicon
 from semcrawl.topic.mentions import Reading
 from semcrawl.topic.relevance import importance
@@ -22,7 +22,6 @@ _LONGEST_WORDS = 200
 _MOST_PIECES = 16
 _MOST_EMBEDDED = 1000  # new links of one page
 _MOST_REMEMBERED = 100_000
-_BYTE_SCALE = 500
 
 
 class _Embedded(NamedTuple):
@@ -56,7 +55,7 @@ class LinkReader:
         evidence = _Evidence(self.topic, readings)
         links = []
         for anchor, (anchor_match, target_match, phrase) in zip(anchors, words, strict=True):
-            context = block = position = 0.0
+            context, block, position = 0.0, 0.0, 1.0
             if anchor.start >= 0:
                 start = offset + anchor.start
                 end = start + len(anchor.text)
@@ -118,7 +117,7 @@ class LinkReader:
         if likeness and new:
             centred = unit(load_encoder().encode(new, _MOST_PIECES) - likeness.name_mean)
             deviations, nearness = likeness.of_names(centred)
-            packed = np.clip(np.rint(centred * _BYTE_SCALE), -127, 127).astype(np.int8)
+            packed = np.clip(np.rint(centred * LINK_VECTOR_SCALE), -127, 127).astype(np.int8)
             rows = zip(deviations.tolist(), nearness.tolist(), map(bytes, packed), strict=True)
             self._embedded.update(zip(new, map(_Embedded._make, rows), strict=True))
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from semcrawl.topic.branches import Role
 from semcrawl.topic.mentions import Reading
-from semcrawl.topic.topic import Part, Topic
+from semcrawl.topic.parts import Part
+from semcrawl.topic.topic import Topic
 
 RELEVANT = 0.5
 

@@ -73,6 +73,19 @@ class SenseChooser:
         enough = max(_FITTING_SIMILARITY, 0.85 * self.similarity(own, node) if own else 0)
         return self.similarity(synset, node) >= enough
 
+    def is_overshadowed(self, lemma: Lemma, node: int) -> bool:
+        """Whether the word has a much commoner sense that the topic's texts use too.
+
+        No context then tells a "dose" of medicine from the slang for a venereal disease.
+        """
+        own, enough = lemma.synset(), 4 * (self.wordnet.count(lemma) + 1)
+        return any(
+            self.wordnet.count(rival) + 1 >= enough
+            and own not in wn.ancestors(rival.synset())
+            and self.centrality(rival.synset(), node) > _FITTING_SIMILARITY * 0.75
+            for rival in self.wordnet.noun_senses(wn.words_of(lemma))
+        )
+
     def ambiguity(
         self, spelling: str, node: int, own: Synset | None, is_listed: bool = True
     ) -> Ambiguity | None:
@@ -87,9 +100,9 @@ class SenseChooser:
         is_strict = bool(self.concepts[node].senses) or not (
             is_listed or own in [lemma.synset() for lemma in lemmas[:2]]
         )
-        if is_listed and not is_strict and len(lemmas) == 1:
-            if self.similarity(lemmas[0].synset(), node) > _FITTING_SIMILARITY / 2:
-                return None
+        has_one_sense = is_listed and not is_strict and len(lemmas) == 1
+        if has_one_sense and self.similarity(lemmas[0].synset(), node) > _FITTING_SIMILARITY / 2:
+            return None
         fitting = [not is_strict and self.fits(rival.synset(), node, own) for rival in rivals]
         if all(fitting):
             return None
@@ -119,7 +132,7 @@ class SenseChooser:
             if node.role is Role.TOPIC and names:
                 labels = labels + self.vectors.encode(names[0])
                 for synset in candidates:
-                    glosses = glosses + self.signature(synset) / len(candidates) ** 2
+                    glosses = glosses + self.signature(synset) * np.float32(len(candidates) ** -2)
         return unit(unit(labels) + unit(glosses))
 
     def _signature(self, synset: Synset) -> Vectors:

@@ -95,7 +95,10 @@ def _wordnet_terms(synset: Synset, model: Term, senses: SenseChooser) -> Iterato
     for lemma in synset.lemmas():
         spelling = wn.words_of(lemma)
         # WordNet's shortest names, such as "Ms" and "go", mostly mean something else.
-        if len(spelling) > 2 and can_match(spelling) and plain(spelling) not in FUNCTION_WORDS:
+        is_telling = (
+            len(spelling) > 2 and can_match(spelling) and plain(spelling) not in FUNCTION_WORDS
+        )
+        if is_telling and not senses.is_overshadowed(lemma, model.node):
             yield _from_lemma(lemma, model._replace(spelling=spelling), senses)
 
 

@@ -1,23 +1,13 @@
 """A compiled topic: all that page analysis needs, with no ontology file or WordNet at hand."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import cached_property, lru_cache
 
 from semcrawl.language.embeddings import TextVectors, load_text_vectors
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Lexicon, Term
 from semcrawl.topic.likeness import Likeness
-
-
-class Part(StrEnum):
-    """What a benchmark can switch off, to measure what it adds."""
-
-    WORDNET = "wordnet"
-    TREE = "tree"
-    NER = "ner"
-    EMBEDDINGS = "embeddings"
-    LEARNING = "learning"
+from semcrawl.topic.parts import Part
 
 
 @dataclass

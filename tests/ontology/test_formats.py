@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from semcrawl.errors import OntologyError
 from semcrawl.ontology import source
-from semcrawl.ontology.loading import find_ontology, load_ontology
+from semcrawl.ontology.loading import load_ontology
+from semcrawl.ontology.locating import find_ontology
 from semcrawl.ontology.model import Concept, Name, NameKind
 
 FORMATS = ["rdf", "owx", "ttl", "ofn", "omn", "obo", "jsonld"]

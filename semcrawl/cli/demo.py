@@ -1,0 +1,64 @@
+"""Crawl the bundled example site on this computer, and run a query on the harvest."""
+
+import argparse
+from pathlib import Path
+
+from semcrawl.cli.flags import add_crawl_flag
+
+DEMO_FOLDER = "demo-crawl"
+_BUDGET = 45
+_QUESTION = "where-and-when"
+_CONCEPT = "dengue"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_crawl_flag(parser, DEMO_FOLDER)
+
+
+def execute(args: argparse.Namespace) -> int:
+    import sys
+
+    from semcrawl.bundled import bundled_folder
+    from semcrawl.cli.example_server import serving
+    from semcrawl.cli.progress import progress_display
+    from semcrawl.cli.summary import crawl_flag, exit_status, print_status
+    from semcrawl.crawl.folder import CrawlFolder
+    from semcrawl.crawl.session import open_session
+    from semcrawl.graph.query import run_query
+
+    folder = CrawlFolder(args.crawl)
+    ontology = bundled_folder("ontologies") / "health.owl"
+    with serving(bundled_folder("examples") / "site", _earlier_port(folder.path)) as seed:
+        given = {"ontology": str(ontology), "seeds": [seed], "max_pages": _BUDGET, "delay": 0.0}
+        with open_session(folder, given) as session:
+            print(f"Crawling the example site, a town magazine at {seed}, for health.owl.")
+            with progress_display(session.topic.title, _BUDGET) as show:
+                status = session.crawl(show)
+    print_status(status)
+    where = crawl_flag(args.crawl)
+    print(f"\nDengue: where and when?\n$ semcrawl query {_QUESTION} --concept {_CONCEPT}{where}\n")
+    run_query(folder, _QUESTION, concept=_CONCEPT).write(sys.stdout)
+    print(
+        "\nNext:",
+        f"semcrawl query top-pages{where}",
+        "semcrawl query",
+        "semcrawl run --ontology health.owl",
+        sep="\n  ",
+    )
+    return exit_status(status)
+
+
+def _earlier_port(path: Path) -> int:
+    """A second demo in one folder goes on with the first, so it needs the same URLs."""
+    from urllib.parse import urlsplit
+
+    from semcrawl.crawl.folder import CrawlFolder
+    from semcrawl.errors import CrawlError
+
+    stored = CrawlFolder(path).stored_settings()
+    if stored is None:
+        return 0
+    seeds = [urlsplit(seed) for seed in stored.seeds]
+    if [seed.hostname for seed in seeds] != ["127.0.0.1"] or stored.max_pages != _BUDGET:
+        raise CrawlError(f"{path} holds another crawl. Give the demo its own with --crawl DIR.")
+    return seeds[0].port or 0

@@ -1,0 +1,53 @@
+"""Command-line flags for the settings, made from their declarations."""
+
+import argparse
+from collections.abc import Collection
+from dataclasses import fields
+from typing import Any
+
+from semcrawl.errors import InputError
+from semcrawl.settings import DEFAULT_FOLDER, Settings, parse_duration
+
+
+def add_crawl_flag(parser: argparse.ArgumentParser, default: str = DEFAULT_FOLDER) -> None:
+    parser.add_argument(
+        "--crawl", default=default, metavar="DIR", help="the crawl's folder (default: %(default)s)"
+    )
+
+
+def add_setting_flags(parser: argparse.ArgumentParser, only: Collection[str] | None = None) -> None:
+    """A flag that isn't given leaves no trace, so the stored setting holds."""
+    for setting in fields(Settings):
+        if only is not None and setting.name not in only:
+            continue
+        text, options = setting.metadata["help"], dict[str, Any]()
+        if isinstance(setting.default, bool):
+            options["action"] = argparse.BooleanOptionalAction
+        else:
+            options["metavar"] = setting.metadata["metavar"]
+            options["type"] = _TYPES.get(options["metavar"], str)
+            if isinstance(setting.default, tuple):
+                options["action"], text = "append", f"{text} (repeatable)"
+            elif setting.default:
+                text = f"{text} (default: {setting.default})"
+        parser.add_argument(
+            setting.metadata["flag"],
+            dest=setting.name,
+            default=argparse.SUPPRESS,
+            help=text,
+            **options,
+        )
+
+
+def given_settings(args: argparse.Namespace) -> dict[str, Any]:
+    return {s.name: getattr(args, s.name) for s in fields(Settings) if s.name in args}
+
+
+def _duration(text: str) -> float:
+    try:
+        return parse_duration(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+_TYPES = {"N": int, "SECONDS": float, "TIME": _duration}

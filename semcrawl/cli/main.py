@@ -1,0 +1,83 @@
+"""The `semcrawl` command: picks a subcommand, and turns every expected failure into one message."""
+
+import argparse
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from semcrawl.errors import SemcrawlError
+from semcrawl.graph.safe_text import printable
+from semcrawl.version import VERSION
+
+# Each is a module of this package with `add_arguments` and `execute`, which imports what it needs.
+COMMANDS = ("run", "query", "export", "status", "annotate", "refresh", "rescore", "demo", "setup")
+INTERRUPTED = 130
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="semcrawl",
+        description="Crawl the web for the topic of an ontology, and query the harvest in SPARQL.",
+        epilog="New here? Try `semcrawl demo`, then `semcrawl run --ontology health.owl`.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"semcrawl {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name in COMMANDS:
+        module = import_module(f"semcrawl.cli.{name}")
+        summary = module.__doc__
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        module.add_arguments(command)
+        command.set_defaults(execute=module.execute)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None, *, transport: object = None) -> int:
+    """`transport` replaces HTTP, so that tests can run the commands with no network."""
+    _write_any_text()
+    parser = build_parser()
+    args = parser.parse_args(argv, argparse.Namespace(transport=transport))
+    if "execute" not in args:
+        parser.print_help()
+        return 2
+    logger, notices = logging.getLogger("semcrawl"), _Notices()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(notices)
+    try:
+        status: int = args.execute(args)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # `semcrawl query ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        _say("Interrupted.")
+        return INTERRUPTED
+    except SemcrawlError as error:
+        _say(f"semcrawl: {error}")
+    except OSError as error:
+        _say(
+            f"semcrawl: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
+        )
+    finally:
+        logger.removeHandler(notices)
+    return 1
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _say(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+
+
+def _say(message: str) -> None:
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def _write_any_text() -> None:
+    """On Windows, a pipe would get the ANSI code page, and fail on the first Greek letter."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,0 +1,22 @@
+"""Analyse the stored pages again after the ontology was edited, with no network."""
+
+import argparse
+
+from semcrawl.cli.flags import add_crawl_flag, add_setting_flags, given_settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_crawl_flag(parser)
+    add_setting_flags(parser, only=("ontology",))
+
+
+def execute(args: argparse.Namespace) -> int:
+    from semcrawl.cli.summary import print_rescored
+    from semcrawl.crawl.folder import CrawlFolder
+    from semcrawl.crawl.session import open_session
+
+    folder = CrawlFolder(args.crawl)
+    folder.require_crawl()
+    with open_session(folder, given_settings(args), args.transport) as session:
+        print_rescored(session.rescored or session.rescore(), most=None)
+    return 0

@@ -1,0 +1,43 @@
+"""Crawl for an ontology's topic, or go on with an earlier crawl."""
+
+import argparse
+from pathlib import Path
+
+from semcrawl.cli.flags import add_crawl_flag, add_setting_flags, given_settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_crawl_flag(parser)
+    add_setting_flags(parser)
+    parser.add_argument(
+        "--seeds",
+        dest="seed_files",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="seeds from a list, a CSV file or a browser's bookmarks (repeatable)",
+    )
+    parser.add_argument(
+        "--retry-failed", action="store_true", help="queue the URLs that failed again"
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    from semcrawl.cli.progress import progress_display
+    from semcrawl.cli.summary import exit_status, print_rescored, print_summary
+    from semcrawl.crawl.folder import CrawlFolder
+    from semcrawl.crawl.session import open_session
+    from semcrawl.web.seeds import read_seed_file
+
+    given = given_settings(args)
+    for file in args.seed_files:
+        given["seeds"] = [*given.get("seeds", ()), *read_seed_file(Path(file))]
+    with open_session(CrawlFolder(args.crawl), given, args.transport) as session:
+        if session.rescored:
+            print_rescored(session.rescored)
+        if args.retry_failed:
+            session.retry_failures()
+        with progress_display(session.topic.title, session.settings.max_pages) as show:
+            status = session.crawl(show)
+    print_summary(status, session.settings, args.crawl)
+    return exit_status(status)

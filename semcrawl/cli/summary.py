@@ -1,0 +1,92 @@
+"""What a command says once a crawl has stopped."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from semcrawl.crawl.report import Status, Stop
+from semcrawl.graph.safe_text import printable
+from semcrawl.settings import DEFAULT_FOLDER, Settings
+
+if TYPE_CHECKING:
+    from semcrawl.crawl.rescoring import Rescored
+
+_WHY = {
+    Stop.BUDGET: "the budget of {budget:,} pages is used up",
+    Stop.TIME_LIMIT: "the time limit was reached",
+    Stop.NO_LINKS: "no links are left to follow",
+    Stop.HOSTS_UNAVAILABLE: "the links that are left are on hosts that are resting or unreachable",
+    Stop.INTERRUPTED: "it was interrupted",
+}
+
+
+def totals(status: Status) -> str:
+    return (
+        f"{status.pages:,} pages, {status.relevant:,} relevant (harvest {status.harvest:.0%}), "
+        f"{status.queued:,} links queued"
+    )
+
+
+def concept_list(concepts: Iterable[tuple[str, int]]) -> str:
+    return printable(", ".join(f"{label} ({pages:,})" for label, pages in concepts))
+
+
+def trouble_list(status: Status, most: int) -> str:
+    hosts = [f"{host} ({reason})" for host, reason in status.hosts_in_trouble.items()]
+    more = f" and {len(hosts) - most:,} more" if len(hosts) > most else ""
+    return printable(", ".join(hosts[:most]) + more)
+
+
+def crawl_flag(folder: str) -> str:
+    """Double quotes work in every shell, cmd.exe included."""
+    if folder == DEFAULT_FOLDER:
+        return ""
+    is_plain = all(character.isalnum() or character in "/\\._-:~" for character in folder)
+    return f" --crawl {folder}" if is_plain else f' --crawl "{folder}"'
+
+
+def print_status(status: Status) -> None:
+    print(f"{totals(status)}.")
+    if status.top_concepts:
+        print(f"Top concepts: {concept_list(status.top_concepts)}.")
+    if status.reasons:
+        print("URLs that gave no result:")
+        for reason, count in status.reasons.items():
+            print(f"{count:>9,}  {reason}")
+    if status.hosts_in_trouble:
+        print(f"Hosts left to rest: {trouble_list(status, 10)}.")
+
+
+def print_summary(status: Status, settings: Settings, folder: str) -> None:
+    assert status.stopped
+    print(f"Stopped: {_WHY[status.stopped].format(budget=settings.max_pages)}.")
+    print_status(status)
+    where = crawl_flag(folder)
+    go_on = {
+        Stop.BUDGET: (f" --max-pages {2 * max(settings.max_pages, status.pages)}", "crawl further"),
+        Stop.NO_LINKS: (" --seed URL", "go on from another page"),
+    }.get(status.stopped, ("", "go on"))
+    steps = [
+        (f"semcrawl query top-pages{where}", "the most relevant pages"),
+        ("semcrawl query", "the other saved queries"),
+        (f"semcrawl export --output pages.csv{where}", "the pages, for a spreadsheet"),
+        (f"semcrawl run{go_on[0]}{where}", go_on[1]),
+    ]
+    steps = steps if status.relevant else steps[-1:]
+    width = max(len(command) for command, _ in steps)
+    print("\nNext:", *(f"  {command:{width}}   # {what}" for command, what in steps), sep="\n")
+
+
+def print_rescored(rescored: "Rescored", most: int | None = 10) -> None:
+    print(
+        f"Analysed {rescored.pages:,} stored pages again: {len(rescored.entered):,} entered the "
+        f"harvest and {len(rescored.left):,} left it."
+    )
+    for word, urls in (("entered", rescored.entered), ("left", rescored.left)):
+        for url in urls[:most]:
+            print(f"  {word:7}  {printable(url)}")
+        if most and len(urls) > most:
+            print(f"  and {len(urls) - most:,} more")
+
+
+def exit_status(status: Status) -> int:
+    return 130 if status.stopped is Stop.INTERRUPTED else 0

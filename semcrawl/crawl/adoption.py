@@ -1,0 +1,62 @@
+"""Gives a crawl folder its topic, and keeps the two together from one run to the next."""
+
+import logging
+import shutil
+import uuid
+from dataclasses import replace
+from pathlib import Path
+
+from semcrawl.crawl.folder import CrawlFolder, replacing
+from semcrawl.crawl.store import Store, read_meta
+from semcrawl.errors import CrawlError
+from semcrawl.settings import Settings
+from semcrawl.topic.cache import CompiledTopic
+
+log = logging.getLogger(__name__)
+
+
+def topic_source(folder: CrawlFolder, settings: Settings, is_given: bool) -> Settings:
+    """Settings that name a readable ontology: the user's file, or else the crawl's own copy."""
+    if is_given or Path(settings.ontology).is_file() or not folder.ontology.is_file():
+        return settings
+    log.info("%s is gone, so the crawl's own copy of the ontology is used.", settings.ontology)
+    db = folder.connect_to_read()
+    try:
+        roots = tuple(read_meta(db, "topic")["roots"])
+    finally:
+        db.close()
+    return replace(settings, ontology=str(folder.ontology), roots=roots, reason=False)
+
+
+def is_edited(folder: CrawlFolder, store: Store, topic: CompiledTopic) -> bool:
+    """Whether the topic is the crawl's own with changes. Another one altogether is refused."""
+    held = read_meta(store.db, "topic")
+    if held is None or held["digest"] == topic.digest:
+        return False
+    if not store.db.execute("SELECT 1 FROM page").fetchone() and held["iri"] == topic.iri:
+        return True
+    before = {iri for (iri,) in store.db.execute("SELECT iri FROM concept")}
+    after = {row[0] for row in topic.tree()}
+    if held["iri"] != topic.iri or 2 * len(before & after) < min(len(before), len(after)):
+        raise CrawlError(
+            f'{folder.path} holds a crawl for a different ontology, "{held["title"]}". '
+            "Give this one a folder of its own with --crawl DIR."
+        )
+    if held["roots"] != topic.roots:
+        raise CrawlError(
+            f"{folder.path} holds a crawl for a different branch of this ontology (--root). "
+            "Give this one a folder of its own with --crawl DIR."
+        )
+    return True
+
+
+def adopt(folder: CrawlFolder, store: Store, topic: CompiledTopic) -> None:
+    """Make the topic the crawl's, and commit that with whatever was analysed for it."""
+    store.save_concepts(topic.tree())
+    fields = ("digest", "iri", "title", "prefixes", "roots")
+    store.save_meta("topic", {name: getattr(topic, name) for name in fields})
+    if read_meta(store.db, "id") is None:
+        store.save_meta("id", uuid.uuid4().hex)
+    with replacing(folder.ontology) as copy:
+        shutil.copyfile(topic.ontology, copy)
+    store.db.commit()

@@ -1,0 +1,83 @@
+"""Checks what the user gave a run, and turns it into settings, a topic, seeds and a transport."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from semcrawl.crawl.fetcher import Fetcher
+from semcrawl.errors import InputError
+from semcrawl.ontology.locating import find_ontology
+from semcrawl.settings import Settings
+from semcrawl.topic.cache import CompiledTopic, prepare_topic
+from semcrawl.topic.parts import Part
+from semcrawl.web.seeds import parse_seed
+from semcrawl.web.transport import Transport
+
+log = logging.getLogger(__name__)
+
+
+def merge_settings(stored: Settings | None, given: Mapping[str, Any]) -> Settings:
+    """What is given replaces what is stored, except that seeds are added."""
+    defaults = {setting.name: setting.default for setting in fields(Settings)}
+    changes = dict(given)
+    for name, value in given.items():
+        if name not in defaults:
+            raise InputError(f'There is no setting "{name}". There are: {", ".join(defaults)}.')
+        if isinstance(defaults[name], tuple):
+            changes[name] = (value,) if isinstance(value, str) else tuple(value)
+    if "ontology" in changes:
+        changes["ontology"] = str(find_ontology(changes["ontology"]).resolve())
+    for name in changes.keys() & {"ca_bundle", "browser", "replay"}:
+        changes[name] = changes[name] and str(Path(changes[name]).expanduser().absolute())
+    seeds = [*(stored.seeds if stored else ()), *map(parse_seed, changes.pop("seeds", ()))]
+    settings = replace(stored or Settings(), seeds=tuple(dict.fromkeys(seeds)), **changes)
+    if not settings.ontology:
+        raise InputError(
+            "A new crawl needs --ontology FILE, such as --ontology health.owl. "
+            "To go on with an earlier one, name its folder with --crawl."
+        )
+    return settings
+
+
+def make_transport(settings: Settings) -> Transport:
+    if settings.replay:
+        from semcrawl.web.archive import ReplayTransport
+
+        archive = ReplayTransport(Path(settings.replay))
+        if archive.is_damaged:
+            log.warning(
+                "%s is cut short or damaged; the records before that are used.", settings.replay
+            )
+        return archive
+    from semcrawl.web.http import HttpTransport
+
+    ca_bundle = Path(settings.ca_bundle) if settings.ca_bundle else None
+    return HttpTransport(contact=settings.contact, ca_bundle=ca_bundle, timeout=settings.timeout)
+
+
+def compile_settings_topic(
+    settings: Settings, fetcher: Fetcher, without: frozenset[Part]
+) -> CompiledTopic:
+    return prepare_topic(
+        find_ontology(settings.ontology),
+        settings.roots,
+        reason=settings.reason,
+        fetch_import=fetcher.download if settings.fetch_imports else None,
+        without=without,
+    )
+
+
+def seeds_for(
+    settings: Settings, topic: CompiledTopic, transport: Transport, *, is_new: bool
+) -> list[str]:
+    """The user's seeds; else an archive's first page; else the ontology's."""
+    archived = getattr(transport, "first_url", None)
+    seeds = list(settings.seeds) or ([archived] if archived else list(map(parse_seed, topic.seeds)))
+    if not seeds and is_new:
+        raise InputError(
+            f"There is nowhere to start: {Path(settings.ontology).name} has no seed URL. Give one "
+            "with --seed URL or --seeds FILE, or add the annotation seedURL in Protégé."
+        )
+    return seeds

@@ -1,0 +1,221 @@
+"""What each answer, error and analysed page does to the frontier, the store and the strategy."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from semcrawl.crawl.fetcher import MOST_REDIRECTS, Fetcher, asked_rest
+from semcrawl.crawl.frontier import Frontier
+from semcrawl.crawl.health import HostHealth
+from semcrawl.crawl.queues import FIRST, REVISIT
+from semcrawl.crawl.schema import State
+from semcrawl.crawl.store import Store
+from semcrawl.records import Page, Reason, Response
+from semcrawl.strategies.evidence import Lead, Parent
+from semcrawl.web.transport import FetchError, redirect_target
+from semcrawl.web.urls import host_of, normalize_url, origin_of
+
+MOST_ATTEMPTS = 3
+
+_UNJUDGED_SCORE = 0.3  # as a parent: a sitemap, or a page that is empty without JavaScript
+_PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
+_NEVER_SENT = (Reason.PRIVATE_ADDRESS, Reason.NOT_ARCHIVED)
+_FAULTS_OF_THE_ORIGIN = (Reason.PRIVATE_ADDRESS, Reason.CERTIFICATE)
+_GONE = (Reason.NOT_FOUND, Reason.SOFT_NOT_FOUND)
+_WALLS = (Reason.BOT_CHALLENGE, Reason.CONSENT_WALL)
+_STATUS_REASONS = {
+    **dict.fromkeys((401, 403, 451), Reason.BLOCKED),
+    **dict.fromkeys((404, 410), Reason.NOT_FOUND),
+    **dict.fromkeys((429, 503), Reason.RATE_LIMITED),
+    407: Reason.PROXY,
+}
+
+
+class Visit(NamedTuple):
+    """A lead in flight."""
+
+    lead: Lead
+    is_refresh: bool  # whether `refresh` asked for it, or for a URL that redirects to it
+    held: Response | None = None  # the stored answer, if it is a page that we have already
+    is_rendered: bool = False
+
+    @property
+    def host(self) -> str:
+        return host_of(self.lead.url)
+
+
+class Outcomes:
+    def __init__(
+        self, store: Store, frontier: Frontier, health: HostHealth, fetcher: Fetcher
+    ) -> None:
+        self.store, self.frontier, self.health, self.fetcher = store, frontier, health, fetcher
+        self.spent = 0
+        self.recount()
+        self.refreshed: Counter[str] = Counter()
+        self.bad_origins: dict[str, FetchError] = {}
+
+    def recount(self) -> None:
+        self.spent = self.store.db.execute("SELECT count(*) FROM url WHERE counted").fetchone()[0]
+
+    def robots_failed(self, visit: Visit, error: FetchError) -> None:
+        if error.reason in _FAULTS_OF_THE_ORIGIN:
+            self.bad_origins[origin_of(visit.lead.url)] = error
+        else:
+            self.health.unreachable(visit.host, error)
+
+    def refused(self, visit: Visit, reason: Reason, detail: str | None = None) -> None:
+        """No request was made, so no budget is spent."""
+        state = State.FAILED if reason is Reason.CERTIFICATE else State.SKIPPED
+        self._end(visit, state, reason, detail, counted=False)
+
+    def no_answer(self, visit: Visit, error: FetchError) -> None:
+        if error.reason in _NEVER_SENT:
+            self.refused(visit, error.reason, error.detail)
+        elif not error.transient and error.reason is not Reason.DNS:
+            self.failed(visit, error.reason, error.detail)
+        else:
+            # The next request will be for robots.txt, which tells whether the host or the URL is
+            # at fault. So an outage, however long, costs a URL one attempt at most.
+            self.store.forget_robots(origin_of(visit.lead.url))
+            self.fetcher.forget(origin_of(visit.lead.url))
+            self._try_again(visit, error.reason, error.detail)
+
+    def answered(self, visit: Visit, response: Response) -> bool:
+        """True if the response has a document, which is then to be analysed."""
+        self.health.answered(visit.host)
+        status = response.status
+        if visit.held and (status == 304 or (status == 200 and response.body == visit.held.body)):
+            self.store.confirm_page(visit.lead.id, response)
+            self._leave(visit, "unchanged")
+        elif 200 <= status < 300:
+            return True
+        elif (location := redirect_target(response)) is not None:
+            self._redirect(visit, response, normalize_url(location, response.url), location)
+        else:
+            self._error_status(visit, response)
+        return False
+
+    def failed(
+        self, visit: Visit, reason: Reason, detail: str, response: Response | None = None
+    ) -> None:
+        if visit.held and reason in _GONE:
+            self._retire(visit)
+            visit, reason = visit._replace(held=None), Reason.VANISHED
+        if response and not visit.held:
+            self.store.save_response(visit.lead.id, response)
+        self.frontier.families.count(visit.lead, is_hit=False)
+        self._end(visit, State.FAILED, reason, detail, counted=not visit.lead.is_listing)
+
+    def analysed(self, visit: Visit, response: Response, page: Page) -> None:
+        lead = self.frontier.lead(visit.lead.id)  # it may have gained parents meanwhile
+        self.health.note_block(visit.host, page.flaw is Reason.BOT_CHALLENGE)
+        if page.document.redirect:
+            self._redirect(visit, response, page.document.redirect, page.document.redirect)
+        elif visit.held and (page.flaw in _GONE or page.flaw in _WALLS or page.document.is_listing):
+            self.failed(visit, page.flaw or Reason.NOT_FOUND, "", response)
+        elif page.document.is_listing or lead.is_listing:
+            self._listing(lead._replace(is_listing=True), response, page)
+        else:
+            self._page(visit._replace(lead=lead), response, page)
+
+    def take_in(self, lead: Lead, page: Page, is_original: bool) -> None:
+        """Learn from a stored page, and queue its links."""
+        is_judged = is_original and not page.flaw
+        if is_judged:
+            self.frontier.scorer.observe(lead, page.score)
+            host = host_of(lead.url)
+            self.frontier.queues.set_bonus(host, self.frontier.scorer.host_priority(host))
+        score = _UNJUDGED_SCORE if page.flaw else page.score
+        if is_judged and page.relevant:
+            distance = 0
+        else:
+            distance = (
+                lead.distance + 1 if not is_judged or score < _PROMISING else max(1, lead.distance)
+            )
+        links = () if page.flaw in (Reason.BOT_CHALLENGE, Reason.SOFT_NOT_FOUND) else page.links
+        targets = self.frontier.add_links(lead, Parent.of(score, links), links, distance)
+        self.store.save_links(lead.id, targets)
+
+    def take_in_listing(self, lead: Lead, listing: Page) -> None:
+        parent = Parent.of(_UNJUDGED_SCORE, listing.links)
+        self.frontier.add_links(lead, parent, listing.links, lead.distance + 1)
+
+    def _page(self, visit: Visit, response: Response, page: Page) -> None:
+        lead = visit.lead
+        if visit.held:
+            self.refreshed["unchanged" if page.text == self.store.text(lead.id) else "changed"] += 1
+        self.spent += not visit.held
+        self.frontier.settle(lead, State.ANSWERED, counted=True)
+        self.store.save_response(lead.id, response)
+        is_original = self.store.save_page(lead.id, page, response.fetched_at)
+        self.frontier.families.count(lead, is_hit=page.relevant and is_original)
+        self.take_in(lead, page, is_original)
+        if page.relevant or not lead.depth:
+            rules = self.fetcher.rules(origin_of(lead.url))
+            sitemaps = [normalize_url(url, lead.url) for url in (rules.sitemaps if rules else ())]
+            for listing in filter(None, [*page.document.feeds, *sitemaps]):
+                self.frontier.add_listing(listing, lead)
+        self.frontier.keep_ranked(self.spent)
+
+    def _listing(self, lead: Lead, response: Response, page: Page) -> None:
+        is_one_too_many = self.frontier.families.is_spent(lead)  # a feed that a page links to
+        self.frontier.families.count(lead, is_hit=True)
+        self.spent += is_one_too_many
+        self.frontier.settle(lead, State.LISTED, page.flaw, counted=is_one_too_many)
+        self.store.save_response(lead.id, response)
+        self.take_in_listing(lead, page)
+        for listing in page.document.feeds:
+            self.frontier.add_listing(listing, lead)
+
+    def _redirect(self, visit: Visit, response: Response, target: str | None, written: str) -> None:
+        if target is None:
+            self.failed(visit, Reason.BAD_REDIRECT, f"to {written[:200]}", response)
+        elif visit.lead.hops >= MOST_REDIRECTS:
+            self.failed(visit, Reason.REDIRECT_LOOP, f"over {MOST_REDIRECTS} redirects", response)
+        else:
+            if visit.held:
+                self._retire(visit, "moved")
+            self.store.save_response(visit.lead.id, response)
+            self.frontier.add_redirect(visit.lead, target, REVISIT if visit.is_refresh else FIRST)
+            self.store.note_change(visit.lead.id)
+
+    def _error_status(self, visit: Visit, response: Response) -> None:
+        reason, detail = (
+            _STATUS_REASONS.get(response.status, Reason.HTTP_ERROR),
+            f"status {response.status}",
+        )
+        self.health.note_block(visit.host, reason is Reason.BLOCKED or response.status == 429)
+        if reason is Reason.RATE_LIMITED:
+            self.health.rest(visit.host, asked_rest(response) or 2 * 2**visit.lead.attempts, reason)
+        elif response.status in (408, 500, 502, 504):
+            self.fetcher.politeness.rest(visit.host, 0.5 * 2**visit.lead.attempts)
+        else:
+            self.failed(visit, reason, detail, response)
+            return
+        self._try_again(visit, reason, detail, response)
+
+    def _try_again(
+        self, visit: Visit, reason: Reason, detail: str, response: Response | None = None
+    ) -> None:
+        if visit.lead.attempts + 1 < MOST_ATTEMPTS:
+            self.frontier.retry(visit.lead)
+        else:
+            self.failed(visit, reason, detail, response)
+
+    def _end(
+        self, visit: Visit, state: State, reason: Reason, detail: str | None, *, counted: bool
+    ) -> None:
+        if visit.held:  # a page that can't be had just now is kept as it was
+            self._leave(visit, "unavailable")
+        else:
+            self.spent += counted
+            self.frontier.settle(visit.lead, state, reason, detail, counted=counted)
+
+    def _leave(self, visit: Visit, how: str) -> None:
+        self.refreshed[how] += 1
+        self.frontier.queues.remove(visit.lead.id, visit.host)
+
+    def _retire(self, visit: Visit, how: str = "vanished") -> None:
+        self.refreshed[how] += 1
+        self.spent -= 1
+        self.store.remove_page(visit.lead.id)
+        self.store.save_links(visit.lead.id, ())

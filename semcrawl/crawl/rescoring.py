@@ -1,0 +1,72 @@
+"""Analyses the stored pages again for an edited ontology, with no network."""
+
+import queue
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from semcrawl.crawl.outcomes import Outcomes
+from semcrawl.crawl.pool import AnalysisPool, Result
+from semcrawl.crawl.schema import State
+from semcrawl.crawl.store import Store, read_response
+from semcrawl.errors import SemcrawlError
+from semcrawl.records import Document, Page, Reason
+
+
+class Rescored(NamedTuple):
+    pages: int
+    entered: list[str]  # URLs that became relevant
+    left: list[str]
+
+
+def rescore(outcomes: Outcomes, pool: AnalysisPool) -> Rescored:
+    """Replay the crawl in its order, so that the links' evidence and the model are made anew.
+
+    Nothing is committed here: an interruption leaves the crawl as it was.
+    """
+    store, frontier, db = outcomes.store, outcomes.frontier, outcomes.store.db
+    before = _relevant_urls(store)
+    pages = db.execute("SELECT id, fetched_at FROM page ORDER BY position").fetchall()
+    listings = [row[0] for row in db.execute("SELECT id FROM url WHERE state = ?", (State.LISTED,))]
+    times = dict(pages)
+    db.execute("UPDATE url SET evidence = NULL")
+    # A page must gather evidence until its turn comes, as it did when it was only a link.
+    frontier.unreplayed = set(times)
+    for url_id, page in _analyse(store, pool, [*times, *listings]):
+        frontier.unreplayed.discard(url_id)
+        lead = frontier.lead(url_id)
+        if url_id in times:
+            outcomes.take_in(lead, page, store.save_page(url_id, page, times[url_id]))
+        else:
+            outcomes.take_in_listing(lead, page)
+    while not frontier.rank_part():
+        pass
+    after = _relevant_urls(store)
+    return Rescored(len(pages), sorted(after - before), sorted(before - after))
+
+
+def _relevant_urls(store: Store) -> set[str]:
+    query = "SELECT url FROM page JOIN url USING (id) WHERE relevant AND reason IS NULL"
+    return {url for (url,) in store.db.execute(query)}
+
+
+def _analyse(store: Store, pool: AnalysisPool, ids: Sequence[int]) -> Iterator[tuple[int, Page]]:
+    """In order, a few ahead."""
+    pending: deque[tuple[int, str, queue.SimpleQueue[Result]]] = deque()
+    remaining = deque(ids)
+    while pending or remaining:
+        while remaining and len(pending) < 8 * pool.size:
+            response = read_response(store.db, remaining[0])
+            pending.append((remaining.popleft(), response.url, queue.SimpleQueue()))
+            pool.submit(response, pending[-1][2].put)
+        url_id, url, answer = pending[0]
+        try:
+            result = answer.get(timeout=0.2)  # on Windows, Ctrl-C can't end an endless wait
+        except queue.Empty:
+            continue
+        pending.popleft()
+        if isinstance(result, SemcrawlError):
+            raise result
+        if isinstance(result, str):
+            result = Page(url, Document(), flaw=Reason.WORKER_FAILED)
+        yield url_id, result

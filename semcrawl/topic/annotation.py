@@ -1,0 +1,58 @@
+"""The mentions in a user's own file."""
+
+import re
+from dataclasses import dataclass, replace
+
+from semcrawl.records import Document
+from semcrawl.topic.analysis import Analyser
+from semcrawl.topic.topic import Topic
+
+# A line that a text editor wrapped goes on in lower case, or is long and has no full stop.
+_SOFT_BREAK = re.compile(
+    r"(?<=\S)[ \t]*\r?\n(?=[ \t]*[a-z(])|(?<=[^\r\n]{50}[\w,])[ \t]*\r?\n(?=[ \t]*\w)"
+)
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Offsets count a text file's characters, or those of title, line break and main text."""
+
+    start: int
+    end: int
+    text: str
+    concept: str
+    label: str
+    method: str
+    sense: str
+    negated: bool
+
+
+class Annotator:
+    def __init__(self, topic: Topic) -> None:
+        self._analyser = Analyser(topic)
+        self._labels = {node.iri: node.label for node in topic.nodes}
+
+    def annotate(self, document: Document) -> tuple[float, list[Annotation]]:
+        """The document's score, and its mentions whether or not it is relevant."""
+        topic = self._analyser.topic
+        if document.media_type == "text/plain":
+            written = document.text
+            text = _SOFT_BREAK.sub(lambda found: " " * len(found[0]), written).replace("\r", "\n")
+            document = replace(document, title="", text=text)
+        else:
+            text = written = f"{document.title}\n{document.text}"
+        lexicon = topic.lexicon(document.language) or topic.english
+        study = self._analyser.study(document, text, lexicon, always_ner=True)
+        return study.relevance.score, [
+            Annotation(
+                mention.start,
+                mention.end,
+                " ".join(written[mention.start : mention.end].split()),
+                mention.concept,
+                self._labels[mention.concept],
+                mention.method,
+                mention.sense,
+                mention.negated,
+            )
+            for mention in self._analyser.mentions(study)
+        ]
