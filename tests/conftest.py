@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from semcrawl import Crawl
+from semcrawl.bundled import bundled_folder
+from semcrawl.cli.example_server import serving
 from tests.sites import Site
 
 GUARD = Path(__file__).parent / "loopback_only"
@@ -48,3 +51,12 @@ def serve():
     yield start
     for site in sites:
         site.close()
+
+
+@pytest.fixture(scope="session")
+def example_crawl(tmp_path_factory):
+    """The folder of a crawl of the whole example site for health.owl. Copy it to change it."""
+    folder = tmp_path_factory.mktemp("example") / "crawl"
+    with serving(bundled_folder("examples") / "site") as seed:
+        Crawl(folder).run("health.owl", seeds=[seed], delay=0)
+    return folder

@@ -13,7 +13,23 @@ from semcrawl.graph.safe_text import printable
 from semcrawl.version import VERSION
 
 # Each is a module of this package with `add_arguments` and `execute`, which imports what it needs.
-COMMANDS = ("run", "query", "export", "status", "annotate", "refresh", "rescore", "demo", "setup")
+COMMANDS = (
+    "run",
+    "query",
+    "export",
+    "serve",
+    "search",
+    "status",
+    "explain",
+    "check",
+    "init",
+    "annotate",
+    "suggest",
+    "rescore",
+    "refresh",
+    "demo",
+    "setup",
+)
 INTERRUPTED = 130
 
 

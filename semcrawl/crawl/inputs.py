@@ -70,10 +70,10 @@ def compile_settings_topic(
 
 
 def seeds_for(
-    settings: Settings, topic: CompiledTopic, transport: Transport, *, is_new: bool
+    settings: Settings, topic: CompiledTopic, fetcher: Fetcher, *, is_new: bool
 ) -> list[str]:
     """The user's seeds; else an archive's first page; else the ontology's."""
-    archived = getattr(transport, "first_url", None)
+    archived = getattr(fetcher.transport, "first_url", None)
     seeds = list(settings.seeds) or ([archived] if archived else list(map(parse_seed, topic.seeds)))
     if not seeds and is_new:
         raise InputError(

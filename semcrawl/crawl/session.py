@@ -17,6 +17,7 @@ from semcrawl.crawl.frontier import Frontier
 from semcrawl.crawl.health import HostHealth
 from semcrawl.crawl.inputs import compile_settings_topic, make_transport, merge_settings, seeds_for
 from semcrawl.crawl.loop import Crawler
+from semcrawl.crawl.marks import learn_from_marks
 from semcrawl.crawl.outcomes import Outcomes
 from semcrawl.crawl.politeness import Politeness
 from semcrawl.crawl.pool import AnalysisPool, default_workers
@@ -80,7 +81,7 @@ class Session:
         self.renderer = resources.enter_context(_renderer(settings))
         source = adoption.topic_source(folder, settings, "ontology" in given)
         self.topic = compile_settings_topic(source, fetcher, without)
-        seeds = seeds_for(settings, self.topic, fetcher.transport, is_new=stored is None)
+        seeds = seeds_for(settings, self.topic, fetcher, is_new=stored is None)
         self.pool = AnalysisPool(self.topic, settings.workers or default_workers())
         resources.callback(self.pool.close)
 
@@ -140,6 +141,7 @@ class Session:
     def _run(self, watch: Watcher | None, *, only_revisits: bool) -> Status:
         if not self.rescored:
             self._recall()
+        learn_from_marks(self.folder, self.outcomes.store, self.frontier)
         crawler = Crawler(
             self.settings, self.outcomes, self.pool, self.renderer, only_revisits=only_revisits
         )

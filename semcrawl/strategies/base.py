@@ -26,6 +26,9 @@ class LinkScorer:
     def observe(self, lead: Lead, score: float) -> None:
         """The lead was fetched and judged. Errors, walls and duplicates are never observed."""
 
+    def correct(self, lead: Lead, is_relevant: bool) -> None:
+        """The user has marked the page, which counts for more than any score."""
+
     def recall(self, url: str, via: int | None, score: float) -> None:
         """On a resume: a page of an earlier run, in order. `restore` has been called."""
 

@@ -45,6 +45,7 @@ _VECTOR_VARIANCE = 4.0
 _CROWDING = 0.5  # not learned: it spreads the budget, whatever the odds
 _LISTING_PRIORITY = -1.5  # sitemaps and feeds are read once the good links run low
 _TEMPLATE_TRUST = 0.3
+_MARK_WORTH = 8  # pages
 _HOST = slice(2 * len(PRIOR), 2 * len(PRIOR) + len(_HOST_PRIOR))
 _VECTOR = slice(_HOST.stop, _HOST.stop + LINK_VECTOR_SIZE)
 
@@ -85,12 +86,15 @@ class SemanticScorer(LinkScorer):
 
     def observe(self, lead: Lead, score: float) -> None:
         if self.learns and lead.evidence.parents:
-            host = self._host_features(host_of(lead.url))
-            features = np.concatenate([self._features([lead])[0], host, _vectors([lead])[0]])
             # The noise-aware update: a link that is only in a site's template has the same
             # parents and surroundings wherever it leads, so it teaches little.
-            self.model.update(features, score, 1 if lead.evidence.in_main_text else _TEMPLATE_TRUST)
+            self._learn(lead, score, 1 if lead.evidence.in_main_text else _TEMPLATE_TRUST)
         self.recall(lead.url, lead.via, score)
+
+    def correct(self, lead: Lead, is_relevant: bool) -> None:
+        if self.learns and lead.evidence.parents:
+            for _ in range(_MARK_WORTH):
+                self._learn(lead, is_relevant, 1)
 
     def recall(self, url: str, via: int | None, score: float) -> None:
         if self.learns:
@@ -102,6 +106,11 @@ class SemanticScorer(LinkScorer):
     def restore(self, state: dict[str, Any]) -> None:
         if state.get("version") == _STATE_VERSION and state["features"] == list(PRIOR):
             self.model.restore(state)
+
+    def _learn(self, lead: Lead, target: float, trust: float) -> None:
+        host = self._host_features(host_of(lead.url))
+        features = np.concatenate([self._features([lead])[0], host, _vectors([lead])[0]])
+        self.model.update(features, target, trust)
 
     def _features(self, leads: Sequence[Lead]) -> Array:
         columns = np.array([lead.evidence for lead in leads], np.float32).reshape(len(leads), -1).T

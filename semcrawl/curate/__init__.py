@@ -1,0 +1,1 @@
+"""Check, explain, suggest: the way back to Protégé."""
