@@ -48,7 +48,13 @@ class Relevance(NamedTuple):
     score: float
     evidence: dict[int, float]  # by node, the greatest first
     parts: Parts
+    weights: Parts
     veto: str = ""  # why the page can't be relevant, whatever its parts add up to
+
+    def contributions(self) -> dict[str, float]:
+        """What each part adds to the log-odds of the score."""
+        terms = zip(Parts._fields, self.parts, self.weights, strict=True)
+        return {name: part * weight for name, part, weight in terms if weight}
 
     def main_concepts(self) -> list[tuple[int, float]]:
         """The concepts that stand out, with their share of the evidence."""
@@ -86,7 +92,7 @@ def judge(
     score = 1 / (1 + math.exp(-sum(w * part for w, part in zip(weights, parts, strict=True))))
     veto, ceiling = _veto(topic, accepted, amounts, layout)
     ranked = dict(sorted(evidence.items(), key=lambda item: -item[1]))
-    return Relevance(round(score * ceiling, 4), ranked, parts, veto)
+    return Relevance(round(score * ceiling, 4), ranked, parts, weights, veto)
 
 
 def _amounts(readings: Sequence[Reading], layout: Layout) -> dict[int, float]:
