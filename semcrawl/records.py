@@ -149,9 +149,10 @@ class Link(NamedTuple):
     context_match: float  # concepts in the text around it
     block_match: float  # concepts in its paragraph, list or table
     position: float  # how far down the main text it is
+    gloss_match: float  # of WordNet's glosses of its words; negative if they are on other things
     likeness: float  # of its words to the topic by embedding, in standard deviations
     nearness: float  # of its words to the nearest concepts' names
-    vector: bytes  # its words' embedding; empty without the model
+    vector: bytes  # its words' embedding; empty without the model, or for a hopeless link
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
 from pathlib import Path
 from typing import Protocol
 
@@ -20,6 +19,7 @@ DIMENSIONS = 384
 _FIRST_WORD_PIECE = 1996  # BERT's vocabulary has single characters below this, then words by rank
 _START, _END = 101, 102
 _BATCH = 128
+_CALL_COST = 8  # a call to the model costs about as much as this many pieces of padding
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -54,19 +54,28 @@ class Encoder:
 
     def encode_pieces(self, rows: Sequence[list[int]]) -> Vectors:
         vectors = np.zeros((len(rows), DIMENSIONS), np.float32)
-        by_length = sorted(range(len(rows)), key=lambda row: len(rows[row]))
-        for _, group in groupby(by_length, key=lambda row: len(rows[row])):
-            alike = list(group)  # equal lengths need no padding
-            for first in range(0, len(alike), _BATCH):
-                batch = alike[first : first + _BATCH]
-                ids = np.array([[_START, *rows[row], _END] for row in batch], np.int64)
-                inputs = {
-                    "input_ids": ids,
-                    "attention_mask": np.ones_like(ids),
-                    "token_type_ids": np.zeros_like(ids),
-                }
-                vectors[batch] = self._session.run(None, inputs)[0].mean(axis=1)
+        for batch in _batches([len(row) for row in rows]):
+            ids = np.zeros((len(batch), len(rows[batch[0]]) + 2), np.int64)
+            for line, row in zip(ids, batch, strict=True):
+                line[: len(rows[row]) + 2] = [_START, *rows[row], _END]
+            mask = (ids > 0).astype(np.int64)
+            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+            vectors[batch] = (self._session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
         return unit(vectors)
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Rows of about the same length, the longest first."""
+    batch: list[int] = []
+    padding = 0
+    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
+        padding += lengths[batch[0]] - lengths[row] if batch else 0
+        if padding > _CALL_COST or len(batch) == _BATCH:
+            yield batch
+            batch, padding = [], 0
+        batch.append(row)
+    if batch:
+        yield batch
 
 
 @cache

@@ -130,7 +130,6 @@ def gloss(synset: Synset) -> str:
     return f"{words_of(synset.lemmas()[0])}: {synset.definition()}"
 
 
-@cache
 def signature(synset: Synset) -> str:
     """The words that go with a sense: its own, and its neighbours' names."""
     neighbours = [*broader(synset), *sorted(synset.topic_domains()), *narrower(synset)[:8]]

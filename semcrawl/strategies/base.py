@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from semcrawl.records import Link
 from semcrawl.strategies.evidence import Lead
 
 
@@ -23,7 +24,7 @@ class LinkScorer:
         """Added to the priority of all the host's leads; asked again after each of its pages."""
         return 0.0
 
-    def observe(self, lead: Lead, score: float) -> None:
+    def observe(self, lead: Lead, score: float, links: Sequence[Link] = ()) -> None:
         """The lead was fetched and judged. Errors, walls and duplicates are never observed."""
 
     def correct(self, lead: Lead, is_relevant: bool) -> None:

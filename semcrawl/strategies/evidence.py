@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semcrawl.records import Link
 
-_PACKED = struct.Struct("<14f")  # crawl folders hold this layout
+_PACKED = struct.Struct("<15f")  # crawl folders hold this layout
 
 
 class Parent(NamedTuple):
@@ -38,6 +38,7 @@ class Evidence(NamedTuple):
     likenesses: float = 0  # summed
     nearness: float = 0
     is_capitalised: float = 0
+    gloss_matches: float = 0  # summed
 
     def plus(self, link: Link, parent: Parent) -> "Evidence":
         return Evidence(
@@ -55,6 +56,7 @@ class Evidence(NamedTuple):
             self.likenesses + link.likeness,
             max(self.nearness, link.nearness),
             link.text[:1].isupper(),
+            self.gloss_matches + link.gloss_match,
         )
 
     def pack(self) -> bytes:

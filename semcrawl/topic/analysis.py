@@ -13,7 +13,7 @@ from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.links import LinkReader
 from semcrawl.topic.mentions import MentionFinder, Reading
 from semcrawl.topic.parts import Part
-from semcrawl.topic.relevance import RELEVANT, Layout, Relevance, judge
+from semcrawl.topic.relevance import RELEVANT, Layout, Relevance, importance, judge
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.claims import read_claims
 from semcrawl.web.documents.reading import read_document
@@ -22,6 +22,9 @@ MOST_CHARACTERS = 2_000_000  # that are matched and scored
 MOST_CHARACTERS_FOR_NER = 300_000
 
 _LEAD_PIECES = 48
+_HOPELESS = 0.03
+_WORTH_EMBEDDING = 0.12  # similarity of a page's word vectors to the topic's
+_UNLIKE = (0.0, 0.45)  # the likeness of a page on just anything
 
 
 class Study(NamedTuple):
@@ -64,7 +67,12 @@ class Analyser:
             mentions=tuple(self.mentions(study)) if relevant else (),
             entities=tuple(self._entities(study)) if relevant else (),
             links=self._links.read(
-                document.anchors, lexicon, text, len(document.title) + 1, study.readings
+                document.anchors,
+                lexicon,
+                text,
+                len(document.title) + 1,
+                study.readings,
+                study.relevance.score < _HOPELESS,
             ),
             claims=read_claims(response),
         )
@@ -78,8 +86,8 @@ class Analyser:
         lead = len(text) - len(document.text[:MOST_CHARACTERS]) + lead_start(document.text)
         layout = Layout(len(document.title), max(0, lead), len(words), len(set(words)))
         is_english = lexicon is self.topic.english
-        likeness = self._likeness(document) if is_english else None
         readings = finder.readings()
+        likeness = self._likeness(document, readings) if is_english else None
         relevance = judge(self.topic, readings, layout, likeness)
         wants_ner = always_ner or relevance.score >= RELEVANT
         if not (wants_ner and is_english) or Part.NER in self.topic.without:
@@ -106,11 +114,17 @@ class Analyser:
             if not reading.objection and self.topic.nodes[reading.node].role is not Role.EXCLUDED
         ]
 
-    def _likeness(self, document: Document) -> tuple[float, float] | None:
+    def _likeness(self, document: Document, readings: list[Reading]) -> tuple[float, float] | None:
         if self.topic.likeness is None:
             return None
         lead = document.text[lead_start(document.text) :][:1000]
-        vector = load_encoder().encode([f"{document.title[:150]}: {lead}"], _LEAD_PIECES)[0]
+        opening = f"{document.title[:150]}: {lead}"
+        # A page that names no concept can't be relevant, so most need no more than a first look.
+        if all(r.objection or not importance(self.topic, r.node) for r in readings) and (
+            self.topic.vectors.encode(opening) @ self.topic.likeness.word_centre < _WORTH_EMBEDDING
+        ):
+            return _UNLIKE
+        vector = load_encoder().encode([opening], _LEAD_PIECES)[0]
         return self.topic.likeness.of_passage(vector)
 
     def _with_countries(self, readings: list[Reading], named: list[Named]) -> list[Reading]:

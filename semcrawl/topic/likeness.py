@@ -3,12 +3,14 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from semcrawl.language.background import GLOSS_PIECES, load_background
 from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, unit
+from semcrawl.language.glossary import rate_nouns
 from semcrawl.topic.branches import Role
 
 if TYPE_CHECKING:
@@ -24,17 +26,21 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Likeness:
-    passage_mean: Vectors
     passage_direction: Vectors
-    other_subjects: Vectors
-    name_mean: Vectors
     name_direction: Vectors
     names: Vectors
+    word_centre: Vectors  # among word vectors, for a first look
+    nouns: dict[str, float]  # WordNet's, by standard deviations of their glosses towards the topic
+
+    @cached_property
+    def _other_subjects(self) -> Vectors:
+        passages = load_background().passages
+        return passages[passages @ self.passage_direction < _ON_TOPIC]
 
     def of_passage(self, vector: Vectors) -> tuple[float, float]:
         """Standard deviations towards the topic, and nearness to any other subject."""
-        centred = unit(vector - self.passage_mean)
-        rivals = _mean_of_nearest(self.other_subjects @ centred)
+        centred = unit(vector - load_background().passage_mean)
+        rivals = _mean_of_nearest(self._other_subjects @ centred)
         return float(centred @ self.passage_direction), float(rivals)
 
     def of_names(self, centred: Vectors) -> tuple[Vectors, Vectors]:
@@ -65,14 +71,13 @@ def fit_likeness(senses: "SenseChooser", hyponyms: Sequence[object]) -> Likeness
         middle = _centre(passages[:2])
         near = passages[2] @ middle > np.quantile(core @ middle, 0.25)
         passages[2], names[2] = passages[2][near], names[2][near]
-    direction = background.discriminant(_centre(passages), of_names=False)
+    word_centre = unit(senses.centre + unit(sum(map(senses.signature, owned), 0 * senses.centre)))
     return Likeness(
-        background.passage_mean,
-        direction,
-        background.passages[background.passages @ direction < _ON_TOPIC],
-        background.name_mean,
+        background.discriminant(_centre(passages), of_names=False),
         background.discriminant(_centre(names), of_names=True),
         np.vstack([*names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
+        word_centre,
+        rate_nouns(word_centre) if senses.is_on else {},
     )
 
 

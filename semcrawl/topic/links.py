@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semcrawl.language.background import load_background
 from semcrawl.language.embeddings import load_encoder, unit
 from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
 from semcrawl.records import LINK_VECTOR_SCALE, Anchor, Link
@@ -22,6 +23,8 @@ _LONGEST_WORDS = 200
 _MOST_PIECES = 16
 _MOST_EMBEDDED = 1000  # new links of one page
 _MOST_REMEMBERED = 100_000
+_PROMISING_WORDS = 0.15  # similarity of word vectors to the topic's
+_PROMISING_GLOSS = 2.0  # standard deviations
 
 
 class _Embedded(NamedTuple):
@@ -30,12 +33,20 @@ class _Embedded(NamedTuple):
     vector: bytes = b""
 
 
+class _Words(NamedTuple):
+    anchor_match: float
+    target_match: float
+    gloss_match: float
+    phrase: str  # to embed
+    has_promise: bool  # at a first look, before any embedding
+
+
 class LinkReader:
     """Remembers the words it has seen, since a site's pages share most of their links."""
 
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
-        self._words: dict[tuple[str, str, str, int], tuple[float, float, str]] = {}
+        self._words: dict[tuple[str, str, str, int], _Words] = {}
         self._embedded: dict[str, _Embedded] = {}
 
     def read(
@@ -45,16 +56,21 @@ class LinkReader:
         text: str = "",
         offset: int = 0,
         readings: Sequence[Reading] = (),
+        is_hopeless: bool = False,
     ) -> tuple[Link, ...]:
-        """`offset` is where the main text, in which anchors count characters, starts in `text`."""
+        """`offset` is where the main text, in which anchors count characters, starts in `text`.
+
+        Of a hopeless page's links, only those with some promise of their own are embedded.
+        """
         if len(self._words) > _MOST_REMEMBERED:
             self._words.clear()
             self._embedded.clear()
         words = [self._read_words(anchor, lexicon) for anchor in anchors]
-        self._embed([phrase for _, _, phrase in words])
+        best_first = sorted(words, key=lambda own: not own.has_promise)
+        self._embed([own.phrase for own in best_first if own.has_promise or not is_hopeless])
         evidence = _Evidence(self.topic, readings)
         links = []
-        for anchor, (anchor_match, target_match, phrase) in zip(anchors, words, strict=True):
+        for anchor, own_words in zip(anchors, words, strict=True):
             context, block, position = 0.0, 0.0, 1.0
             if anchor.start >= 0:
                 start = offset + anchor.start
@@ -69,17 +85,18 @@ class LinkReader:
                     anchor.url,
                     anchor.text[:_LONGEST_WORDS],
                     anchor.start >= 0,
-                    anchor_match,
-                    target_match,
+                    own_words.anchor_match,
+                    own_words.target_match,
                     context / (context + 1),
                     block / (block + 1),
                     position,
-                    *self._embedded.get(phrase, _Embedded()),
+                    own_words.gloss_match,
+                    *self._embedded.get(own_words.phrase, _Embedded()),
                 )
             )
         return tuple(links)
 
-    def _read_words(self, anchor: Anchor, lexicon: Lexicon) -> tuple[float, float, str]:
+    def _read_words(self, anchor: Anchor, lexicon: Lexicon) -> _Words:
         key = (anchor.url, anchor.text, anchor.title, id(lexicon))
         if key not in self._words:
             text, title = anchor.text[:_LONGEST_WORDS], anchor.title[:_LONGEST_WORDS]
@@ -87,12 +104,24 @@ class LinkReader:
             from_url = " ".join(word for word in words if word.isalpha())
             matches = {part: self._match(part, lexicon) for part in {text, title, from_url}}
             target_match = max(matches[title], matches[from_url])
-            self._words[key] = (
-                matches[text],
-                target_match,
-                _without_repeats(title, text, from_url),
-            )
+            gloss = self._gloss_match(title, from_url, text)
+            phrase = _without_repeats(title, text, from_url)
+            has_promise = max(*matches.values(), gloss) > 0 or self._looks_alike(phrase)
+            self._words[key] = _Words(matches[text], target_match, gloss, phrase, has_promise)
         return self._words[key]
+
+    def _gloss_match(self, *names: str) -> float:
+        nouns = self.topic.likeness.nouns if self.topic.likeness else {}
+        for name in map(str.lower, names):
+            if (rating := nouns.get(name, nouns.get(name.removesuffix("s")))) is not None:
+                return (min(rating, 6) - _PROMISING_GLOSS) / 3
+        return 0.0
+
+    def _looks_alike(self, phrase: str) -> bool:
+        likeness = self.topic.likeness
+        return bool(
+            likeness and self.topic.vectors.encode(phrase) @ likeness.word_centre > _PROMISING_WORDS
+        )
 
     def _match(self, words: str, lexicon: Lexicon) -> float:
         """How surely a few words, with no context, name a concept and little else."""
@@ -115,7 +144,7 @@ class LinkReader:
         likeness = self.topic.likeness
         new = [p for p in dict.fromkeys(phrases) if p and p not in self._embedded][:_MOST_EMBEDDED]
         if likeness and new:
-            centred = unit(load_encoder().encode(new, _MOST_PIECES) - likeness.name_mean)
+            centred = unit(load_encoder().encode(new, _MOST_PIECES) - load_background().name_mean)
             deviations, nearness = likeness.of_names(centred)
             packed = np.clip(np.rint(centred * LINK_VECTOR_SCALE), -127, 127).astype(np.int8)
             rows = zip(deviations.tolist(), nearness.tolist(), map(bytes, packed), strict=True)

@@ -16,6 +16,7 @@ from semcrawl.topic.lexicon import (
 )
 
 _CONJUNCTIONS = frozenset({"and", "or"})
+_NEVER_FIRST = FUNCTION_WORDS - {"under", "over", "few", "down", "up", "one", "no"}
 _LIST_MARKS = _CONJUNCTIONS | {","}
 _LONGEST_COORDINATION = 8
 _DEFINITION = re.compile(r" \(([A-Za-z][A-Za-z0-9-]{1,8}?)s?[);,]")
@@ -31,7 +32,8 @@ class Candidate(NamedTuple):
 
 def scan(text: str, tokens: Tokens, lexicon: Lexicon, *, variants: bool = True) -> list[Candidate]:
     """Candidates in order of position, the longest first; they may nest and overlap."""
-    lemmas = list(map(lexicon.lemma, tokens.texts))
+    distinct = {word: lexicon.lemma(word) for word in set(tokens.texts)}
+    lemmas = list(map(distinct.__getitem__, tokens.texts))
     found = _phrases(tokens.texts, lemmas, lexicon)
     if variants:
         found += _new_readings(found, _variants(lemmas, lexicon))
@@ -82,9 +84,10 @@ def _case_fits(term: Term, words: list[str], first: int, last: int) -> bool:
 def _variants(lemmas: list[str], lexicon: Lexicon) -> Iterator[Candidate]:
     """The words of a name in another order or derivation, or shared across "and" or "or"."""
     known = lexicon.variant_stems
-    roots = [root if root in known else "" for root in map(lexicon.root, lemmas)]
+    stems = {lemma: lexicon.root(lemma) for lemma in set(lemmas)}
+    roots = [root if root in known else "" for root in map(stems.__getitem__, lemmas)]
     for first, root in enumerate(roots):
-        if root and lemmas[first] not in LINKING_WORDS:
+        if root and lemmas[first] not in _NEVER_FIRST:
             for last, run in _runs(first, lemmas, roots):
                 term = lexicon.variants.get(variant_key(run)) if len(run) > 1 else None
                 if term and not _is_verb(last, lemmas):
