@@ -39,3 +39,7 @@ ENTITY_TYPE = SC + "entityType"
 EXCLUDED = SC + "excluded"
 REQUIRED = SC + "required"
 CONTEXT_ONLY = SC + "contextOnly"
+
+# What facts and suggestions rest on.
+EVIDENCE = SC + "evidence"
+CONFIDENCE = SC + "confidence"

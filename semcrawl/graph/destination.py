@@ -9,6 +9,8 @@ from typing import BinaryIO
 from semcrawl.crawl.folder import CrawlFolder, replacing
 from semcrawl.errors import InputError
 
+_NEVER_ONTOLOGIES = (".csv", ".tsv", ".jsonl", ".ndjson", ".srj", ".warc")
+
 
 def format_for(output: str | None, endings: Mapping[str, str]) -> str | None:
     """The format that a file's name asks for; None for standard output."""
@@ -43,5 +45,24 @@ def destination(output: str | None, folder: CrawlFolder) -> Iterator[BinaryIO]:
         raise InputError(f"Can't write {output}: there is no folder {path.parent}.")
     if path in {own.resolve() for own in (folder.database, folder.manifest, folder.ontology)}:
         raise InputError(f"{output} is part of the crawl. Give --output another name.")
+    if path.exists() and _belongs_to_ontology(path, folder):
+        raise InputError(f"{output} is part of your ontology. Give --output another name.")
     with replacing(path) as partial, partial.open("wb") as stream:
         yield stream
+
+
+def folder_of(output: str | None) -> Path | None:
+    """The folder that the output is written in; None for standard output, a device or a pipe."""
+    if output is None or output == "-":
+        return None
+    path = Path(output).expanduser()
+    return None if path.exists() and not path.is_file() else path.resolve().parent
+
+
+def _belongs_to_ontology(path: Path, folder: CrawlFolder) -> bool:
+    if path.suffix.lower() in _NEVER_ONTOLOGIES:  # which spares reading a large ontology
+        return False
+    from semcrawl.graph.owl_files import CATALOG_NAME, ontology_files
+
+    files = ontology_files(Path(folder.require_crawl().ontology))
+    return path.name == CATALOG_NAME or any(f.is_file() and f.samefile(path) for f in files)

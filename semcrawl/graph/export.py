@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -11,11 +10,11 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse, se
 
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.store import read_response
-from semcrawl.errors import CrawlError, InputError
+from semcrawl.errors import InputError
 from semcrawl.graph import EXPORT_FORMATS
 from semcrawl.graph.iris import page_iri
 from semcrawl.graph.loading import read_ontology
-from semcrawl.graph.pages import other_urls
+from semcrawl.graph.pages import one_view, other_urls
 from semcrawl.graph.prefixes import prefixes_of
 from semcrawl.graph.safe_text import TerminalWriter, escape_controls, write_csv
 from semcrawl.graph.statements import Statements, timestamp
@@ -43,7 +42,7 @@ def export(
     """`all_pages` adds irrelevant pages to jsonl and csv. `compress` is for warc."""
     if format not in EXPORT_FORMATS:
         raise InputError(f'"{format}" is not one of the formats {", ".join(EXPORT_FORMATS)}.')
-    with _one_view(folder) as db:
+    with one_view(folder) as db:
         if format == "warc":
             from semcrawl.web.archive import write_warc
 
@@ -79,22 +78,12 @@ def to_rdflib(folder: CrawlFolder) -> "rdflib.Graph":
         return rdflib.Literal(term.value, datatype=term.datatype.value)
 
     graph = rdflib.Graph(bind_namespaces="none")
-    with _one_view(folder) as db:
+    with one_view(folder) as db:
         for name, iri in prefixes_of(folder).items():
             graph.bind(name, iri)
         for quad in _quads(folder, db):
             graph.add((converted(quad.subject), converted(quad.predicate), converted(quad.object)))
     return graph
-
-
-@contextmanager
-def _one_view(folder: CrawlFolder) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(folder.connect_to_read()) as db:
-            db.execute("BEGIN")
-            yield db
-    except sqlite3.DatabaseError as error:
-        raise CrawlError(f"{folder.database} can't be read: {error}.") from error
 
 
 def _quads(folder: CrawlFolder, db: sqlite3.Connection, *, claims: bool = False) -> Iterator[Quad]:

@@ -1,9 +1,35 @@
-"""Which page a URL stands for, through redirects and duplicates, which may chain and loop."""
+"""Reading stored pages, and which one a URL stands for: redirects may chain and loop."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.errors import CrawlError
+from semcrawl.records import Mention
 
 _STANDING = """SELECT url, same_as, reason IS NULL AND EXISTS (SELECT 1 FROM page WHERE id = ?1)
                FROM url WHERE id = ?1"""
+
+
+@contextmanager
+def one_view(folder: CrawlFolder) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(folder.connect_to_read()) as db:
+            db.execute("BEGIN")
+            yield db
+    except sqlite3.DatabaseError as error:
+        raise CrawlError(f"{folder.database} can't be read: {error}.") from error
+
+
+def read_mentions(db: sqlite3.Connection, url_id: int) -> list[Mention]:
+    """In order; of those that start together, the longest first."""
+    rows = db.execute(
+        f"""SELECT {", ".join(Mention._fields)} FROM mention WHERE page = ?
+            ORDER BY start, end DESC, concept""",
+        (url_id,),
+    )
+    return [Mention(*row) for row in rows]
 
 
 def page_behind(db: sqlite3.Connection, url_id: int) -> tuple[str, str | None]:

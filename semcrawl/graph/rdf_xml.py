@@ -45,6 +45,10 @@ def write_rdf_xml(quads: Iterable[Quad], prefixes: Mapping[str, str], stream: Bi
     stream.write(b"</rdf:RDF>\n")
 
 
+def xml_text(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)
+
+
 def _property(opening: str, closing: str, value: Any) -> str:
     if not isinstance(value, Literal):
         return f"    <{opening} {_reference(value, 'resource')}/>\n"
@@ -52,7 +56,7 @@ def _property(opening: str, closing: str, value: Any) -> str:
         opening += f" xml:lang={quoteattr(value.language)}"
     elif value.datatype.value != XSD + "string":
         opening += f" rdf:datatype={quoteattr(value.datatype.value)}"
-    text = escape(_NOT_XML.sub("\ufffd", value.value))
+    text = escape(xml_text(value.value))
     text = _FRAGILE.sub(lambda found: f"&#{ord(found[0])};", text)
     return f"    <{opening}>{text}</{closing}>\n"
 
