@@ -17,6 +17,6 @@ def execute(args: argparse.Namespace) -> int:
 
     folder = CrawlFolder(args.crawl)
     folder.require_crawl()
-    with open_session(folder, given_settings(args), args.transport) as session:
+    with open_session(folder, given_settings(args), args.transport, will_fetch=False) as session:
         print_rescored(session.rescored or session.rescore(), most=None)
     return 0

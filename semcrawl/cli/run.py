@@ -1,6 +1,8 @@
 """Crawl for an ontology's topic, or go on with an earlier crawl."""
 
 import argparse
+import gc
+import os
 from pathlib import Path
 
 from semcrawl.cli.flags import add_crawl_flag, add_setting_flags, given_settings
@@ -23,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    _spare_the_processor()
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_summary
     from semcrawl.crawl.folder import CrawlFolder
@@ -41,3 +44,9 @@ def execute(args: argparse.Namespace) -> int:
             status = session.crawl(show)
     print_summary(status, session.settings, args.crawl)
     return exit_status(status)
+
+
+def _spare_the_processor() -> None:
+    """Choices for the whole process, which the library can't make for a user's program."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin after each small product
+    gc.set_threshold(20_000)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from semcrawl.crawl.report import Status, Stop
 from semcrawl.graph.safe_text import printable
+from semcrawl.records import Reason
 from semcrawl.settings import DEFAULT_FOLDER, Settings
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def print_status(status: Status) -> None:
         for reason, count in status.reasons.items():
             print(f"{count:>9,}  {reason}")
     if status.hosts_in_trouble:
-        print(f"Hosts left to rest: {trouble_list(status, 10)}.")
+        print(f"Hosts that are resting or unreachable: {trouble_list(status, 10)}.")
 
 
 def print_summary(status: Status, settings: Settings, folder: str) -> None:
@@ -72,6 +73,8 @@ def print_summary(status: Status, settings: Settings, folder: str) -> None:
         (f"semcrawl run{go_on[0]}{where}", go_on[1]),
     ]
     steps = steps if status.relevant else steps[-1:]
+    if Reason.NEEDS_JAVASCRIPT in status.reasons and not settings.render:
+        steps.append((f"semcrawl run --render{where}", "read the pages that need JavaScript"))
     width = max(len(command) for command, _ in steps)
     print("\nNext:", *(f"  {command:{width}}   # {what}" for command, what in steps), sep="\n")
 

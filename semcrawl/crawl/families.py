@@ -1,16 +1,19 @@
 """Bounds the series of URLs that may never end: calendars, result pages, sitemaps."""
 
 import sqlite3
+from functools import lru_cache
 
 from semcrawl.strategies.evidence import Lead
 from semcrawl.web.traps import url_family
-from semcrawl.web.urls import origin_of
+from semcrawl.web.urls import host_of, registrable_domain
 
 MOST_MISSES = 20  # irrelevant or repeated pages of one series
 MOST_PAGES = 1000
-MOST_LISTINGS = 50  # sitemaps and feeds of one site
+MOST_LISTINGS = 50  # sitemaps and feeds of one registrable domain
 
 _PENALTY = 0.3  # of priority for each page, so the rest of a site goes first
+_LISTINGS = "listings of "
+_family = lru_cache(50_000)(url_family)  # asked again at every ranking
 
 
 class Families:
@@ -26,6 +29,11 @@ class Families:
             self._counts[key] = pages + 1, misses + (not is_hit)
             self._db.execute("REPLACE INTO family VALUES (?, ?, ?)", (key, *self._counts[key]))
 
+    def forget_pages(self) -> None:
+        """Before they are counted again. Sitemaps and feeds keep their counts."""
+        self._counts = {key: n for key, n in self._counts.items() if key.startswith(_LISTINGS)}
+        self._db.execute("DELETE FROM family WHERE key NOT LIKE ?", (_LISTINGS + "%",))
+
     def is_spent(self, lead: Lead) -> bool:
         pages, misses = self._counts.get(_key(lead), (0, 0))
         return (
@@ -39,4 +47,6 @@ class Families:
 
 
 def _key(lead: Lead) -> str | None:
-    return f"listings of {origin_of(lead.url)}" if lead.is_listing else url_family(lead.url)
+    if lead.is_listing:  # by domain, as they cost no budget and subdomains can be endless
+        return _LISTINGS + registrable_domain(host_of(lead.url))
+    return _family(lead.url)

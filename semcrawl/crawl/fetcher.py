@@ -8,7 +8,7 @@ from typing import NamedTuple
 from semcrawl.crawl.politeness import Politeness
 from semcrawl.crawl.scope import Scope
 from semcrawl.records import Reason, Request, Response
-from semcrawl.web.robots import RobotsRules
+from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
 from semcrawl.web.transport import FetchError, Transport, redirect_target, retry_after
 from semcrawl.web.urls import host_of, normalize_url, origin_of
 
@@ -16,7 +16,6 @@ ROBOTS_LIFETIME = 24 * 3600
 MOST_REDIRECTS = 10
 LONGEST_REST = 24 * 3600
 
-_MOST_ROBOTS_BYTES = 1 << 20
 _MOST_ROBOTS_HELD = 5000  # the rest are read from the store again
 _LONGEST_WAIT = 60  # for the turn of a host that a robots.txt or a rendered page leads to
 _ONTOLOGY_TYPES = "application/rdf+xml, text/turtle;q=0.9, */*;q=0.5"
@@ -34,6 +33,7 @@ class Fetcher:
     def __init__(self, transport: Transport, politeness: Politeness, scope: Scope) -> None:
         self.transport, self.politeness, self.scope = transport, politeness, scope
         self.unsaved_robots: deque[RobotsFile] = deque()
+        self.downloads: dict[str, bytes] = {}
         self.obeys_crawl_delay = True
         self._rules: OrderedDict[str, tuple[RobotsRules, float]] = OrderedDict()
         self._lock = threading.Lock()
@@ -48,7 +48,7 @@ class Fetcher:
     def remember(self, file: RobotsFile) -> RobotsRules:
         rules = RobotsRules.parse(file.body)
         if self.obeys_crawl_delay:
-            self.politeness.set_crawl_delay(host_of(file.origin), rules.crawl_delay or 0)
+            self.politeness.set_crawl_delay(file.origin, rules.crawl_delay or 0)
         with self._lock:
             self._rules[file.origin] = rules, file.fetched_at
             if len(self._rules) > _MOST_ROBOTS_HELD:
@@ -61,14 +61,14 @@ class Fetcher:
 
     def get(self, url: str, headers: tuple[tuple[str, str], ...] = ()) -> Response:
         """One hop. The caller has claimed the host's turn, and this ends it."""
-        host = host_of(url)
+        origin = origin_of(url)
         try:
             response = self.transport.get(Request(url, self.scope.allows_private(url), headers))
             if response.status in _BUSY_STATUSES:
-                self.politeness.rest(host, asked_rest(response))
+                self.politeness.rest(origin, asked_rest(response))
             return response
         finally:
-            self.politeness.release(host)
+            self.politeness.release(origin)
 
     def read_robots(self, origin: str) -> RobotsRules:
         """As RFC 9309 says: no file allows everything, and no answer allows nothing.
@@ -79,14 +79,14 @@ class Fetcher:
         try:
             response = self.get(origin + "/robots.txt")
             for _ in range(MOST_REDIRECTS):
-                if not (target := _next_hop(response)):
+                if not (target := _next_hop(response)) or self.scope.is_denied(target):
                     break
                 self._wait_for_turn(target)
                 response = self.get(target)
             if response.status >= 500 or response.status == 429:
                 detail = f"robots.txt answers {response.status}"
                 raise FetchError(Reason.ROBOTS_UNREACHABLE, detail, transient=True)
-            body = response.body[:_MOST_ROBOTS_BYTES] if response.status < 300 else b""
+            body = response.body[: MAX_ROBOTS_BYTES + 1] if response.status < 300 else b""
         except FetchError as error:
             if error.reason not in _NO_ROBOTS_FILE:
                 raise
@@ -116,7 +116,16 @@ class Fetcher:
         return None
 
     def download(self, url: str) -> bytes:
-        """A file that the user asked for by name, such as an ontology's import."""
+        """A file that the user asked for by name, such as an ontology's import. Fetched once."""
+        if url not in self.downloads:
+            self.downloads[url] = self._download(url)
+        return self.downloads[url]
+
+    def close(self) -> None:
+        self._closed.set()
+        self.transport.close()
+
+    def _download(self, url: str) -> bytes:
         target = normalize_url(url)
         for _ in range(MOST_REDIRECTS):
             if not target:
@@ -130,16 +139,12 @@ class Fetcher:
             target = _next_hop(response)
         raise FetchError(Reason.BAD_REDIRECT, "it leads to no http or https file")
 
-    def close(self) -> None:
-        self._closed.set()
-        self.transport.close()
-
     def _wait_for_turn(self, url: str) -> None:
-        host = host_of(url)
-        while not self.politeness.claim(host):
-            wait = self.politeness.wait_for(host)
+        origin = origin_of(url)
+        while not self.politeness.claim(origin):
+            wait = self.politeness.wait_for(origin)
             if wait > max(_LONGEST_WAIT, self.politeness.delay) or self._closed.wait(wait):
-                raise FetchError(Reason.RATE_LIMITED, f"{host} is resting", transient=True)
+                raise FetchError(Reason.RATE_LIMITED, f"{host_of(url)} is resting", transient=True)
 
 
 def asked_rest(response: Response) -> float:

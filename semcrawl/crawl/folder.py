@@ -4,8 +4,8 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import closing, contextmanager
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from semcrawl.settings import Settings
 
 FORMAT = 1
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "crawl.json.partial", "run.lock"}
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class CrawlFolder:
@@ -36,11 +37,10 @@ class CrawlFolder:
         try:
             manifest = json.loads(self.manifest.read_text(encoding="utf-8-sig"))
             if manifest["semcrawl_format"] > FORMAT:
-                raise CrawlError(
-                    f"{self.path} was written by a newer semcrawl (format "
-                    f"{manifest['semcrawl_format']}; this one reads up to {FORMAT}). "
-                    "Upgrade semcrawl to open it."
-                )
+                found = manifest["semcrawl_format"]
+                raise self._newer(f"format {found}; this one reads up to {FORMAT}")
+            if unknown := manifest["settings"].keys() - {each.name for each in fields(Settings)}:
+                raise self._newer(f"its crawl.json has the setting {min(unknown)!r}")
             stored: dict[str, Any] = {
                 name: tuple(value) if isinstance(value, list) else value
                 for name, value in manifest["settings"].items()
@@ -84,21 +84,43 @@ class CrawlFolder:
 
     def connect_to_write(self) -> sqlite3.Connection:
         if not self.database.exists():
-            with replacing(self.database) as partial:
-                empty = sqlite3.connect(partial)
-                empty.executescript(f"PRAGMA journal_mode = OFF; {SCHEMA}")
-                empty.close()
-        db = sqlite3.connect(self.database, timeout=30)
-        db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -131072;"
+            with replacing(self.database) as partial, closing(sqlite3.connect(partial)) as empty:
+                empty.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {SCHEMA} COMMIT;")
+        return self._open(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; "
+            "PRAGMA cache_size = -131072; PRAGMA wal_autocheckpoint = 8000;"
         )
-        return db
 
     def connect_to_read(self) -> sqlite3.Connection:
         """Safe beside a running crawl. `BEGIN` on it gives one consistent view."""
         self.require_crawl()
-        db = sqlite3.connect(self.database, timeout=30, isolation_level=None)
-        db.execute("PRAGMA query_only = ON")
+        db = self._open("PRAGMA query_only = ON")
+        db.isolation_level = None
+        return db
+
+    def database_error(self, error: sqlite3.Error) -> CrawlError:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+            return CrawlError(
+                f"{self.database} can't be read: {error}. Restore it from a backup, or start "
+                "again in another folder with --crawl."
+            )
+        return CrawlError(
+            f"Could not write to {self.database} ({error}). What was saved before is safe: "
+            "if the disk is full, free some space and run the same command again."
+        )
+
+    def _newer(self, sign: str) -> CrawlError:
+        return CrawlError(
+            f"{self.path} was written by a newer semcrawl ({sign}). Upgrade semcrawl to open it."
+        )
+
+    def _open(self, pragmas: str) -> sqlite3.Connection:
+        db = sqlite3.connect(self.database, timeout=30)
+        try:
+            db.executescript(f"SELECT 1 FROM meta LIMIT 1; {pragmas}")
+        except sqlite3.Error as error:
+            db.close()
+            raise self.database_error(error) from error
         return db
 
     def _not_a_crawl(self, why: str = "") -> CrawlError:

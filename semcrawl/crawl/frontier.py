@@ -1,26 +1,32 @@
 """Every URL that the crawl knows, what became of it, and which to fetch next."""
 
-import json
 import math
 import sqlite3
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from semcrawl.crawl.families import Families
+from semcrawl.crawl.leads import Known, LeadTable
 from semcrawl.crawl.queues import FIRST, HostQueues
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.scope import Scope
 from semcrawl.records import Link, Reason
 from semcrawl.strategies.base import LinkScorer
-from semcrawl.strategies.evidence import Evidence, Lead, Parent
-from semcrawl.web.urls import host_of
+from semcrawl.strategies.evidence import Lead, Parent
+from semcrawl.web.urls import origin_of
 
-_LEAD = "url.id, url, depth, distance, via, attempts, hops, is_listing, evidence, vector"
-_LEADS = "url LEFT JOIN url_vector ON url_vector.id = url.id"
 _REVIVABLE = (Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG)
+_PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
 _MOST_RANKED_AT_ONCE = 3000
+_PAGES_BETWEEN_RANKINGS = 5
 _WORTH_REWRITING = 0.03
 _STALE = 0.3  # a fall in priority after which another lead may be the best
+
+
+def onward_distance(distance: int, score: float, is_relevant: bool) -> int:
+    """The tunnel's length at a page's links, given its length at the page."""
+    if is_relevant:
+        return 0
+    return distance + 1 if score < _PROMISING else max(1, distance)
 
 
 class Frontier:
@@ -30,110 +36,85 @@ class Frontier:
         self.db, self.queues, self.scope, self.scorer = db, queues, scope, scorer
         self.families = Families(db)
         self.unreplayed: set[int] = set()  # while rescoring: pages whose turn is yet to come
-        self._ranked_up_to = 0
+        self._table = LeadTable(db)
+        self._ranked_up_to = self._ranked_at = 0
         self._ranking_credit = 0.0
 
-    def add_seed(self, url: str) -> None:
-        known = self.db.execute("SELECT id, state FROM url WHERE url = ?", (url,)).fetchone()
-        if not known:
-            self.enqueue([self._insert(_unlinked(url, 0, 0, None))], FIRST)
-        elif known[1] in (State.QUEUED, State.SKIPPED):
-            self.db.execute(
-                "UPDATE url SET depth = 0, distance = 0, via = NULL WHERE id = ?", known[:1]
-            )
-            self.requeue([self.lead(known[0])], FIRST)
+    def add_seeds(self, urls: Sequence[str]) -> None:
+        met = self._table.by_url(urls)
+        new = [self._table.new(url, 0, 0, None) for url in dict.fromkeys(urls) if url not in met]
+        self.enqueue(self._admit(new), FIRST)
+        waiting = [one for one in met.values() if one.state in (State.QUEUED, State.SKIPPED)]
+        self._shorten(list(met.values()), 0, 0)
+        self.db.executemany(
+            "UPDATE url SET via = NULL, depth = 0 WHERE id = ?", [(one.id,) for one in waiting]
+        )
+        self.requeue([known.lead for known in waiting], FIRST)
 
     def add_listing(self, url: str, source: Lead) -> None:
         if not self.db.execute("SELECT 1 FROM url WHERE url = ?", (url,)).fetchone():
-            listing = _unlinked(url, source.depth, 0, source.id)._replace(is_listing=True)
-            self._admit([self._insert(listing)])
+            listing = self._table.new(url, source.depth, 0, source.id)._replace(is_listing=True)
+            self.enqueue(self._admit([listing]))
 
     def add_links(
         self, source: Lead, parent: Parent, links: Sequence[Link], distance: int
     ) -> list[int]:
         """Note what a page says of its links' targets, and return the targets' ids."""
-        rows = self.db.execute(
-            f"SELECT {_LEAD}, state, reason FROM {_LEADS} "
-            "WHERE url IN (SELECT value FROM json_each(?))",
-            (json.dumps([link.url for link in links]),),
-        )
-        known = {row[1]: row for row in rows}
-        targets: list[int] = []
+        by_url, depth = {link.url: link for link in links}, source.depth + 1
+        met = self._table.by_url(by_url)
         new: list[Lead] = []
-        changed: list[tuple[Lead, int]] = []
-        for link in {link.url: link for link in links}.values():
-            row = known.get(link.url)
-            if row is None:
-                lead = _unlinked(link.url, source.depth + 1, distance, source.id)
-                evidence = lead.evidence.plus(link, parent)
-                new.append(
-                    self._insert(lead._replace(evidence=evidence, vector=link.vector), link.text)
-                )
-                targets.append(new[-1].id)
+        credited: dict[int, tuple[Known, Link]] = {}
+        settled: list[Known] = []
+        for url, link in by_url.items():
+            if (known := met.get(url)) is None:
+                lead = self._table.new(url, depth, distance, source.id)
+                new.append(_credited(lead, link, parent, depth, distance))
                 continue
-            targets.append(row[0])
-            if row[-2] == State.QUEUED or row[-1] in _REVIVABLE or row[0] in self.unreplayed:
-                lead = _lead(row)
-                lead = lead._replace(
-                    depth=min(lead.depth, source.depth + 1),
-                    distance=min(lead.distance, distance),
-                    evidence=lead.evidence.plus(link, parent),
-                )
-                changed.append((lead, row[-2]))
-        self._save(lead for lead, _ in changed)
-        self.enqueue([lead for lead, state in changed if state == State.QUEUED])
-        skipped = [lead for lead, state in changed if state == State.SKIPPED]
-        self.requeue([lead for lead in skipped if not self.scope.refusal(lead)])
-        self._admit(new)
-        return targets
+            if known.state == State.REDIRECTED:
+                known = self._table.behind_redirects(known)[-1]
+            if _is_open(known) or known.id in self.unreplayed:
+                credited[known.id] = known, link
+            else:
+                settled.append(known)
+        waiting = self._credit(list(credited.values()), parent, depth, distance)
+        self.enqueue([*waiting, *self._admit(new, [by_url[lead.url].text for lead in new])])
+        self._shorten(settled, depth, distance)
+        return [*(known.id for known in met.values()), *(lead.id for lead in new)]
 
     def add_redirect(self, source: Lead, url: str, priority: float) -> None:
         """The target takes the source's place, unless it is dealt with already."""
-        row = self.db.execute(
-            f"SELECT {_LEAD}, state, reason FROM {_LEADS} WHERE url = ?", (url,)
-        ).fetchone()
-        heir = source._replace(
-            url=url,
-            via=source.id if source.via is None else source.via,
-            attempts=0,
-            hops=source.hops + 1,
-        )
-        target = heir._replace(id=row[0]) if row else self._insert(heir)
-        self.settle(source, State.REDIRECTED, same_as=target.id if target.id != source.id else None)
-        if row is None:
-            self.enqueue([target], priority)
-        elif (
-            row[-2] == State.QUEUED
-            or row[-1] in _REVIVABLE
-            or self._leads_back(target.id, source.id)
-        ):
-            own = _lead(row)
-            target = own._replace(
-                depth=min(own.depth, source.depth),
-                distance=min(own.distance, source.distance),
-                hops=heir.hops,
-            )
-            self._save([target])
+        known, hops = self._table.by_url([url]).get(url), source.hops + 1
+        if known is None:
+            heir = self._table.new(url, source.depth, source.distance, source.via or source.id)
+            heir = source._replace(id=heir.id, url=url, via=heir.via, attempts=0, hops=hops)
+            self.settle(source, State.REDIRECTED, same_as=heir.id)
+            self.enqueue(self._admit([heir]), priority)
+            return
+        # A site may send us round to set a cookie, so a circle is followed until hops run out.
+        chain = self._table.behind_redirects(known)
+        self.settle(source, State.REDIRECTED, same_as=known.id)
+        if _is_open(known) or any(each.id == source.id for each in chain):
+            depth, distance = min(known.depth, source.depth), min(known.distance, source.distance)
+            target = known.lead._replace(depth=depth, distance=distance, hops=hops)
+            self._table.save([target])
             self.requeue([target], priority)
+        else:
+            self._shorten([known], source.depth, source.distance)
 
     def next_lead(self, least: float = -math.inf) -> tuple[Lead, float] | None:
         """The best lead whose host is ready, and its priority. It stays queued until taken."""
         while chosen := self.queues.choose(self.scorer.patience, least):
             lead, priority = self.lead(chosen[0]), chosen[1]
-            if priority >= FIRST or self._priorities([lead])[0] > priority - _STALE:
+            if priority >= FIRST or (fresh := self._priorities([lead])[0]) > priority - _STALE:
                 return lead, priority
-            self.enqueue([lead])
+            self.enqueue([lead], fresh)
         return None
 
     def lead(self, url_id: int) -> Lead:
-        return _lead(
-            self.db.execute(f"SELECT {_LEAD} FROM {_LEADS} WHERE url.id = ?", (url_id,)).fetchone()
-        )
+        return self.leads("url.id = ?", url_id)[0]
 
     def leads(self, condition: str, *values: object) -> list[Lead]:
-        return list(
-            map(_lead, self.db.execute(f"SELECT {_LEAD} FROM {_LEADS} WHERE {condition}", values))
-        )
+        return [known.lead for known in self._table.known(condition, *values)]
 
     def settle(
         self,
@@ -146,116 +127,133 @@ class Frontier:
         same_as: int | None = None,
     ) -> None:
         self.db.execute(
-            "UPDATE url SET state = ?, reason = ?, detail = ?, counted = ?, same_as = ? "
-            "WHERE id = ?",
-            (state, reason, detail, counted, same_as, lead.id),
+            "UPDATE url SET state = ?, reason = ?, detail = ?, counted = ?, same_as = ?, "
+            "is_listing = ? WHERE id = ?",
+            (state, reason, detail, counted, same_as, lead.is_listing, lead.id),
         )
-        self.queues.remove(lead.id, host_of(lead.url))
+        self.queues.remove(lead.id, origin_of(lead.url))
 
-    def retry(self, lead: Lead) -> None:
-        self.db.execute("UPDATE url SET attempts = attempts + 1 WHERE id = ?", (lead.id,))
-        self.queues.put_back(lead.id, host_of(lead.url))
+    def retry(self, lead: Lead, *, attempts: int = 0, hops: int = 0) -> None:
+        """Leave the lead queued, and add to its counts."""
+        self.db.execute(
+            "UPDATE url SET attempts = max(0, attempts + ?), hops = hops + ? WHERE id = ?",
+            (attempts, hops, lead.id),
+        )
+        self.queues.put_back(lead.id, origin_of(lead.url))
 
     def requeue(self, leads: Sequence[Lead], priority: float | None = None) -> None:
         self.db.executemany(
             "UPDATE url SET state = ?, reason = NULL, detail = NULL, counted = 0, same_as = NULL, "
             "attempts = 0 WHERE id = ?",
-            ((State.QUEUED, lead.id) for lead in leads),
+            [(State.QUEUED, lead.id) for lead in leads],
         )
-        self.enqueue(leads, priority)
+        self.enqueue([lead._replace(attempts=0) for lead in leads], priority)
+
+    def revive(self, leads: Sequence[Lead]) -> None:
+        """Queue those of these skipped leads that nothing rules out any longer."""
+        if allowed := [lead for lead in leads if not self.scope.refusal(lead)]:
+            self.requeue(allowed)
 
     def enqueue(self, leads: Sequence[Lead], priority: float | None = None) -> None:
         if leads:
             priorities = self._priorities(leads) if priority is None else [priority] * len(leads)
             self.queues.push(
-                (lead.id, self.queues.host_id(host_of(lead.url)), rank)
+                (lead.id, self.queues.host_id(origin_of(lead.url)), rank)
                 for lead, rank in zip(leads, priorities, strict=True)
             )
 
     def keep_ranked(self, pages: int) -> None:
         """Call after each page learned from. A young model changes fast, so earns more ranking."""
-        self._ranking_credit += max(20, 30_000 / (pages + 100))
-        if self.scorer.learns and self._ranking_credit >= min(
-            self.queues.size, _MOST_RANKED_AT_ONCE
-        ):
-            self._ranking_credit = 0
+        self._ranking_credit += max(10, 30_000 / (pages + 100))
+        is_due = self._ranking_credit >= min(self.queues.size, _MOST_RANKED_AT_ONCE)
+        if self.scorer.learns and is_due and pages >= self._ranked_at + _PAGES_BETWEEN_RANKINGS:
+            self._ranking_credit, self._ranked_at = 0, pages
             self.rank_part()
 
     def rank_part(self) -> bool:
         """Rank the next part of the queue again. True when that was the last part."""
-        rows = self.db.execute(
-            f"SELECT {_LEAD}, queue.host, priority FROM queue CROSS JOIN {_LEADS} "
-            f"WHERE url.id = queue.id AND queue.id > ? "
-            f"ORDER BY queue.id LIMIT {_MOST_RANKED_AT_ONCE}",
-            (self._ranked_up_to,),
-        ).fetchall()
-        self._ranked_up_to = rows[-1][0] if len(rows) == _MOST_RANKED_AT_ONCE else 0
-        priorities = self._priorities(list(map(_lead, rows))) if rows else []
-        self.queues.push(
-            (row[0], row[-2], priority)
-            for row, priority in zip(rows, priorities, strict=True)
-            if abs(priority - row[-1]) > _WORTH_REWRITING
+        rows = self._table.queued_after(self._ranked_up_to, _MOST_RANKED_AT_ONCE)
+        self._ranked_up_to = rows[-1][0].id if len(rows) == _MOST_RANKED_AT_ONCE else 0
+        priorities = self._priorities([row[0] for row in rows]) if rows else []
+        # Small changes of a learned priority are noise; a fixed one orders by its last digits.
+        least = _WORTH_REWRITING if self.scorer.learns else 0
+        self.queues.rerank(
+            (lead.id, host, new)
+            for (lead, host, old), new in zip(rows, priorities, strict=True)
+            if abs(new - old) > least
         )
         return not self._ranked_up_to
+
+    def rank_all(self) -> None:
+        self._ranked_up_to = 0
+        while not self.rank_part():
+            pass
 
     def _priorities(self, leads: Sequence[Lead]) -> list[float]:
         ranks = zip(leads, self.scorer.priorities(leads), strict=True)
         return [rank - lead.attempts - self.families.penalty(lead) for lead, rank in ranks]
 
-    def _admit(self, leads: Iterable[Lead]) -> None:
-        admitted = []
-        for lead in leads:
-            if reason := self.scope.refusal(lead):
-                self.db.execute(
-                    "UPDATE url SET state = ?, reason = ? WHERE id = ?",
-                    (State.SKIPPED, reason, lead.id),
-                )
-            else:
-                admitted.append(lead)
-        self.enqueue(admitted)
+    def _admit(self, leads: Sequence[Lead], anchors: Sequence[str] = ()) -> list[Lead]:
+        """Record new leads, and return those that may be queued."""
+        if not leads:
+            return []
+        hosts = [self.queues.host_id(origin_of(lead.url)) for lead in leads]
+        reasons = [self.scope.refusal(lead) for lead in leads]
+        self._table.insert(zip(leads, hosts, anchors or [""] * len(leads), reasons, strict=True))
+        self._table.save_vectors(leads)
+        return [lead for lead, reason in zip(leads, reasons, strict=True) if not reason]
 
-    def _insert(self, lead: Lead, anchor: str = "") -> Lead:
-        url_id = self.db.execute(
-            "INSERT INTO url (url, host, state, depth, distance, via, hops, is_listing, evidence, "
-            "anchor) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(lead.url, self.queues.host_id(host_of(lead.url)), State.QUEUED, lead.depth),
-                *(
-                    lead.distance,
-                    lead.via,
-                    lead.hops,
-                    lead.is_listing,
-                    lead.evidence.pack(),
-                    anchor,
-                ),
-            ),
-        ).lastrowid
-        if lead.vector:
-            self.db.execute("INSERT INTO url_vector VALUES (?, ?)", (url_id, lead.vector))
-        return lead._replace(id=url_id or 0)
+    def _credit(
+        self, targets: Sequence[tuple[Known, Link]], parent: Parent, depth: int, distance: int
+    ) -> list[Lead]:
+        """Add each link to its target's evidence, and return the targets that are queued."""
+        leads = [_credited(known.lead, link, parent, depth, distance) for known, link in targets]
+        pairs = [(known, lead) for (known, _), lead in zip(targets, leads, strict=True)]
+        self._table.save(leads)
+        self._table.save_vectors(lead for known, lead in pairs if not known.has_vector)
+        self.revive([lead for known, lead in pairs if known.state == State.SKIPPED])
+        return [lead for known, lead in pairs if known.state == State.QUEUED]
 
-    def _save(self, leads: Iterable[Lead]) -> None:
-        self.db.executemany(
-            "UPDATE url SET depth = ?, distance = ?, hops = ?, evidence = ? WHERE id = ?",
-            ((one.depth, one.distance, one.hops, one.evidence.pack(), one.id) for one in leads),
-        )
+    def _shorten(self, targets: Sequence[Known], depth: int, distance: int) -> None:
+        """Pass a shorter way on through the pages held, so order doesn't decide what is in reach.
 
-    def _leads_back(self, target: int, source: int) -> bool:
-        """A site may send us round to set a cookie, so a circle is followed until hops run out."""
-        return bool(
-            self.db.execute(
-                """WITH RECURSIVE chain (id) AS (
-                       VALUES (?) UNION
-                       SELECT same_as FROM url JOIN chain USING (id) WHERE state = ?
-                   ) SELECT 1 FROM chain WHERE id = ?""",
-                (target, State.REDIRECTED, source),
-            ).fetchone()
-        )
+        Nearly every link shortens some depth, so those are passed on only when they are limited.
+        """
+        steps = [(targets, depth, distance)]
+        for reached, depth, distance in steps:
+            for known in reached:
+                is_shallower = depth < known.depth and self.scope.limits_depth
+                if (is_shallower or distance < known.distance) and (
+                    lead := self._table.shorten(known.id, depth, distance)
+                ):
+                    steps += self._steps_from(known, lead)
 
-
-def _unlinked(url: str, depth: int, distance: int, via: int | None) -> Lead:
-    return Lead(0, url, depth, distance, via, 0, 0, False, Evidence(), b"")
+    def _steps_from(self, known: Known, lead: Lead) -> list[tuple[Sequence[Known], int, int]]:
+        if known.reason in _REVIVABLE:
+            self.revive([lead])
+        elif known.state == State.REDIRECTED:
+            return [(self._table.known("url.id = ?", known.same_as), lead.depth, lead.distance)]
+        elif known.state == State.ANSWERED and known.id not in self.unreplayed:
+            query = "SELECT score, relevant FROM page WHERE id = ?"
+            verdict = (0, False) if known.reason else self.db.execute(query, lead[:1]).fetchone()
+            onward = onward_distance(lead.distance, *verdict)
+            if self.scope.limits_depth or onward < onward_distance(known.distance, *verdict):
+                linked = "url.id IN (SELECT target FROM link WHERE source = ?)"
+                return [(self._table.known(linked, lead.id), lead.depth + 1, onward)]
+        return []
 
 
-def _lead(row: Sequence[Any]) -> Lead:
-    return Lead._make((*row[:8], Evidence.unpack(row[8]), row[9] or b""))
+def _is_open(known: Known) -> bool:
+    return known.state == State.QUEUED or known.reason in _REVIVABLE
+
+
+def _credited(lead: Lead, link: Link, parent: Parent, depth: int, distance: int) -> Lead:
+    return Lead(
+        lead.id,
+        lead.url,
+        min(lead.depth, depth),
+        min(lead.distance, distance),
+        *lead[4:8],
+        lead.evidence.plus(link, parent),
+        lead.vector or link.vector,
+    )

@@ -10,11 +10,12 @@ from semcrawl.records import Reason
 from semcrawl.web.transport import FetchError
 
 LONGEST_WAIT = 600  # for a resting host, when the crawl has nothing else to do
-MOST_BLOCKS = 5  # in a row
+MOST_BLOCKS = 8  # URLs in a row
 BLOCKED_REST = 1800
 
 _TRIES_OF_A_NEW_HOST = 3
-_TRIES_OF_A_KNOWN_HOST = 8  # about two minutes
+_TRIES_OF_A_KNOWN_HOST = 8  # about a minute and a half
+_TRIES_IN_AN_OUTAGE = 125  # about an hour
 _LONGEST_PAUSE = 30
 _HOSTS_THAT_SHOW_AN_OUTAGE = 3
 
@@ -27,7 +28,10 @@ class Trouble:
 
 
 class HostHealth:
-    """A host that can't be reached keeps its URLs queued: the fault may be our own network's."""
+    """A host that can't be reached keeps its URLs queued: the fault may be our own network's.
+
+    Hosts are named by origin here, since one whose https is broken may still answer http.
+    """
 
     def __init__(self, db: sqlite3.Connection, politeness: Politeness) -> None:
         self._db, self._politeness = db, politeness
@@ -35,57 +39,66 @@ class HostHealth:
         self._answered: set[str] = set()
         self._silent: set[str] = set()  # known hosts that failed since anything last answered
         self._blocks: Counter[str] = Counter()
-        self.is_offline = False
+        self._is_offline = False
+
+    def resume(self) -> None:
+        """Keep the rests that hosts asked of an earlier run, and give the others a fresh start."""
         now = time.time()
-        db.execute(
+        self._db.execute(
             "UPDATE host SET trouble = NULL WHERE trouble IS NOT NULL AND rest_until <= ?", (now,)
         )
-        for host, reason, until in db.execute(
-            "SELECT name, trouble, rest_until FROM host WHERE rest_until > ?", (now,)
+        for origin, reason, until in self._db.execute(
+            "SELECT origin, trouble, rest_until FROM host WHERE rest_until > ?", (now,)
         ):
-            politeness.rest(host, until - now)
-            self.troubles[host] = Trouble(Reason(reason or Reason.RATE_LIMITED), "")
+            self._politeness.rest(origin, until - now)
+            self.troubles[origin] = Trouble(Reason(reason or Reason.RATE_LIMITED), "")
 
-    def answered(self, host: str) -> None:
-        self._answered.add(host)
+    def answered(self, origin: str) -> None:
+        self._answered.add(origin)
         self._silent.clear()
-        self.is_offline = False
-        if host in self.troubles and not self._politeness.is_resting(host):
-            del self.troubles[host]
-            self._db.execute("UPDATE host SET trouble = NULL WHERE name = ?", (host,))
+        self._is_offline = False
+        if origin in self.troubles and not self._politeness.is_resting(origin):
+            del self.troubles[origin]
+            self._db.execute("UPDATE host SET trouble = NULL WHERE origin = ?", (origin,))
 
-    def unreachable(self, host: str, error: FetchError) -> None:
-        """Pause for longer each time. In an outage, never give up on a host that used to answer."""
-        trouble = self._note(host, error.reason, error.detail)
+    def unreachable(self, origin: str, error: FetchError) -> None:
+        """Pause for longer each time, and in the end for so long that the crawl won't wait."""
+        trouble = self._note(origin, error.reason, error.detail)
         trouble.failures += 1
-        is_known = host in self._answered
+        is_known = origin in self._answered
         if is_known and error.reason is not Reason.ROBOTS_UNREACHABLE:
-            self._silent.add(host)
-            self.is_offline |= error.offline or len(self._silent) >= _HOSTS_THAT_SHOW_AN_OUTAGE
+            self._silent.add(origin)
+            self._is_offline |= error.offline or len(self._silent) >= _HOSTS_THAT_SHOW_AN_OUTAGE
         tries = _TRIES_OF_A_KNOWN_HOST if is_known else _TRIES_OF_A_NEW_HOST
-        if trouble.failures < tries or (is_known and self.is_offline):
-            self._politeness.rest(host, min(_LONGEST_PAUSE, 2 ** min(trouble.failures - 1, 10)))
+        if trouble.failures < (_TRIES_IN_AN_OUTAGE if self._is_offline else tries):
+            self._politeness.pause(origin, min(_LONGEST_PAUSE, 2 ** (trouble.failures - 1)))
         else:
-            self._politeness.rest(host, 2 * LONGEST_WAIT * (trouble.failures - tries + 1))
+            self._politeness.pause(origin, 2 * LONGEST_WAIT)
 
-    def note_block(self, host: str, is_blocked: bool) -> None:
-        self._blocks[host] = self._blocks[host] + 1 if is_blocked else 0
-        if self._blocks[host] >= MOST_BLOCKS:
-            self.rest(host, BLOCKED_REST, Reason.BLOCKED)
+    def note_block(self, origin: str, is_blocked: bool) -> None:
+        self._blocks[origin] = self._blocks[origin] + 1 if is_blocked else 0
+        if self._blocks[origin] >= MOST_BLOCKS:
+            self.rest(origin, BLOCKED_REST, Reason.BLOCKED)
 
-    def rest(self, host: str, seconds: float, reason: Reason) -> None:
+    def rest(self, origin: str, seconds: float, reason: Reason) -> None:
         """A rest that the next run keeps too."""
-        self._note(host, reason, "")
-        self._politeness.rest(host, seconds)
-        self._db.execute(
-            "UPDATE host SET rest_until = ? WHERE name = ?", (time.time() + seconds, host)
-        )
+        self._politeness.rest(origin, seconds)
+        is_longest = self._db.execute(
+            "UPDATE host SET rest_until = ?1 WHERE origin = ?2 AND rest_until < ?1",
+            (time.time() + seconds, origin),
+        ).rowcount
+        if is_longest:
+            self._note(origin, reason, "")
 
-    def is_worth_waiting_for(self, host: str) -> bool:
-        return self._politeness.wait_for(host) <= max(LONGEST_WAIT, self._politeness.delay)
+    def is_worth_waiting_for(self, origin: str) -> bool:
+        if self._politeness.wait_for(origin) <= max(LONGEST_WAIT, self._politeness.delay):
+            return True
+        if origin not in self.troubles:  # a long Crawl-delay, or a rest asked on another port
+            self._note(origin, Reason.RATE_LIMITED, "it asks for a long pause")
+        return False
 
-    def _note(self, host: str, reason: Reason, detail: str) -> Trouble:
-        trouble = self.troubles.setdefault(host, Trouble(reason, detail))
+    def _note(self, origin: str, reason: Reason, detail: str) -> Trouble:
+        trouble = self.troubles.setdefault(origin, Trouble(reason, detail))
         trouble.reason, trouble.detail = reason, detail
-        self._db.execute("UPDATE host SET trouble = ? WHERE name = ?", (reason, host))
+        self._db.execute("UPDATE host SET trouble = ? WHERE origin = ?", (reason, origin))
         return trouble

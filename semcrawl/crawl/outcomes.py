@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from semcrawl.crawl.fetcher import MOST_REDIRECTS, Fetcher, asked_rest
-from semcrawl.crawl.frontier import Frontier
+from semcrawl.crawl.frontier import Frontier, onward_distance
 from semcrawl.crawl.health import HostHealth
 from semcrawl.crawl.queues import FIRST, REVISIT
 from semcrawl.crawl.schema import State
@@ -17,7 +17,6 @@ from semcrawl.web.urls import host_of, normalize_url, origin_of
 MOST_ATTEMPTS = 3
 
 _UNJUDGED_SCORE = 0.3  # as a parent: a sitemap, or a page that is empty without JavaScript
-_PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
 _NEVER_SENT = (Reason.PRIVATE_ADDRESS, Reason.NOT_ARCHIVED)
 _FAULTS_OF_THE_ORIGIN = (Reason.PRIVATE_ADDRESS, Reason.CERTIFICATE)
 _GONE = (Reason.NOT_FOUND, Reason.SOFT_NOT_FOUND)
@@ -39,8 +38,8 @@ class Visit(NamedTuple):
     is_rendered: bool = False
 
     @property
-    def host(self) -> str:
-        return host_of(self.lead.url)
+    def origin(self) -> str:
+        return origin_of(self.lead.url)
 
 
 class Outcomes:
@@ -52,15 +51,21 @@ class Outcomes:
         self.recount()
         self.refreshed: Counter[str] = Counter()
         self.bad_origins: dict[str, FetchError] = {}
+        self._suspects: dict[str, Lead] = {}  # by origin: its attempt may not have been its fault
 
     def recount(self) -> None:
         self.spent = self.store.db.execute("SELECT count(*) FROM url WHERE counted").fetchone()[0]
 
-    def robots_failed(self, visit: Visit, error: FetchError) -> None:
-        if error.reason in _FAULTS_OF_THE_ORIGIN:
-            self.bad_origins[origin_of(visit.lead.url)] = error
+    def robots_read(self, visit: Visit, error: FetchError | None) -> None:
+        suspect = self._suspects.pop(visit.origin, None)
+        if error is None:
+            self.health.answered(visit.origin)
+        elif error.reason in _FAULTS_OF_THE_ORIGIN:
+            self.bad_origins[visit.origin] = error
         else:
-            self.health.unreachable(visit.host, error)
+            if suspect:
+                self.frontier.retry(suspect, attempts=-1)
+            self.health.unreachable(visit.origin, error)
 
     def refused(self, visit: Visit, reason: Reason, detail: str | None = None) -> None:
         """No request was made, so no budget is spent."""
@@ -73,15 +78,12 @@ class Outcomes:
         elif not error.transient and error.reason is not Reason.DNS:
             self.failed(visit, error.reason, error.detail)
         else:
-            # The next request will be for robots.txt, which tells whether the host or the URL is
-            # at fault. So an outage, however long, costs a URL one attempt at most.
-            self.store.forget_robots(origin_of(visit.lead.url))
-            self.fetcher.forget(origin_of(visit.lead.url))
+            self._doubt_host(visit)
             self._try_again(visit, error.reason, error.detail)
 
     def answered(self, visit: Visit, response: Response) -> bool:
         """True if the response has a document, which is then to be analysed."""
-        self.health.answered(visit.host)
+        self.health.answered(visit.origin)
         status = response.status
         if visit.held and (status == 304 or (status == 200 and response.body == visit.held.body)):
             self.store.confirm_page(visit.lead.id, response)
@@ -107,30 +109,26 @@ class Outcomes:
 
     def analysed(self, visit: Visit, response: Response, page: Page) -> None:
         lead = self.frontier.lead(visit.lead.id)  # it may have gained parents meanwhile
-        self.health.note_block(visit.host, page.flaw is Reason.BOT_CHALLENGE)
+        self.health.note_block(visit.origin, page.flaw is Reason.BOT_CHALLENGE)
         if page.document.redirect:
             self._redirect(visit, response, page.document.redirect, page.document.redirect)
         elif visit.held and (page.flaw in _GONE or page.flaw in _WALLS or page.document.is_listing):
             self.failed(visit, page.flaw or Reason.NOT_FOUND, "", response)
-        elif page.document.is_listing or lead.is_listing:
+        elif page.document.is_listing or (lead.is_listing and not self._is_page(lead, page)):
             self._listing(lead._replace(is_listing=True), response, page)
         else:
-            self._page(visit._replace(lead=lead), response, page)
+            self._page(visit._replace(lead=lead._replace(is_listing=False)), response, page)
 
     def take_in(self, lead: Lead, page: Page, is_original: bool) -> None:
         """Learn from a stored page, and queue its links."""
         is_judged = is_original and not page.flaw
+        self.frontier.families.count(lead, is_hit=is_judged and page.relevant)
         if is_judged:
-            self.frontier.scorer.observe(lead, page.score)
+            self.frontier.scorer.observe(lead, page.score, page.links)
             host = host_of(lead.url)
             self.frontier.queues.set_bonus(host, self.frontier.scorer.host_priority(host))
         score = _UNJUDGED_SCORE if page.flaw else page.score
-        if is_judged and page.relevant:
-            distance = 0
-        else:
-            distance = (
-                lead.distance + 1 if not is_judged or score < _PROMISING else max(1, lead.distance)
-            )
+        distance = onward_distance(lead.distance, score * is_judged, is_judged and page.relevant)
         links = () if page.flaw in (Reason.BOT_CHALLENGE, Reason.SOFT_NOT_FOUND) else page.links
         targets = self.frontier.add_links(lead, Parent.of(score, links), links, distance)
         self.store.save_links(lead.id, targets)
@@ -138,6 +136,10 @@ class Outcomes:
     def take_in_listing(self, lead: Lead, listing: Page) -> None:
         parent = Parent.of(_UNJUDGED_SCORE, listing.links)
         self.frontier.add_links(lead, parent, listing.links, lead.distance + 1)
+
+    def _is_page(self, lead: Lead, page: Page) -> bool:
+        """Whether what was announced as a sitemap or feed is a page that we would have fetched."""
+        return not page.flaw and not self.frontier.scope.refusal(lead._replace(is_listing=False))
 
     def _page(self, visit: Visit, response: Response, page: Page) -> None:
         lead = visit.lead
@@ -147,7 +149,6 @@ class Outcomes:
         self.frontier.settle(lead, State.ANSWERED, counted=True)
         self.store.save_response(lead.id, response)
         is_original = self.store.save_page(lead.id, page, response.fetched_at)
-        self.frontier.families.count(lead, is_hit=page.relevant and is_original)
         self.take_in(lead, page, is_original)
         if page.relevant or not lead.depth:
             rules = self.fetcher.rules(origin_of(lead.url))
@@ -171,33 +172,46 @@ class Outcomes:
             self.failed(visit, Reason.BAD_REDIRECT, f"to {written[:200]}", response)
         elif visit.lead.hops >= MOST_REDIRECTS:
             self.failed(visit, Reason.REDIRECT_LOOP, f"over {MOST_REDIRECTS} redirects", response)
+        elif target == visit.lead.url:  # to set a cookie
+            self.frontier.retry(visit.lead, hops=1)
         else:
             if visit.held:
                 self._retire(visit, "moved")
             self.store.save_response(visit.lead.id, response)
-            self.frontier.add_redirect(visit.lead, target, REVISIT if visit.is_refresh else FIRST)
+            source = self.frontier.lead(visit.lead.id)  # it may have gained parents meanwhile
+            self.frontier.add_redirect(source, target, REVISIT if visit.is_refresh else FIRST)
             self.store.note_change(visit.lead.id)
 
     def _error_status(self, visit: Visit, response: Response) -> None:
-        reason, detail = (
-            _STATUS_REASONS.get(response.status, Reason.HTTP_ERROR),
-            f"status {response.status}",
-        )
-        self.health.note_block(visit.host, reason is Reason.BLOCKED or response.status == 429)
+        status, attempts = response.status, visit.lead.attempts
+        reason, detail = _STATUS_REASONS.get(status, Reason.HTTP_ERROR), f"status {status}"
+        if not attempts:  # else one stubborn URL would pass for a host that blocks us
+            self.health.note_block(visit.origin, reason is Reason.BLOCKED or status == 429)
         if reason is Reason.RATE_LIMITED:
-            self.health.rest(visit.host, asked_rest(response) or 2 * 2**visit.lead.attempts, reason)
-        elif response.status in (408, 500, 502, 504):
-            self.fetcher.politeness.rest(visit.host, 0.5 * 2**visit.lead.attempts)
+            self.health.rest(visit.origin, asked_rest(response) or 2 * 2**attempts, reason)
+        elif status in (408, 500, 502, 504):
+            self.fetcher.politeness.rest(visit.origin, 0.5 * 2**attempts)
         else:
             self.failed(visit, reason, detail, response)
             return
+        if attempts and status > 500:
+            self._doubt_host(visit)
         self._try_again(visit, reason, detail, response)
+
+    def _doubt_host(self, visit: Visit) -> None:
+        """Ask for robots.txt next, which tells whether the host or the URL is at fault.
+
+        If the host is, the URL gets its attempt back, so an outage fails nothing.
+        """
+        self.store.forget_robots(visit.origin)
+        self.fetcher.forget(visit.origin)
+        self._suspects[visit.origin] = visit.lead
 
     def _try_again(
         self, visit: Visit, reason: Reason, detail: str, response: Response | None = None
     ) -> None:
         if visit.lead.attempts + 1 < MOST_ATTEMPTS:
-            self.frontier.retry(visit.lead)
+            self.frontier.retry(visit.lead, attempts=1)
         else:
             self.failed(visit, reason, detail, response)
 
@@ -212,7 +226,7 @@ class Outcomes:
 
     def _leave(self, visit: Visit, how: str) -> None:
         self.refreshed[how] += 1
-        self.frontier.queues.remove(visit.lead.id, visit.host)
+        self.frontier.queues.remove(visit.lead.id, visit.origin)
 
     def _retire(self, visit: Visit, how: str = "vanished") -> None:
         self.refreshed[how] += 1

@@ -2,85 +2,115 @@
 
 import threading
 import time
-from collections import defaultdict
 from dataclasses import dataclass
 
-from semcrawl.web.urls import registrable_domain
+from semcrawl.web.urls import host_of, registrable_domain
 
 MOST_REQUESTS_PER_DOMAIN = 4  # at once; and together they go at most this many times a host's rate
+LOOK_AGAIN = 0.05  # seconds; how long a request in flight will take isn't known
 
-_LOOK_AGAIN = 0.05  # seconds; how long a request in flight will take isn't known
 _SLOW = 1.0
-
-
-@dataclass(slots=True)
-class _Host:
-    is_busy: bool = False
-    asked_at: float = 0.0
-    free_at: float = float("-inf")  # when its last answer ended
-    latency: float = 0.0
-    crawl_delay: float = 0.0
-    rest_until: float = float("-inf")
+_NEVER = float("-inf")
 
 
 @dataclass(slots=True)
 class _Domain:
     requests: int = 0
-    ready_at: float = float("-inf")
+    ready_at: float = _NEVER
+
+
+@dataclass(slots=True)
+class _Host:
+    domain: _Domain
+    is_busy: bool = False
+    asked_at: float = 0.0
+    free_at: float = _NEVER  # when its last answer ended
+    latency: float = 0.0
+    crawl_delay: float = 0.0
+    rest_until: float = _NEVER
 
 
 class Politeness:
-    """One request at a time to a host, and the delay from the end of one to the next."""
+    """One request at a time to a host, and the delay from the end of one to the next.
+
+    Methods take an origin. All the schemes and ports of a host share its turn.
+    """
 
     def __init__(self, delay: float) -> None:
         self.delay = delay
         self._lock = threading.RLock()
-        self._hosts: dict[str, _Host] = defaultdict(_Host)
-        self._domains: dict[str, _Domain] = defaultdict(_Domain)
+        self._by_origin: dict[str, _Host] = {}
+        self._hosts: dict[str, _Host] = {}
+        self._domains: dict[str, _Domain] = {}
+        self._paused_until: dict[str, float] = {}
 
-    def wait_for(self, host: str) -> float:
+    def wait_for(self, origin: str) -> float:
         """Seconds until it is worth asking again; 0 if a request may go now."""
         with self._lock:
-            state, domain = self._hosts[host], self._domains[registrable_domain(host)]
-            pause = max(self.delay, state.crawl_delay)
-            wait = max(state.free_at + pause, state.rest_until, domain.ready_at) - time.monotonic()
-            is_full = state.is_busy or domain.requests >= MOST_REQUESTS_PER_DOMAIN
-            return max(wait, _LOOK_AGAIN if is_full else 0.0)
+            host = self._host(origin)
+            next_turn = host.free_at + max(self.delay, host.crawl_delay)
+            ready_at = max(next_turn, self._rests_until(origin), host.domain.ready_at)
+            is_full = host.is_busy or host.domain.requests >= MOST_REQUESTS_PER_DOMAIN
+            return max(ready_at - time.monotonic(), LOOK_AGAIN if is_full else 0.0)
 
-    def claim(self, host: str) -> bool:
+    def claim(self, origin: str) -> bool:
         """Take the host's turn if it has come. `release` must follow."""
         with self._lock:
-            if self.wait_for(host):
+            if self.wait_for(origin):
                 return False
-            state, domain = self._hosts[host], self._domains[registrable_domain(host)]
-            state.is_busy, state.asked_at = True, time.monotonic()
-            domain.requests += 1
-            domain.ready_at = state.asked_at + self.delay / MOST_REQUESTS_PER_DOMAIN
+            host = self._host(origin)
+            host.is_busy, host.asked_at = True, time.monotonic()
+            host.domain.requests += 1
+            host.domain.ready_at = host.asked_at + self.delay / MOST_REQUESTS_PER_DOMAIN
             return True
 
-    def release(self, host: str) -> None:
+    def release(self, origin: str) -> None:
         with self._lock:
-            state = self._hosts[host]
-            state.is_busy, state.free_at = False, time.monotonic()
-            state.latency = state.free_at - state.asked_at
-            self._domains[registrable_domain(host)].requests -= 1
+            host = self._host(origin)
+            host.is_busy, host.free_at = False, time.monotonic()
+            host.latency = host.free_at - host.asked_at
+            host.domain.requests -= 1
 
-    def is_prompt(self, host: str) -> bool:
+    def is_prompt(self, origin: str) -> bool:
         """Whether the host is only waiting out the usual delay, or a quick answer."""
         with self._lock:
-            state, now = self._hosts[host], time.monotonic()
-            latency = max(state.latency, now - state.asked_at if state.is_busy else 0)
-            return latency < _SLOW and state.crawl_delay <= self.delay and state.rest_until <= now
+            host = self._host(origin)
+            latency = max(host.latency, time.monotonic() - host.asked_at if host.is_busy else 0)
+            is_usual = latency < _SLOW and host.crawl_delay <= self.delay
+            return is_usual and not self.is_resting(origin)
 
-    def is_resting(self, host: str) -> bool:
+    def is_resting(self, origin: str) -> bool:
         with self._lock:
-            return self._hosts[host].rest_until > time.monotonic()
+            return self._rests_until(origin) > time.monotonic()
 
-    def set_crawl_delay(self, host: str, seconds: float) -> None:
+    def set_crawl_delay(self, origin: str, seconds: float) -> None:
         with self._lock:
-            self._hosts[host].crawl_delay = max(self._hosts[host].crawl_delay, seconds)
+            host = self._host(origin)
+            host.crawl_delay = max(host.crawl_delay, seconds)
 
-    def rest(self, host: str, seconds: float) -> None:
+    def was_asked(self, origin: str, seconds_ago: float) -> None:
+        """By an earlier run."""
         with self._lock:
-            state = self._hosts[host]
-            state.rest_until = max(state.rest_until, time.monotonic() + seconds)
+            host = self._host(origin)
+            host.free_at = max(host.free_at, time.monotonic() - max(0, seconds_ago))
+
+    def rest(self, origin: str, seconds: float) -> None:
+        """Leave the whole host alone."""
+        with self._lock:
+            host = self._host(origin)
+            host.rest_until = max(host.rest_until, time.monotonic() + seconds)
+
+    def pause(self, origin: str, seconds: float) -> None:
+        """Leave only this scheme and port alone."""
+        with self._lock:
+            self._paused_until[origin] = time.monotonic() + seconds
+
+    def _rests_until(self, origin: str) -> float:
+        return max(self._host(origin).rest_until, self._paused_until.get(origin, _NEVER))
+
+    def _host(self, origin: str) -> _Host:
+        if origin not in self._by_origin:
+            name = host_of(origin).rstrip(".")
+            domain = self._domains.setdefault(registrable_domain(name), _Domain())
+            self._by_origin[origin] = self._hosts.setdefault(name, _Host(domain))
+        return self._by_origin[origin]

@@ -1,16 +1,20 @@
-"""A queue of URL ids for each host, in SQLite, and the choice of the host to ask next."""
+"""A queue of URL ids for each origin, in SQLite, and the choice of the one to ask next."""
 
 import math
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from semcrawl.crawl.politeness import Politeness
+from semcrawl.crawl.politeness import LOOK_AGAIN, Politeness
+from semcrawl.web.urls import host_of
 
 FIRST = 1e5  # the priority of seeds and redirects' targets, which no strategy changes
 REVISIT = 1e6
+
+Row = tuple[int, int, float]  # the URL's id, the host's id and the priority
 
 
 class HostQueues:
@@ -18,98 +22,117 @@ class HostQueues:
 
     def __init__(self, db: sqlite3.Connection, politeness: Politeness) -> None:
         self._db, self._politeness = db, politeness
-        self._ids: dict[str, int] = dict(db.execute("SELECT name, id FROM host"))
-        self._names = {host_id: name for name, host_id in self._ids.items()}
-        size = 2 * max(self._names, default=0) + 16
-        self._best = np.full(size, -np.inf)
-        self._bonus = np.zeros(size)
-        self._asleep_until = np.zeros(size)
-        self._is_prompt = np.zeros(size, bool)
-        self._stale: set[int] = set(self._names)
+        self._ids: dict[str, int] = {}
+        self._origins: dict[int, str] = {}
+        self._namesakes: dict[str, list[int]] = defaultdict(list)  # a host's origins
+        self._best = np.full(1, -np.inf)
+        self._bonus = np.zeros(1)
+        self._asleep_until = np.zeros(1)
+        self._is_prompt = np.zeros(1, bool)
+        self._tops: dict[int, int] = {}
+        self._asking: set[int] = set()
+        for origin, host in db.execute("SELECT origin, id FROM host"):
+            self._register(origin, host)
+        self._stale = set(self._origins)
         self.taken: set[int] = set()
         self.size: int = db.execute("SELECT count(*) FROM queue").fetchone()[0]
 
-    def host_id(self, name: str) -> int:
-        if name not in self._ids:
-            host_id = self._db.execute("INSERT INTO host (name) VALUES (?)", (name,)).lastrowid or 0
-            self._ids[name], self._names[host_id] = host_id, name
-            if host_id >= len(self._best):
-                self._best = np.pad(self._best, (0, host_id), constant_values=-np.inf)
-                self._bonus = np.pad(self._bonus, (0, host_id))
-                self._asleep_until = np.pad(self._asleep_until, (0, host_id))
-                self._is_prompt = np.pad(self._is_prompt, (0, host_id))
-        return self._ids[name]
+    def host_id(self, origin: str) -> int:
+        if origin not in self._ids:
+            added = self._db.execute(
+                "INSERT INTO host (origin, name) VALUES (?, ?)", (origin, host_of(origin))
+            )
+            self._register(origin, added.lastrowid or 0)
+        return self._ids[origin]
 
-    def push(self, rows: Iterable[tuple[int, int, float]]) -> None:
-        """Rows of URL id, host id and priority. One queued already takes the new priority."""
+    def push(self, rows: Iterable[Row]) -> None:
+        """One that is queued already takes the new priority."""
         rows = list(rows)
-        self.size += self._db.executemany(
-            "INSERT OR IGNORE INTO queue VALUES (?, ?, ?)", rows
-        ).rowcount
+        added = self._db.executemany("INSERT OR IGNORE INTO queue VALUES (?, ?, ?)", rows).rowcount
+        self.size += added
+        self._stale.update(row[1] for row in rows)
+        if added < len(rows):
+            self.rerank(rows)
+
+    def rerank(self, rows: Iterable[Row]) -> None:
+        rows = list(rows)
         self._db.executemany(
             f"UPDATE queue SET priority = ?3 WHERE id = ?1 AND host = ?2 AND priority != ?3 "
             f"AND (priority < {FIRST} OR priority < ?3)",
             rows,
         )
-        self._stale.update(host for _, host, _ in rows)
+        self._stale.update(row[1] for row in rows)
 
-    def remove(self, url_id: int, host: str) -> None:
+    def remove(self, url_id: int, origin: str) -> None:
         self.size -= self._db.execute("DELETE FROM queue WHERE id = ?", (url_id,)).rowcount
-        self.put_back(url_id, host)
+        self.put_back(url_id, origin)
 
-    def take(self, url_id: int, host: str) -> None:
+    def take(self, url_id: int, origin: str) -> None:
+        """The origin then sleeps until `wake`, so that one answer is heeded before the next."""
         self.taken.add(url_id)
-        self._stale.add(self._ids[host])
+        self._stale.add(self._ids[origin])
+        self._asking.add(self._ids[origin])
 
-    def put_back(self, url_id: int, host: str) -> None:
+    def put_back(self, url_id: int, origin: str) -> None:
         self.taken.discard(url_id)
-        self._stale.add(self._ids[host])
+        self._stale.add(self._ids[origin])
 
-    def wake(self, host: str) -> None:
-        self._asleep_until[self._ids[host]] = 0
+    def wake(self, origin: str) -> None:
+        self._asking.discard(self._ids[origin])
+        for host in self._namesakes[host_of(origin)]:
+            self._asleep_until[host] = 0
 
-    def set_bonus(self, host: str, bonus: float) -> None:
-        self._bonus[self._ids[host]] = bonus
+    def set_bonus(self, name: str, bonus: float) -> None:
+        """For all the origins of the host of this name."""
+        for host in self._namesakes[name]:
+            self._bonus[host] = bonus
+
+    def host_names(self) -> list[str]:
+        return list(self._namesakes)
 
     def choose(self, patience: float, least: float = -math.inf) -> tuple[int, float] | None:
         """The id and priority of the best URL whose host is ready, unless waiting is better."""
         self._refresh()
         now = time.monotonic()
         scores = np.where(self._best > least, self._best + self._bonus, -np.inf)
-        while True:
-            is_asleep = self._asleep_until > now
-            host = int(np.where(is_asleep, -np.inf, scores).argmax())
-            if is_asleep[host] or scores[host] == -np.inf:
-                return None
-            if wait := self._politeness.wait_for(self._names[host]):
-                self._asleep_until[host] = now + wait
-                self._is_prompt[host] = self._politeness.is_prompt(self._names[host])
+        awake = np.where(self._asleep_until > now, -np.inf, scores)
+        while awake[host := int(awake.argmax())] > -math.inf:
+            origin = self._origins[host]
+            if wait := (LOOK_AGAIN if host in self._asking else self._politeness.wait_for(origin)):
+                self._asleep_until[host], awake[host] = now + wait, -math.inf
+                self._is_prompt[host] = self._politeness.is_prompt(origin)
                 continue
-            worth_waiting = is_asleep & self._is_prompt & (self._best < FIRST)
-            if (scores[worth_waiting] > scores[host] + patience).any():
+            is_better = scores > scores[host] + patience
+            if is_better.any() and (is_better & self._is_prompt & (self._best < FIRST)).any():
                 return None
-            return self._top(host)
+            return self._tops[host], float(self._best[host])
+        return None
 
     def next_waking(self) -> float:
-        """Seconds until a host that has URLs is worth another look."""
+        """Seconds until a sleeping host is worth another look."""
         now = time.monotonic()
-        times = self._asleep_until[(self._best > -np.inf) & (self._asleep_until > now)]
-        return float(times.min()) - now if len(times) else math.inf
+        return float(self._asleep_until.min(initial=math.inf, where=self._asleep_until > now)) - now
 
-    def waiting_hosts(self, least: float = -math.inf) -> Iterator[str]:
+    def waiting_origins(self, least: float = -math.inf) -> Iterator[str]:
         self._refresh()
-        return (self._names[host] for host in np.flatnonzero(self._best > least).tolist())
+        return (self._origins[host] for host in np.flatnonzero(self._best > least).tolist())
+
+    def _register(self, origin: str, host: int) -> None:
+        self._ids[origin], self._origins[host] = host, origin
+        self._namesakes[host_of(origin)].append(host)
+        if host >= len(self._best):
+            self._best = np.pad(self._best, (0, host), constant_values=-np.inf)
+            self._bonus = np.pad(self._bonus, (0, host))
+            self._asleep_until = np.pad(self._asleep_until, (0, host))
+            self._is_prompt = np.pad(self._is_prompt, (0, host))
 
     def _refresh(self) -> None:
+        taken = ", ".join(map(str, self.taken)) if self._stale else ""
         for host in self._stale:
-            top = self._top(host)
-            self._best[host] = top[1] if top else -np.inf
+            top = self._db.execute(
+                "SELECT id, priority FROM queue WHERE host = ? "
+                "AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY priority DESC, id LIMIT 1",
+                (host, f"[{taken}]"),
+            ).fetchone()
+            self._tops[host], self._best[host] = top or (0, -math.inf)
         self._stale.clear()
-
-    def _top(self, host: int) -> tuple[int, float] | None:
-        rows = self._db.execute(
-            "SELECT id, priority FROM queue WHERE host = ? ORDER BY priority DESC, id", (host,)
-        )
-        top = next((row for row in rows if row[0] not in self.taken), None)
-        rows.close()
-        return top

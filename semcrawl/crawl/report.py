@@ -2,10 +2,16 @@
 
 import sqlite3
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from semcrawl.crawl.schema import State
+from semcrawl.records import Reason
+
+if TYPE_CHECKING:
+    from semcrawl.crawl.health import Trouble
 
 
 class Stop(StrEnum):
@@ -51,8 +57,8 @@ def read_status(db: sqlite3.Connection) -> Status:
         )
     )
     waiting = db.execute(
-        "SELECT name, trouble, (SELECT count(*) FROM queue WHERE host = host.id) FROM host "
-        "WHERE trouble IS NOT NULL ORDER BY 3 DESC, name"
+        "SELECT origin, trouble, (SELECT count(*) FROM queue WHERE host = host.id) FROM host "
+        "WHERE trouble IS NOT NULL ORDER BY 3 DESC, origin"
     ).fetchall()
     for _, trouble, count in waiting:
         reasons[trouble] += count
@@ -62,17 +68,38 @@ def read_status(db: sqlite3.Connection) -> Status:
         db.execute("SELECT count(*) FROM queue").fetchone()[0],
         tally.top_concepts(),
         dict((+reasons).most_common()),
-        {host: trouble for host, trouble, _ in waiting},
+        {host_and_port(origin): trouble for origin, trouble, _ in waiting},
     )
 
 
-def first_failures(db: sqlite3.Connection, most: int = 5) -> list[tuple[str, str, str]]:
-    """URL, reason and detail of the earliest URLs that gave no result: the seeds."""
-    return db.execute(
-        "SELECT url, reason, coalesce(detail, '') FROM url WHERE reason IS NOT NULL "
-        "AND (depth = 0 OR state != ?) ORDER BY id LIMIT ?",
-        (State.SKIPPED, most),
+def host_and_port(origin: str) -> str:
+    return origin.partition("://")[2]
+
+
+def has_page(db: sqlite3.Connection) -> bool:
+    """A wall or a "not found" notice is none."""
+    query = "SELECT 1 FROM page JOIN url USING (id) WHERE coalesce(reason, '') NOT IN (?, ?, ?)"
+    walls = (Reason.BOT_CHALLENGE, Reason.CONSENT_WALL, Reason.SOFT_NOT_FOUND)
+    return db.execute(query, walls).fetchone() is not None
+
+
+def why_no_page(db: sqlite3.Connection, troubles: Mapping[str, "Trouble"]) -> str:
+    failures = db.execute(
+        "SELECT url, reason, detail FROM url WHERE reason IS NOT NULL "
+        "AND (depth = 0 OR state != ?) ORDER BY id LIMIT 5",
+        (State.SKIPPED,),
     ).fetchall()
+    failures += [(host_and_port(o), t.reason, t.detail) for o, t in list(troubles.items())[:8]]
+    reasons = {reason for _, reason, _ in failures}
+    advice = "Give other seeds with --seed URL, or try these again with --retry-failed."
+    if troubles:
+        advice = "Check the network connection and the seeds, then run the same command again."
+    elif Reason.PRIVATE_ADDRESS in reasons:
+        advice = "To crawl a private address, name it with --seed URL or add --allow-private."
+    elif Reason.FILTERED in reasons:
+        advice = "Give a seed that the host and URL filters allow, with --seed URL."
+    lines = [f"{at}: {why}" + (f" ({detail})" if detail else "") for at, why, detail in failures]
+    return "\n  ".join(["No page could be fetched.", *lines]) + f"\n{advice}"
 
 
 class Tally:

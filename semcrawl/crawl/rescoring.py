@@ -5,12 +5,15 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from semcrawl.crawl.frontier import Frontier
 from semcrawl.crawl.outcomes import Outcomes
 from semcrawl.crawl.pool import AnalysisPool, Result
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.store import Store, read_response
 from semcrawl.errors import SemcrawlError
 from semcrawl.records import Document, Page, Reason
+
+_UNREACHED = 1000
 
 
 class Rescored(NamedTuple):
@@ -29,20 +32,31 @@ def rescore(outcomes: Outcomes, pool: AnalysisPool) -> Rescored:
     pages = db.execute("SELECT id, fetched_at FROM page ORDER BY position").fetchall()
     listings = [row[0] for row in db.execute("SELECT id FROM url WHERE state = ?", (State.LISTED,))]
     times = dict(pages)
-    db.execute("UPDATE url SET evidence = NULL")
+    _forget_links(frontier)
     # A page must gather evidence until its turn comes, as it did when it was only a link.
     frontier.unreplayed = set(times)
-    for url_id, page in _analyse(store, pool, [*times, *listings]):
+    for url_id, page in _analyse(store, pool, [*listings, *times]):
         frontier.unreplayed.discard(url_id)
         lead = frontier.lead(url_id)
         if url_id in times:
             outcomes.take_in(lead, page, store.save_page(url_id, page, times[url_id]))
         else:
             outcomes.take_in_listing(lead, page)
-    while not frontier.rank_part():
-        pass
+    frontier.revive(frontier.leads("state = ? AND reason = ?", State.SKIPPED, Reason.TRAP))
+    frontier.rank_all()
     after = _relevant_urls(store)
     return Rescored(len(pages), sorted(after - before), sorted(before - after))
+
+
+def _forget_links(frontier: Frontier) -> None:
+    """All that depends on the topic: evidence, embeddings, and the lengths of tunnels."""
+    frontier.db.execute("DELETE FROM url_vector")
+    frontier.db.execute(
+        "UPDATE url SET evidence = NULL, "
+        "distance = CASE WHEN is_listing THEN distance ELSE min(depth, 1) * ? END",
+        (_UNREACHED,),
+    )
+    frontier.families.forget_pages()
 
 
 def _relevant_urls(store: Store) -> set[str]:

@@ -15,16 +15,24 @@ class State(IntEnum):
 
 
 SCHEMA = """
--- JSON values. "topic": digest, iri, title and prefixes; "strategy": what it has learned.
+PRAGMA user_version = 1;
+
+-- JSON values. "id": the crawl's own. "topic": digest (of all the ontology), concepts (their
+-- digest), iri, title, prefixes and roots. "strategy": what it has learned. "active": when
+-- a request was last made.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
+-- A host as one scheme and port reach it.
 CREATE TABLE host (
     id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL UNIQUE,
+    origin TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
     trouble TEXT,                        -- a Reason, while its queued URLs can't be fetched
     rest_until REAL NOT NULL DEFAULT 0   -- when the host itself asked for a rest, or blocks us
 );
 CREATE TABLE robots (origin TEXT PRIMARY KEY, body BLOB NOT NULL, fetched_at REAL NOT NULL);
+-- The ontology's imports that were downloaded, so that an edited one compiles with no network.
+CREATE TABLE download (url TEXT PRIMARY KEY, body BLOB NOT NULL);
 
 CREATE TABLE url (
     id INTEGER PRIMARY KEY,
@@ -42,7 +50,7 @@ CREATE TABLE url (
     attempts INTEGER NOT NULL DEFAULT 0,
     hops INTEGER NOT NULL DEFAULT 0,
     is_listing INTEGER NOT NULL DEFAULT 0,
-    evidence BLOB                        -- strategies.evidence, summed over all parents
+    evidence BLOB                        -- 32-bit floats: strategies.evidence, over all parents
 );
 CREATE INDEX url_same_as ON url (same_as) WHERE same_as IS NOT NULL;
 CREATE INDEX url_counted ON url (counted) WHERE counted;
@@ -74,7 +82,7 @@ CREATE TABLE page (
     published TEXT NOT NULL
 );
 CREATE INDEX page_digest ON page (digest);
-CREATE INDEX page_canonical ON page (canonical);
+CREATE INDEX page_canonical ON page (canonical, title);
 CREATE TABLE content (
     id INTEGER PRIMARY KEY,
     text TEXT NOT NULL,                  -- the title, a line break, and the main text

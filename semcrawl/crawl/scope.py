@@ -14,12 +14,20 @@ from semcrawl.web.traps import skip_reason
 from semcrawl.web.urls import host_of
 
 # A change of settings can lift these.
-CHOSEN_REASONS = (Reason.FILTERED, Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG, Reason.PRIVATE_ADDRESS)
+CHOSEN_REASONS = (
+    Reason.FILTERED,
+    Reason.TOO_DEEP,
+    Reason.TUNNEL_TOO_LONG,
+    Reason.PRIVATE_ADDRESS,
+    Reason.NOT_ARCHIVED,
+)
 
 
 class Scope:
     def __init__(self, settings: Settings, longest_tunnel: float) -> None:
         self._settings, self._longest_tunnel = settings, longest_tunnel
+        self.limits_depth = settings.max_depth is not None
+        self._named_seeds = set(settings.seeds)
         self._named_hosts = {host_of(seed) for seed in settings.seeds}
         self._allowed_hosts = _host_suffixes(settings.allow_hosts)
         self._denied_hosts = _host_suffixes(settings.deny_hosts)
@@ -31,13 +39,14 @@ class Scope:
         return self._settings.allow_private or host_of(url) in self._named_hosts
 
     def refusal(self, lead: Lead) -> Reason | None:
-        if lead.via is None:
-            return None
+        """A seed that the user gave is refused only for a denied host."""
+        if lead.url in self._named_seeds:
+            return Reason.FILTERED if _is_under(lead.url, self._denied_hosts) else None
         if self.is_denied(lead.url):
             return Reason.FILTERED
         if self._allowed_hosts and not _is_under(lead.url, self._allowed_hosts):
             return Reason.FILTERED
-        if lead.is_listing:
+        if lead.is_listing or lead.via is None:
             return None
         if self._included and lead.depth and not _matches(lead.url, self._included):
             return Reason.FILTERED
@@ -56,7 +65,7 @@ class Scope:
 def _host_suffixes(hosts: Iterable[str]) -> tuple[str, ...]:
     """People write "*.who.int", "WHO.int" and "https://who.int/" alike."""
     suffixes = []
-    for host in hosts:
+    for host in filter(None, hosts):
         name = host.strip().lstrip("*.")
         try:
             suffixes.append("." + host_of(parse_seed(name if "://" in name else f"http://{name}")))
@@ -71,7 +80,7 @@ def _is_under(url: str, suffixes: tuple[str, ...]) -> bool:
 
 def _patterns(texts: Iterable[str]) -> re.Pattern[str] | None:
     """Only * is special, since ? and [ are common in URLs."""
-    globs = [translate("*" + re.sub(r"([?\[])", r"[\1]", text) + "*") for text in texts]
+    globs = [translate("*" + re.sub(r"([?\[])", r"[\1]", text) + "*") for text in texts if text]
     return re.compile("|".join(globs), re.IGNORECASE) if globs else None
 
 

@@ -1,14 +1,12 @@
 """Opens a crawl folder for writing, and puts the parts of a run together."""
 
 import logging
-import signal
 import sqlite3
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from semcrawl.crawl import adoption
 from semcrawl.crawl.fetcher import Fetcher
@@ -22,10 +20,19 @@ from semcrawl.crawl.outcomes import Outcomes
 from semcrawl.crawl.politeness import Politeness
 from semcrawl.crawl.pool import AnalysisPool, default_workers
 from semcrawl.crawl.queues import FIRST, REVISIT, HostQueues
-from semcrawl.crawl.report import Status, Stop, Tally, first_failures, read_status
+from semcrawl.crawl.report import (
+    Status,
+    Stop,
+    Tally,
+    has_page,
+    host_and_port,
+    read_status,
+    why_no_page,
+)
 from semcrawl.crawl.rescoring import Rescored, rescore
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.scope import CHOSEN_REASONS, Scope
+from semcrawl.crawl.signals import calling_on_stop
 from semcrawl.crawl.store import Store, read_meta
 from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
@@ -33,6 +40,9 @@ from semcrawl.settings import Settings
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.topic.parts import Part
 from semcrawl.web.transport import Transport
+
+if TYPE_CHECKING:
+    from semcrawl.web.render import Renderer
 
 log = logging.getLogger(__name__)
 
@@ -45,16 +55,18 @@ def open_session(
     given: Mapping[str, Any],
     transport: Transport | None = None,
     without: frozenset[Part] = frozenset(),
+    *,
+    will_fetch: bool = True,
 ) -> Iterator["Session"]:
-    """`given` overrides the stored settings. Nothing is written until it has been checked."""
+    """`given` overrides the stored settings. Nothing is written until it has been checked.
+
+    A session that won't fetch needs no seeds, browser, archive or certificates.
+    """
     with ExitStack() as resources:
         try:
-            yield Session(folder, given, transport, without, resources)
+            yield Session(folder, given, transport, without, will_fetch, resources)
         except sqlite3.Error as error:
-            raise CrawlError(
-                f"Could not write to {folder.database} ({error}). What was saved before is safe: "
-                "if the disk is full, free some space and run the same command again."
-            ) from error
+            raise folder.database_error(error) from error
 
 
 class Session:
@@ -64,63 +76,59 @@ class Session:
         given: Mapping[str, Any],
         transport: Transport | None,
         without: frozenset[Part],
+        will_fetch: bool,
         resources: ExitStack,
     ) -> None:
-        stored = folder.stored_settings()
-        if stored:
-            resources.enter_context(folder.locked())
-        self.folder, self.settings = folder, merge_settings(stored, given)
-        settings = self.settings
+        self.folder, self._resources = folder, resources
+        stored = self._open_folder() if folder.stored_settings() else None
+        settings = self.settings = merge_settings(stored, given)
+        tools = settings if will_fetch else replace(settings, render=False, replay="", ca_bundle="")
         strategy = make_strategy(settings.strategy)
         strategy.scorer.learns &= Part.LEARNING not in without
         scope = Scope(settings, strategy.longest_tunnel)
         politeness = Politeness(0 if settings.replay else settings.delay)
-        fetcher = Fetcher(transport or make_transport(settings), politeness, scope)
-        fetcher.obeys_crawl_delay = not settings.replay
+        fetcher = Fetcher(transport or make_transport(tools), politeness, scope)
         resources.callback(fetcher.close)
-        self.renderer = resources.enter_context(_renderer(settings))
+        fetcher.obeys_crawl_delay = not settings.replay
+        fetcher.downloads.update(self.db.execute("SELECT * FROM download") if stored else ())
+        self.renderer = self._start_renderer(tools)
         source = adoption.topic_source(folder, settings, "ontology" in given)
         self.topic = compile_settings_topic(source, fetcher, without)
-        seeds = seeds_for(settings, self.topic, fetcher, is_new=stored is None)
+        seeds = seeds_for(settings, self.topic, fetcher, is_new=not stored) if will_fetch else []
         self.pool = AnalysisPool(self.topic, settings.workers or default_workers())
         resources.callback(self.pool.close)
 
         if not stored:
-            resources.enter_context(folder.locked())
-            folder.save_settings(settings)
-        self.db = resources.enter_context(closing(folder.connect_to_write()))
+            self._create_folder()
         store = Store(self.db)
-        is_edited = source is settings and adoption.is_edited(folder, store, self.topic)
+        store.save_downloads(fetcher.downloads)
         self.frontier = Frontier(self.db, HostQueues(self.db, politeness), scope, strategy.scorer)
         self.outcomes = Outcomes(store, self.frontier, HostHealth(self.db, politeness), fetcher)
         self.rescored: Rescored | None = None
-        if is_edited:
-            log.info("The ontology has changed: analysing the stored pages again.")
-            self.rescored = self.rescore()
-        elif read_meta(self.db, "topic") is None:
-            adoption.adopt(folder, store, self.topic)
+        self._follow_topic(is_own_copy=source is not settings)
         self._follow_settings(stored or settings, seeds)
 
     def rescore(self) -> Rescored:
         """Call this before crawling: the strategy learns from the stored pages afresh."""
+        self.frontier.scorer = make_strategy(self.settings.strategy).scorer
         rescored, store = rescore(self.outcomes, self.pool), self.outcomes.store
         store.save_meta("strategy", {self.settings.strategy: self.frontier.scorer.state()})
         adoption.adopt(self.folder, store, self.topic)
         return rescored
 
     def retry_failures(self) -> None:
-        """Queue the URLs that failed, which gives back the budget that they used."""
-        failed = self.frontier.leads("state = ? AND reason != ?", State.FAILED, Reason.VANISHED)
-        self.db.executemany("UPDATE url SET hops = 0 WHERE id = ?", ((lead.id,) for lead in failed))
-        self.frontier.requeue([lead for lead in failed if lead.via is None], FIRST)
-        self.frontier.requeue([lead for lead in failed if lead.via is not None])
-        self.outcomes.recount()
+        """Queue the URLs that failed or met a wall, which gives back the budget that they used."""
+        self._fetch_again(
+            "(state = ? AND reason != ?) OR reason IN (?, ?)",
+            *(State.FAILED, Reason.VANISHED, Reason.BOT_CHALLENGE, Reason.CONSENT_WALL),
+        )
 
     def crawl(self, watch: Watcher | None = None) -> Status:
         status = self._run(watch, only_revisits=False)
-        has_page = self.db.execute("SELECT 1 FROM page").fetchone()
-        if not has_page and status.stopped not in (Stop.INTERRUPTED, Stop.TIME_LIMIT):
-            raise CrawlError(self._why_no_page())
+        troubles = self.outcomes.health.troubles
+        is_cut_short = status.stopped is Stop.TIME_LIMIT and not troubles
+        if not (has_page(self.db) or is_cut_short or status.stopped is Stop.INTERRUPTED):
+            raise CrawlError(why_no_page(self.db, troubles))
         return status
 
     def refresh(self, watch: Watcher | None = None) -> Status:
@@ -130,33 +138,49 @@ class Session:
             self.db.execute(f"UPDATE url SET attempts = 0, hops = 0 WHERE {wanted}")
             self.frontier.enqueue(self.frontier.leads(wanted), REVISIT)
         status = self._run(watch, only_revisits=True)
-        if status.stopped is Stop.HOSTS_UNAVAILABLE:  # else a dead host would stall every refresh
-            left = self.db.execute(
-                "DELETE FROM queue WHERE priority >= ? AND id IN (SELECT id FROM page)", (REVISIT,)
+        if status.stopped is not Stop.HOSTS_UNAVAILABLE:
+            return status
+        # Give up on what is left, or a dead host would stall every later refresh.
+        left = self.db.execute(
+            "DELETE FROM queue WHERE priority >= ? AND id IN (SELECT id FROM page)", (REVISIT,)
+        ).rowcount
+        self.db.execute("UPDATE queue SET priority = ?1 WHERE priority > ?1", (FIRST,))
+        self.db.commit()
+        self.outcomes.refreshed["unavailable"] += left
+        return replace(read_status(self.db), stopped=status.stopped)
+
+    def _open_folder(self) -> Settings | None:
+        self._resources.enter_context(self.folder.locked())
+        self.db = self._resources.enter_context(closing(self.folder.connect_to_write()))
+        return self.folder.stored_settings()  # again: the lock's last holder may have changed them
+
+    def _create_folder(self) -> None:
+        self._resources.enter_context(self.folder.locked())
+        if self.folder.stored_settings():
+            raise CrawlError(
+                f"Another semcrawl has just begun a crawl in {self.folder.path}. Run the command "
+                "again to go on with it, or choose another folder with --crawl."
             )
-            self.outcomes.refreshed["unavailable"] += left.rowcount
-            self.db.commit()
-        return status
+        self.folder.save_settings(self.settings)
+        self.db = self._resources.enter_context(closing(self.folder.connect_to_write()))
 
-    def _run(self, watch: Watcher | None, *, only_revisits: bool) -> Status:
-        if not self.rescored:
-            self._recall()
-        learn_from_marks(self.folder, self.outcomes.store, self.frontier)
-        crawler = Crawler(
-            self.settings, self.outcomes, self.pool, self.renderer, only_revisits=only_revisits
-        )
-        tally = Tally(self.db)
+    def _start_renderer(self, settings: Settings) -> "Renderer | None":
+        if not settings.render:
+            return None
+        from semcrawl.web.render import Renderer
 
-        def report() -> None:
-            if watch:
-                tally.catch_up()
-                troubles = {h: str(t.reason) for h, t in self.outcomes.health.troubles.items()}
-                queued, concepts = self.frontier.queues.size, tally.top_concepts()
-                watch(Status(self.outcomes.spent, tally.relevant, queued, concepts, {}, troubles))
+        browser = Path(settings.browser) if settings.browser else None
+        return self._resources.enter_context(closing(Renderer(browser)))
 
-        with _stopping_on_signals(crawler):
-            stop = crawler.run(report)
-        return replace(read_status(self.db), stopped=stop)
+    def _follow_topic(self, is_own_copy: bool) -> None:
+        store = self.outcomes.store
+        if not is_own_copy and adoption.is_edited(self.folder, store, self.topic):
+            log.info("The ontology has changed: analysing the stored pages again.")
+            self.rescored = self.rescore()
+            return
+        if not is_own_copy or read_meta(self.db, "topic") is None:
+            adoption.adopt(self.folder, store, self.topic)
+        self._recall()
 
     def _recall(self) -> None:
         scorer, queues = self.frontier.scorer, self.frontier.queues
@@ -167,7 +191,7 @@ class Session:
             "ORDER BY position"
         ):
             scorer.recall(*row)
-        for (host,) in self.db.execute("SELECT name FROM host"):
+        for host in queues.host_names():
             queues.set_bonus(host, scorer.host_priority(host))
 
     def _follow_settings(self, stored: Settings, seeds: list[str]) -> None:
@@ -175,60 +199,43 @@ class Session:
         frontier = self.frontier
         if replace(stored, max_pages=self.settings.max_pages) != self.settings:
             marks = ", ".join("?" * len(CHOSEN_REASONS))
-            skipped = frontier.leads(
-                f"state = {State.SKIPPED} AND reason IN ({marks})", *CHOSEN_REASONS
-            )
-            frontier.requeue([lead for lead in skipped if not frontier.scope.refusal(lead)])
+            chosen = f"state = ? AND reason IN ({marks})"
+            frontier.revive(frontier.leads(chosen, State.SKIPPED, *CHOSEN_REASONS))
         if stored.strategy != self.settings.strategy:
-            while not frontier.rank_part():
-                pass
-        for seed in seeds:
-            frontier.add_seed(seed)
+            frontier.rank_all()
+        if self.settings.render and not stored.render:
+            self._fetch_again("reason = ?", Reason.NEEDS_JAVASCRIPT)
+        frontier.add_seeds(seeds)
         self.db.commit()
-        self.folder.save_settings(self.settings)
+        if stored != self.settings:
+            self.folder.save_settings(self.settings)
 
-    def _why_no_page(self) -> str:
-        lines = [
-            f"{url}: {reason}" + (f" ({detail})" if detail else "")
-            for url, reason, detail in first_failures(self.db)
-        ]
-        troubles = self.outcomes.health.troubles
-        lines += [
-            f"{host}: {t.reason}" + (f" ({t.detail})" if t.detail else "")
-            for host, t in list(troubles.items())[:8]
-        ]
-        advice = "Give other seeds with --seed URL, or try these again with --retry-failed."
-        if troubles:
-            advice = "Check the network connection and the seeds, then run the same command again."
-        elif any(Reason.PRIVATE_ADDRESS in line for line in lines):
-            advice = "To crawl a private address, name it with --seed URL or add --allow-private."
-        return "\n  ".join(["No page could be fetched.", *lines]) + f"\n{advice}"
+    def _fetch_again(self, condition: str, *values: object) -> None:
+        leads, store = self.frontier.leads(condition, *values), self.outcomes.store
+        for lead in leads:
+            self.db.execute("UPDATE url SET hops = 0 WHERE id = ?", (lead.id,))
+            store.remove_page(lead.id)
+            store.save_links(lead.id, ())
+        self.frontier.requeue([lead for lead in leads if lead.via is None], FIRST)
+        self.frontier.requeue([lead for lead in leads if lead.via is not None])
+        self.outcomes.recount()
 
+    def _run(self, watch: Watcher | None, *, only_revisits: bool) -> Status:
+        health = self.outcomes.health
+        health.resume()
+        learn_from_marks(self.folder, self.outcomes.store, self.frontier)
+        crawler = Crawler(
+            self.settings, self.outcomes, self.pool, self.renderer, only_revisits=only_revisits
+        )
+        tally = Tally(self.db)
 
-@contextmanager
-def _renderer(settings: Settings) -> Iterator[Any]:
-    if not settings.render:
-        yield None
-        return
-    from semcrawl.web.render import Renderer
+        def report() -> None:
+            if watch:
+                tally.catch_up()
+                troubles = {host_and_port(o): str(t.reason) for o, t in health.troubles.items()}
+                queued, concepts = self.frontier.queues.size, tally.top_concepts()
+                watch(Status(self.outcomes.spent, tally.relevant, queued, concepts, {}, troubles))
 
-    with closing(Renderer(Path(settings.browser) if settings.browser else None)) as renderer:
-        yield renderer
-
-
-@contextmanager
-def _stopping_on_signals(crawler: Crawler) -> Iterator[None]:
-    """Let Ctrl-C end the loop between two pages, so that what was fetched is kept."""
-
-    def stop(*_: object) -> None:
-        crawler.interrupted = True
-
-    is_main = threading.current_thread() is threading.main_thread()
-    names = ("SIGINT", "SIGTERM", "SIGBREAK") if is_main else ()
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    previous = {number: signal.signal(number, stop) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
+        with calling_on_stop(crawler.interrupt):
+            stop = crawler.run(report)
+        return replace(read_status(self.db), stopped=stop)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from semcrawl.records import Page, Reason, Response
@@ -43,7 +43,7 @@ class Store:
         )
 
     def save_page(self, url_id: int, page: Page, fetched_at: float) -> bool:
-        """Add or replace a page. False if it only repeats one that is held already."""
+        """Add or replace a page. False if it only repeats one that was fetched before it."""
         held = self.db.execute("SELECT position FROM page WHERE id = ?", (url_id,)).fetchone()
         if held:
             self.remove_page(url_id)
@@ -76,8 +76,9 @@ class Store:
 
     def save_links(self, source: int, targets: Iterable[int]) -> None:
         self.db.execute("DELETE FROM link WHERE source = ?", (source,))
-        self.db.executemany(
-            "INSERT OR IGNORE INTO link VALUES (?, ?)", ((source, target) for target in targets)
+        self.db.execute(
+            "INSERT OR IGNORE INTO link SELECT ?, value FROM json_each(?)",
+            (source, json.dumps(list(targets))),
         )
 
     def remove_page(self, url_id: int) -> None:
@@ -123,6 +124,9 @@ class Store:
     def forget_robots(self, origin: str) -> None:
         self.db.execute("DELETE FROM robots WHERE origin = ?", (origin,))
 
+    def save_downloads(self, downloads: Mapping[str, bytes]) -> None:
+        self.db.executemany("INSERT OR IGNORE INTO download VALUES (?, ?)", downloads.items())
+
     def note_change(self, url_id: int) -> None:
         self.db.execute("INSERT INTO change (url) VALUES (?)", (url_id,))
 
@@ -138,20 +142,21 @@ class Store:
         A shared canonical URL counts only with a shared title, as some sites give every page
         their home page's.
         """
-        first, *others = self.db.execute(
-            """SELECT twin.id FROM page AS new, page AS twin JOIN url ON url.id = twin.id
+        first, *others = twins = self.db.execute(
+            """SELECT twin.id, twin.position < new.position
+               FROM page AS new, page AS twin JOIN url ON url.id = twin.id
                WHERE new.id = ? AND url.reason IS NULL AND (twin.digest = new.digest
                      OR (twin.canonical = new.canonical AND twin.title = new.title))
                ORDER BY url.url != twin.canonical, length(url.url), url.url""",
             (url_id,),
         ).fetchall()
-        for (other,) in others:
+        for other, _ in others:
             for (repeat,) in self.db.execute(
                 "SELECT id FROM url WHERE id = ?1 OR (same_as = ?1 AND reason = ?2)",
                 (other, Reason.DUPLICATE),
             ).fetchall():
                 self._set_standing(repeat, Reason.DUPLICATE, first[0])
-        return not others
+        return not any(is_earlier for _, is_earlier in twins)
 
 
 def read_meta(db: sqlite3.Connection, key: str) -> Any:

@@ -9,11 +9,13 @@ import pickle
 import signal
 import sys
 
+from semcrawl.crawl.signals import STOP_SIGNALS
 from semcrawl.errors import SemcrawlError
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process of the terminal
+    for number in STOP_SIGNALS:  # they reach every process of the group; the coordinator decides
+        signal.signal(number, signal.SIG_IGN)
     requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the answers
 

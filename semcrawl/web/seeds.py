@@ -29,6 +29,7 @@ _URL_HEADING = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r'^\s*"?#.*|\s+#(?:\s[^,;\t]*|[^,;\t]*)$')
+_HTML = re.compile(r"\s*<(?:!doctype\s|!--|(?:html|meta|title|dl)[\s>])", re.IGNORECASE)
 _SEPARATORS = "\t;,"
 _Row = tuple[int, list[str]]  # the line number and the cells
 
@@ -72,15 +73,28 @@ def _with_scheme(seed: str) -> str:
 
 
 def read_seed_file(path: Path) -> list[str]:
-    """The distinct seeds of a list with one URL to a line, or of a table with a URL column."""
+    """The distinct seeds of a list, a table with a URL column, or a browser's bookmarks."""
     text = _read_text(path)
     try:
-        seeds = list(dict.fromkeys(_seeds(_rows(text))))
+        found = _bookmarks(text) if _HTML.match(text) else _seeds(_rows(text))
+        seeds = list(dict.fromkeys(found))
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
     if not seeds:
-        raise InputError(f"{path} holds no URLs. Write one on each line.")
+        advice = "" if _HTML.match(text) else " Write one on each line."
+        raise InputError(f"{path} holds no URLs.{advice}")
     return seeds
+
+
+def _bookmarks(html: str) -> Iterator[str]:
+    """Every browser exports Netscape's format. Bookmarklets and its own pages are left out."""
+    from bs4 import BeautifulSoup, SoupStrainer
+
+    # Only the links: the format never closes <DT>, so the whole tree nests very deeply.
+    for link in BeautifulSoup(html, "html.parser", parse_only=SoupStrainer("a")).find_all("a"):
+        address = str(link.get("href", ""))
+        if "://" in address and _is_seed(address):
+            yield parse_seed(address)
 
 
 def _seeds(rows: list[_Row]) -> Iterator[str]:
