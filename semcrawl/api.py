@@ -25,6 +25,7 @@ class RunOptions(TypedDict, total=False):
     reason: bool
     fetch_imports: bool
     seeds: Sequence[str]
+    search: str
     max_pages: int
     time_limit: float | None
     max_depth: int | None

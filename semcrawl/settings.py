@@ -33,6 +33,9 @@ class Settings:
     seeds: tuple[str, ...] = _setting(
         (), "--seed", "URL", "start here, in place of the ontology's own seeds"
     )
+    search: str = _setting(
+        "", "--search", "URL", "with no seeds, ask this SearXNG instance for some, not Wikipedia"
+    )
     max_pages: int = _setting(
         500, "--max-pages", "N", "the crawl's total budget of pages, over all its runs", least=1
     )

@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from semcrawl.crawl.fetcher import Fetcher
+from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import InputError
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.settings import Settings
@@ -31,6 +33,8 @@ def merge_settings(stored: Settings | None, given: Mapping[str, Any]) -> Setting
         changes["ontology"] = str(find_ontology(changes["ontology"]).resolve())
     for name in changes.keys() & {"ca_bundle", "browser", "replay"}:
         changes[name] = changes[name] and str(Path(changes[name]).expanduser().absolute())
+    if changes.get("search"):
+        changes["search"] = _search_address(changes["search"])
     seeds = [*(stored.seeds if stored else ()), *map(parse_seed, changes.pop("seeds", ()))]
     settings = replace(stored or Settings(), seeds=tuple(dict.fromkeys(seeds)), **changes)
     if not settings.ontology:
@@ -39,6 +43,13 @@ def merge_settings(stored: Settings | None, given: Mapping[str, Any]) -> Setting
             "To go on with an earlier one, name its folder with --crawl."
         )
     return settings
+
+
+def _search_address(text: str) -> str:
+    try:
+        return parse_seed(text)
+    except InputError as error:
+        raise InputError(f"--search takes the address of a SearXNG instance. {error}") from None
 
 
 def make_transport(settings: Settings) -> Transport:
@@ -69,15 +80,31 @@ def compile_settings_topic(
     )
 
 
+def is_unstarted(folder: CrawlFolder) -> bool:
+    """True of a new crawl, and of one that was killed before its seeds were committed."""
+    if not folder.database.is_file():
+        return True
+    with closing(folder.connect_to_read()) as db:
+        return db.execute("SELECT 1 FROM url").fetchone() is None
+
+
 def seeds_for(
     settings: Settings, topic: CompiledTopic, fetcher: Fetcher, *, is_new: bool
 ) -> list[str]:
-    """The user's seeds; else an archive's first page; else the ontology's."""
+    """The user's seeds; else an archive's first page; else the ontology's; else found ones."""
     archived = getattr(fetcher.transport, "first_url", None)
     seeds = list(settings.seeds) or ([archived] if archived else list(map(parse_seed, topic.seeds)))
-    if not seeds and is_new:
+    if not is_new:
+        return seeds
+    if seeds:
+        if settings.search:
+            log.info("There are seeds, so --search is not used.")
+        return seeds
+    if settings.replay:
         raise InputError(
-            f"There is nowhere to start: {Path(settings.ontology).name} has no seed URL. Give one "
-            "with --seed URL or --seeds FILE, or add the annotation seedURL in Protégé."
+            f"There is nowhere to start: {settings.replay} holds no page to begin with, and a "
+            "replay doesn't search. Name an archived page with --seed URL."
         )
-    return seeds
+    from semcrawl.crawl.discovery import discover_seeds
+
+    return discover_seeds(settings, topic, fetcher)
