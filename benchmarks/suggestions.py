@@ -26,7 +26,7 @@ from semcrawl.topic.spellings import spellings
 TOPICS = ["disease", "astronomy", "instruments"]
 HIDDEN_SHARE = 0.3
 TOP = 100
-COLUMNS = ["hidden", "named", "any ancestor", "not a root", "parent"]
+COLUMNS = ["hidden", "named", "any ancestor", "telling", "not a root", "parent"]
 
 
 def choose_hidden(full: CrawlFolder, known: Terminology, split: int) -> list[str]:
@@ -66,7 +66,11 @@ def measure(full: CrawlFolder, known: Terminology, split: int, verbose: bool) ->
         named = [item for item in items if known.key(item.text) in names]
         placed = {item.concept for item in named if item.kind != "synonym"}
         right = placed & known.ancestors(concept.iri)
-        results = [True, named, right, right - set(known.tree.roots), right & set(concept.parents)]
+        telling = [
+            iri for iri in right if 2 * len(known.tree.descendants(iri)) < len(known.concepts)
+        ]
+        below_roots, parents = right - set(known.tree.roots), right & set(concept.parents)
+        results = [True, named, right, telling, below_roots, parents]
         counts.update(column for column, result in zip(COLUMNS, results, strict=True) if result)
         if verbose:
             answers = [f"{item.kind} of {item.concept_label}" for item in named]

@@ -1,4 +1,4 @@
-"""Write a crawl out as RDF, as pages with their text, or as a web archive."""
+"""Write a crawl out as RDF or OWL, as pages with their text, or as a web archive."""
 
 import argparse
 import sys
@@ -11,7 +11,7 @@ _ENDINGS = {
     ".ttl": "turtle",
     ".jsonld": "jsonld",
     ".rdf": "rdfxml",
-    ".owl": "rdfxml",
+    ".owl": "owl",
     ".xml": "rdfxml",
     ".nq": "nquads",
     ".jsonl": "jsonl",
@@ -32,17 +32,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.graph.destination import destination, format_for
+    from semcrawl.graph.destination import destination, folder_of, format_for
     from semcrawl.graph.export import export
 
     folder = CrawlFolder(args.crawl)
     folder.require_crawl()
     format = args.format or format_for(args.output, _ENDINGS) or "turtle"
     compress = not (args.output or "").lower().endswith(".warc")
+    beside = folder_of(args.output)
     with destination(args.output, folder) as stream:
         if format == "warc" and stream.isatty():
             raise InputError("A WARC archive is not text. Add --output crawl.warc.gz.")
-        export(folder, format, stream, all_pages=args.all, compress=compress)
+        export(folder, format, stream, all_pages=args.all, compress=compress, beside=beside)
     if args.output not in (None, "-"):
         print(f"Wrote {args.output}.", file=sys.stderr)
     return 0

@@ -22,8 +22,9 @@ class Source(Enum):
     IS_A = "is a", 0.3
     APPOSITION = "apposition", 0.3  # "the planet Neptune"
     HYPONYM = "WordNet hyponym", 0.45
-    COMPOUND = "compound", 0.2  # "bass clarinet"
-    SIBLING = "listed with concepts", 0.2
+    COMPOUND = "compound", 0.15  # "bass clarinet"
+    LISTED_COMPOUND = "compound on its own", 0.4  # as a title or an item of a list
+    SIBLING = "listed with concepts", 0.25
     TITLE = "title", 0.1
     ENTITY = "entity type", 0.2
     ALSO_CALLED = "also called", 0.6
@@ -48,6 +49,7 @@ class Clue(NamedTuple):
     is_name: bool  # by spaCy's entities
     is_initial: bool  # so its capital says nothing
     sense: str = ""
+    siblings: tuple[str, ...] = ()  # for a term in a list: the concepts next to it
 
 
 class StoredPage(NamedTuple):
@@ -107,6 +109,9 @@ _WORTH_TAGGING = re.compile(
     r"|is|are|was an?)\b|[(:]|,.*(?:,| and | or )"
 )
 _WORD_BEFORE = re.compile(r"(?<![\w'’-])([^\W\d_][\w'’-]+) $")
+_LINES = re.compile(r"(?:^[^\n]{1,100}(?<![.:])(?:\n|\Z)){3,}", re.MULTILINE)
+_ITEM = re.compile(r"^(\w[\w'’ -]*?)(?: [(–—-].*|[,:].*)?$", re.MULTILINE)
+_NEIGHBOURS = 3  # on each side of an item
 _ENTITY_TYPES = {
     EntityKind.PERSON: "PERSON",
     EntityKind.ORGANIZATION: "ORG",
@@ -136,6 +141,7 @@ class ClueFinder:
         yield from self._from_title()
         yield from self._from_mentions()
         yield from self._from_entities()
+        yield from self._from_lines()
         spans = {(m.sentence_start, m.sentence_end) for m in self.page.mentions}
         telling = sorted(span for span in spans if _WORTH_TAGGING.search(self.text, *span))
         telling = telling[: min(most_sentences, _MOST_SENTENCES)]
@@ -162,7 +168,7 @@ class ClueFinder:
             clue = clue._replace(sentence=self.text[slice(*self.sentences.around(lead, lead + 1))])
         yield clue
         if heads:
-            yield clue._replace(concept=min(heads).concept, source=Source.COMPOUND)
+            yield clue._replace(concept=min(heads).concept, source=Source.LISTED_COMPOUND)
 
     def _from_mentions(self) -> Iterator[Clue]:
         reached = 0
@@ -212,15 +218,25 @@ class ClueFinder:
 
     def _siblings(self, outline: Outline) -> Iterator[Clue]:
         for found in _SERIES.finditer(outline.shape):
-            items = outline.named_in(found[0])
-            concepts = [self._concept(item) for item in items]
-            listed = set(concepts) - {""}
-            if len(listed) < 2 or len(listed) * 3 < len(items):
+            yield from self._among(outline.named_in(found[0]))
+
+    def _from_lines(self) -> Iterator[Clue]:
+        """Lists that have an item to a line."""
+        ends = {mention.end: mention for mention in reversed(self.page.mentions)}
+        for block in _LINES.finditer(self.text):
+            spans = [line.span(1) for line in _ITEM.finditer(self.text, *block.span())]
+            yield from self._among([Phrase(*span, (), ends.get(span[1])) for span in spans])
+
+    def _among(self, items: list[Phrase]) -> Iterator[Clue]:
+        concepts = [self._concept(item) for item in items]
+        for at, item in enumerate(items):
+            around = slice(max(0, at - _NEIGHBOURS), at + _NEIGHBOURS + 1)
+            siblings = tuple(sorted(set(concepts[around]) - {""}))
+            if len(siblings) < 2 or concepts[at]:
                 continue
-            for place, item in enumerate(items):
-                others = [(abs(at - place), iri) for at, iri in enumerate(concepts) if iri]
-                if parent := self.known.common_parent(iri for _, iri in sorted(others)[:2]):
-                    yield self._term(item, parent, Source.SIBLING)
+            yield self._term(item, siblings[0], Source.SIBLING)._replace(siblings=siblings)
+            if item.head and item.head.start > item.start:
+                yield self._term(item, item.head.concept, Source.LISTED_COMPOUND)
 
     def _aliases(self, outline: Outline) -> Iterator[Clue]:
         for found in _ALIASES.finditer(outline.shape):

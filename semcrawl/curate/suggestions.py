@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.curate.clues import Clue, ClueFinder, StoredPage
+from semcrawl.curate.placement import Placer
 from semcrawl.curate.terminology import Terminology
 from semcrawl.curate.weighing import Kind, Verdict, is_new_term, weigh
 from semcrawl.errors import InputError
@@ -52,10 +53,15 @@ def suggest(folder: CrawlFolder, limit: int = 100) -> Suggestions:
         raise InputError(f"--limit must be 1 or more, not {limit}.")
     with one_view(folder) as db, _wordnet_lock:
         known = Terminology(load_ontology(folder.ontology), db)
-        verdicts = [weigh(clues, known) for clues in _clues_by_term(db, known).values()]
+        placer = Placer(known)
+        verdicts = [weigh(clues, placer) for clues in _clues_by_term(db, known).values()]
         good = [verdict for verdict in verdicts if verdict and verdict.score >= LEAST_SCORE]
         good.sort(key=lambda verdict: (-round(verdict.score, 6), verdict.text))
-        return Suggestions([_suggestion(each, known) for each in good[:limit]], _uncovered(db))
+        distinct: dict[str, Verdict] = {}
+        for verdict in good:
+            distinct.setdefault(verdict.synset or verdict.text, verdict)
+        items = [_suggestion(verdict, known) for verdict in list(distinct.values())[:limit]]
+        return Suggestions(items, _uncovered(db))
 
 
 def _clues_by_term(db: sqlite3.Connection, known: Terminology) -> dict[str, list[Clue]]:

@@ -1,7 +1,6 @@
 """What a crawl's ontology already has: its names, its tree and its senses in WordNet."""
 
 import sqlite3
-from collections.abc import Iterable
 from functools import cache
 
 from semcrawl.language import wordnet as wn
@@ -20,12 +19,12 @@ class Terminology:
         self.tree = ConceptTree(self.concepts)
         self.ancestors = cache(self.tree.ancestors)
         self.roles: dict[str, str] = dict(db.execute("SELECT iri, role FROM concept"))
-        self._names = {
-            self.key(spelling)
-            for concept in self.concepts.values()
-            for name in concept.names
-            for spelling in (name.text, *spellings(name.text))
-        }
+        self.familiarity = cache(self._familiarity)
+        self._names: dict[str, set[str]] = {}
+        for iri, concept in self.concepts.items():
+            texts = [name.text for name in concept.names if name.language in ("", "en")]
+            for spelling in {each for text in texts for each in (text, *spellings(text))}:
+                self._names.setdefault(self.key(spelling), set()).add(iri)
         # spaCy's entity type, to the topmost concept that expects it.
         self.entity_classes = {
             entity_type: iri
@@ -38,7 +37,7 @@ class Terminology:
                GROUP BY sense, concept ORDER BY count(*), concept""",
             (Method.WORDNET_HYPONYM,),
         ):
-            if synset := self.wordnet.find(sense):
+            if concept in self.concepts and (synset := self.wordnet.find(sense)):
                 self._owners[synset] = concept
 
     def key(self, text: str) -> str:
@@ -51,25 +50,30 @@ class Terminology:
     def has(self, text: str) -> bool:
         return self.key(text) in self._names
 
+    def named(self, text: str) -> set[str]:
+        return self._names.get(self.key(text), set())
+
     def can_grow(self, iri: str) -> bool:
         return iri in self.concepts and self.roles.get(iri) in ("topic", "context")
 
     def can_have_children(self, iri: str) -> bool:
         return self.can_grow(iri) and not self.concepts[iri].is_individual
 
-    def above_in_wordnet(self, text: str) -> str:
-        """The nearest concept that WordNet puts above a sense of the phrase, if any."""
-        for lemma in self.wordnet.noun_senses(text):
-            above = wn.ancestors(lemma.synset()) & self._owners.keys()
-            if above:
-                return self._owners[max(above, key=lambda s: (len(wn.ancestors(s)), s.name()))]
-        return ""
+    def sense_in_topic(self, text: str) -> Synset | None:
+        """The commonest sense of a phrase that WordNet puts under one of the concepts."""
+        senses = (lemma.synset() for lemma in self.wordnet.noun_senses(text))
+        return next(filter(self.above_in_wordnet, senses), None)
 
-    def common_parent(self, iris: Iterable[str]) -> str:
-        """The deepest concept that is above all of these, if any."""
-        shared = set.intersection(*(self.ancestors(iri) for iri in iris))
-        return max(shared, key=lambda iri: (self.tree.depth(iri), iri), default="")
+    def above_in_wordnet(self, synset: Synset) -> str:
+        """The nearest concept above a sense, or ""."""
+        above = wn.ancestors(synset) & self._owners.keys()
+        nearest = max(above, key=lambda each: (len(wn.ancestors(each)), each.name()), default=None)
+        return self._owners[nearest] if nearest else ""
 
-    def familiarity(self, word: str, parts_of_speech: str = "nvar") -> int:
+    def below_in_wordnet(self, iri: str) -> set[str]:
+        own = {synset for synset, owner in self._owners.items() if owner == iri}
+        return {owner for synset, owner in self._owners.items() if own & wn.ancestors(synset)}
+
+    def _familiarity(self, word: str, parts_of_speech: str = "nvar") -> int:
         """How often WordNet's sample of everyday English has the word."""
         return sum(map(self.wordnet.count, self.wordnet.senses(word, parts_of_speech)))

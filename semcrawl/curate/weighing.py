@@ -6,7 +6,9 @@ from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
 from semcrawl.curate.clues import Clue, Source
+from semcrawl.curate.placement import Placer
 from semcrawl.curate.terminology import Terminology
+from semcrawl.language.wordnet import Synset
 from semcrawl.language.words import FUNCTION_WORDS
 from semcrawl.topic.spellings import is_acronym
 
@@ -14,7 +16,7 @@ Kind = Literal["subclass", "individual", "synonym"]
 
 _TERM = re.compile(r"(?=.*[^\W\d_]{2})[^\W_][\w'’.+-]*(?: [\w'’.+-]+){0,4}")
 _LONGEST_TERM = 60
-_FROM_ANCESTOR = 0.7  # how much a clue for a concept supports one below it
+_WORDNET_VOTES = 0.5
 _EVERYDAY = 30  # uses in WordNet's sample at which a word's score is halved
 _CONTEXT_WEIGHT = 0.6
 
@@ -25,6 +27,7 @@ class Verdict(NamedTuple):
     concept: str
     score: float
     clues: list[Clue]  # best first
+    synset: str = ""  # terms that share one are the same new concept
 
 
 def is_new_term(text: str, known: Terminology) -> bool:
@@ -37,45 +40,64 @@ def is_new_term(text: str, known: Terminology) -> bool:
     )
 
 
-def weigh(clues: list[Clue], known: Terminology) -> Verdict | None:
+def weigh(clues: list[Clue], placer: Placer) -> Verdict | None:
+    known = placer.known
     text = _spelling(clues, known)
-    aliases = [clue for clue in clues if clue.source.gives_synonym]
-    below = [clue for clue in clues if not clue.source.gives_synonym]
-    has_hyponym = any(clue.source is Source.HYPONYM for clue in below)
-    if below and not has_hyponym and (parent := known.above_in_wordnet(text)):
-        best = max(below, key=lambda clue: clue.source.strength)
-        below.append(best._replace(concept=parent, source=Source.HYPONYM))
-    below = [clue for clue in below if known.can_have_children(clue.concept)]
-    verdicts = []
-    if aliases:
-        verdicts.append(_verdict("synonym", text, aliases, known))
-    if below:
-        verdicts.append(_verdict(_kind(text, below, known), text, below, known))
-    return max(verdicts, key=lambda verdict: verdict.score, default=None)
-
-
-def _verdict(kind: Kind, text: str, clues: list[Clue], known: Terminology) -> Verdict:
-    by_concept: dict[str, list[Clue]] = defaultdict(list)
-    for clue in clues:
-        by_concept[clue.concept].append(clue)
-    own = {iri: _support(group) for iri, group in by_concept.items()}
-
-    def above(iri: str) -> set[str]:
-        return set() if kind == "synonym" else known.ancestors(iri) & own.keys()
-
-    def backing(iri: str) -> float:
-        return own[iri] + _FROM_ANCESTOR * sum(own[other] for other in sorted(above(iri)))
-
-    concept = max(sorted(own), key=backing)
-    agreeing = [c for c in clues if c.concept == concept or c.concept in above(concept)]
-    others = sum(own[iri] for iri in sorted(own.keys() - above(concept) - {concept}))
-    # Clues for another parent still show that the term belongs somewhere.
-    score = 1 - math.exp(-_support(agreeing) - others / 3)
-    score *= _EVERYDAY / (_EVERYDAY + known.familiarity(text))
-    if known.roles[concept] == "context":
+    verdicts = [
+        _as_synonym(text, [clue for clue in clues if clue.source.gives_synonym]),
+        _as_child(text, [clue for clue in clues if not clue.source.gives_synonym], placer),
+    ]
+    best = max(filter(None, verdicts), key=lambda verdict: verdict.score, default=None)
+    if best is None:
+        return None
+    score = best.score * _EVERYDAY / (_EVERYDAY + known.familiarity(text))
+    if known.roles[best.concept] == "context":
         score *= _CONTEXT_WEIGHT
-    agreeing.sort(key=lambda clue: (len(clue.sentence.split()) < 5, -clue.source.strength))
-    return Verdict(kind, text, concept, score, agreeing)
+    best.clues.sort(key=lambda clue: (len(clue.sentence.split()) < 5, -clue.source.strength))
+    return best._replace(score=score)
+
+
+def _as_synonym(text: str, clues: list[Clue]) -> Verdict | None:
+    if not clues:
+        return None
+    agreeing = max(_by_concept(clues), key=_support)
+    score = 1 - math.exp(-_support(agreeing))
+    return Verdict("synonym", text, agreeing[0].concept, score, agreeing)
+
+
+def _as_child(text: str, clues: list[Clue], placer: Placer) -> Verdict | None:
+    known = placer.known
+    clues = [clue for clue in clues if clue.siblings or known.can_have_children(clue.concept)]
+    if not clues:
+        return None
+    listed = [clue for clue in clues if clue.siblings]
+    stated = _by_concept([clue for clue in clues if not clue.siblings])
+    opinions = [(_support(group), placer.under(group[0].concept)) for group in stated]
+    if listed:
+        siblings = [iri for clue in listed for iri in clue.siblings]
+        opinions.append((_support(listed), placer.beside(siblings)))
+    sense = next((clue.sense for clue in clues if clue.sense), "")
+    synset = known.wordnet.find(sense) if sense else known.sense_in_topic(text)
+    if synset:
+        opinions.append((_WORDNET_VOTES, placer.near_in_wordnet(synset)))
+        if not sense:
+            opinions.append((_WORDNET_VOTES, placer.under(known.above_in_wordnet(synset))))
+    parent, votes = placer.choose(opinions)
+    if not parent:
+        return None
+    # Clues that point elsewhere still show that the term belongs somewhere.
+    score = 1 - math.exp(-(votes + sum(weight for weight, _ in opinions)) / 2)
+    agreeing = [c for c in clues if c.siblings or parent in placer.under(c.concept)]
+    agreeing += [c for c in clues if c.concept in known.ancestors(parent)]
+    kind = _kind(text, clues, synset)
+    return Verdict(kind, text, parent, score, agreeing or clues, synset.name() if synset else "")
+
+
+def _by_concept(clues: list[Clue]) -> list[list[Clue]]:
+    groups: dict[str, list[Clue]] = defaultdict(list)
+    for clue in clues:
+        groups[clue.concept].append(clue)
+    return list(groups.values())
 
 
 def _support(clues: list[Clue]) -> float:
@@ -106,12 +128,12 @@ def _spelling(clues: list[Clue], known: Terminology) -> str:
     return text.lower() if is_plain and not inner else text
 
 
-def _kind(text: str, clues: list[Clue], known: Terminology) -> Kind:
-    """A proper name is an individual, unless it is named as a kind: "Huntington's disease"."""
-    senses = [lemma.synset() for lemma in known.wordnet.noun_senses(text)]
+def _kind(text: str, clues: list[Clue], synset: Synset | None) -> Kind:
+    """A proper name is an individual, unless it names a kind: "Huntington's disease"."""
     if not text[0].isupper() or any(clue.source is Source.KIND_OF for clue in clues):
         return "subclass"
-    if any(synset.instance_hypernyms() for synset in senses):
-        return "individual"
-    is_named = any(clue.is_name for clue in clues) and not senses
+    if synset:
+        return "individual" if synset.instance_hypernyms() else "subclass"
+    is_named = any(clue.is_name for clue in clues) or not any(c.text.islower() for c in clues)
+    is_named &= not all(clue.is_initial and not clue.is_name for clue in clues)
     return "individual" if is_named and not text.split()[-1].islower() else "subclass"

@@ -1,6 +1,5 @@
 """Bringing an Oxigraph store up to date with the database's log of changes."""
 
-import sqlite3
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
@@ -32,9 +31,8 @@ def could_be_removed(quad: Quad) -> bool:
 class CatchUp:
     """Removes all that the changed URLs touch, and then says it again as a rebuild would."""
 
-    def __init__(self, store: Store, db: sqlite3.Connection) -> None:
-        self.store, self.db = store, db
-        self.statements = Statements(db)
+    def __init__(self, store: Store, statements: Statements) -> None:
+        self.store, self.db, self.statements = store, statements.db, statements
         self.things: set[str] = set()  # the keys or concept IRIs of entities to describe again
         self.forgotten: set[str] = set()
 

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse, serialize
@@ -11,6 +12,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse, se
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.store import read_response
 from semcrawl.errors import InputError
+from semcrawl.facts.relations import read_relations
 from semcrawl.graph import EXPORT_FORMATS
 from semcrawl.graph.iris import page_iri
 from semcrawl.graph.loading import read_ontology
@@ -19,7 +21,7 @@ from semcrawl.graph.prefixes import prefixes_of
 from semcrawl.graph.safe_text import TerminalWriter, escape_controls, write_csv
 from semcrawl.graph.statements import Statements, timestamp
 from semcrawl.records import Response
-from semcrawl.vocabulary import XSD
+from semcrawl.vocabulary import PREFIXES, XSD
 
 if TYPE_CHECKING:
     import rdflib
@@ -38,8 +40,12 @@ def export(
     *,
     all_pages: bool = False,
     compress: bool = True,
+    beside: Path | None = None,
 ) -> None:
-    """`all_pages` adds irrelevant pages to jsonl and csv. `compress` is for warc."""
+    """`all_pages` adds irrelevant pages to jsonl and csv. `compress` is for warc.
+
+    `beside` is the folder that an owl file goes in, where that is known.
+    """
     if format not in EXPORT_FORMATS:
         raise InputError(f'"{format}" is not one of the formats {", ".join(EXPORT_FORMATS)}.')
     with one_view(folder) as db:
@@ -52,6 +58,11 @@ def export(
                 stream.write(_json_line(record).encode())
         elif format == "csv":
             write_csv(chain([_COLUMNS], map(_cells, _records(db, all_pages))), stream)
+        elif format == "owl":
+            from semcrawl.graph.harvest import Harvest
+            from semcrawl.graph.rdf_xml import write_rdf_xml
+
+            write_rdf_xml(Harvest(folder, db).quads(beside), PREFIXES, stream)
         elif format == "rdfxml":
             from semcrawl.graph.rdf_xml import write_rdf_xml
 
@@ -88,7 +99,7 @@ def to_rdflib(folder: CrawlFolder) -> "rdflib.Graph":
 
 def _quads(folder: CrawlFolder, db: sqlite3.Connection, *, claims: bool = False) -> Iterator[Quad]:
     yield from read_ontology(folder.ontology)
-    for piece in Statements(db).everything(claims=claims):
+    for piece in Statements(db, read_relations(folder.ontology)).everything(claims=claims):
         yield from parse(piece, RdfFormat.N_QUADS, lenient=True)
 
 

@@ -24,11 +24,13 @@ from pyoxigraph import Quad, RdfFormat, Store, parse, serialize
 from semcrawl.crawl.folder import CrawlFolder, replacing
 from semcrawl.crawl.store import read_meta
 from semcrawl.errors import CrawlError
+from semcrawl.facts.relations import read_relations
 from semcrawl.graph.changes import CatchUp, could_be_removed
+from semcrawl.graph.iris import short_hash
 from semcrawl.graph.loading import add_statements, read_ontology
 from semcrawl.graph.statements import Statements
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 _SHARED_STATEMENTS = "ontology-overlap.nt"
 _UNCHECKED_FILES = ("LOG", "LOCK")
 _SPARE_FILES = 150  # that small updates may add before the store is compacted
@@ -73,7 +75,9 @@ def current_index(folder: CrawlFolder, *, damaged: Path | None = None) -> Iterat
 def _updated(folder: CrawlFolder, db: sqlite3.Connection, damaged: Path | None) -> _Generation:
     topic = read_meta(db, "topic") or {}
     size = folder.ontology.stat().st_size if folder.ontology.is_file() else None
-    basis = [INDEX_VERSION, read_meta(db, "id"), topic.get("digest"), size]
+    statements = Statements(db, read_relations(folder.ontology))
+    relations = short_hash(repr(statements.relations))
+    basis = [INDEX_VERSION, read_meta(db, "id"), topic.get("digest"), size, relations]
     (revision,) = db.execute("SELECT coalesce(max(revision), 0) FROM change").fetchone()
     last = _intact_generation(folder.index)
     if last and (
@@ -86,11 +90,11 @@ def _updated(folder: CrawlFolder, db: sqlite3.Connection, damaged: Path | None) 
         return last
     _tidy(folder.index, last.name if last else "")
     path = folder.index / f"store-{secrets.token_hex(6)}"
-    if last and _is_worth_keeping(db, last) and _caught_up(db, last, path):
+    if last and _is_worth_keeping(db, last) and _caught_up(statements, last, path):
         compact_size = last.compact_size
     else:
         path = folder.index / f"store-{secrets.token_hex(6)}"
-        _build(folder, db, path)
+        _build(folder, statements, path)
         compact_size = len(_files(path))
     if len(_files(path)) > 2 * compact_size + _SPARE_FILES:
         Store(path).optimize()
@@ -103,8 +107,8 @@ def _updated(folder: CrawlFolder, db: sqlite3.Connection, damaged: Path | None) 
     return made
 
 
-def _build(folder: CrawlFolder, db: sqlite3.Connection, path: Path) -> None:
-    (pages,) = db.execute("SELECT count(*) FROM page").fetchone()
+def _build(folder: CrawlFolder, statements: Statements, path: Path) -> None:
+    (pages,) = statements.db.execute("SELECT count(*) FROM page").fetchone()
     if pages >= _WORTH_A_NOTICE:
         logger.info("Indexing %s pages. Later queries won't have to wait for this.", f"{pages:,}")
     store = Store(path)
@@ -118,19 +122,19 @@ def _build(folder: CrawlFolder, db: sqlite3.Connection, path: Path) -> None:
 
     store.bulk_extend(ontology())
     serialize(overlap, path / _SHARED_STATEMENTS, RdfFormat.N_QUADS)
-    add_statements(store, Statements(db).everything())
+    add_statements(store, statements.everything())
     store.flush()
     store.optimize()
 
 
-def _caught_up(db: sqlite3.Connection, last: _Generation, path: Path) -> bool:
+def _caught_up(statements: Statements, last: _Generation, path: Path) -> bool:
     """False if the last store is damaged."""
     source = path.with_name(last.name)
     try:
         Store.read_only(str(source)).backup(path)
         shutil.copyfile(source / _SHARED_STATEMENTS, path / _SHARED_STATEMENTS)
         store = Store(path)
-        CatchUp(store, db).since(last.revision)
+        CatchUp(store, statements).since(last.revision)
         store.extend(parse(path=path / _SHARED_STATEMENTS, format=RdfFormat.N_QUADS))
         store.flush()
     except (OSError, RuntimeError, SyntaxError):

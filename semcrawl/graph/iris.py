@@ -4,6 +4,7 @@ import re
 from hashlib import blake2b
 from urllib.parse import quote
 
+from semcrawl.facts.model import Fact
 from semcrawl.vocabulary import RESOURCE
 
 _FORBIDDEN = re.compile(r"%(?![0-9A-Fa-f]{2})|[^A-Za-z0-9%/?:@!$&'()*+,;=._~-]")
@@ -21,6 +22,11 @@ def page_iri(url: str) -> str:
 
 def entity_iri(kind: str, key: str) -> str:
     return f"{RESOURCE}{kind}/{quote(key, safe='')}"
+
+
+def fact_iri(url: str, fact: Fact) -> str:
+    statement = short_hash(f"{fact.subject} {fact.predicate} {fact.object}")
+    return f"{RESOURCE}fact/{short_hash(url)}/{fact.start}-{fact.end}/{statement}"
 
 
 def crawl_iri(crawl_id: str) -> str:

@@ -6,7 +6,7 @@ docs/graph.md describes each term. A change to what is said needs a new `INDEX_V
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import groupby
@@ -17,10 +17,23 @@ from typing import Any
 from pyoxigraph import RdfFormat, parse
 
 from semcrawl.crawl.store import read_meta
-from semcrawl.graph.iris import crawl_iri, entity_iri, page_iri, short_hash
+from semcrawl.facts.model import Relation
+from semcrawl.graph.facts import StoredFacts
+from semcrawl.graph.iris import crawl_iri, entity_iri, fact_iri, page_iri, short_hash
 from semcrawl.graph.pages import other_urls, page_behind
 from semcrawl.records import EntityKind
-from semcrawl.vocabulary import OA, PROV, RDF, RESOURCE, SC, SCHEMA, WORDNET_SENSE, XSD
+from semcrawl.vocabulary import (
+    CONFIDENCE,
+    EVIDENCE,
+    OA,
+    PROV,
+    RDF,
+    RESOURCE,
+    SC,
+    SCHEMA,
+    WORDNET_SENSE,
+    XSD,
+)
 
 # Every property that the crawl uses in the default graph.
 P = SimpleNamespace(
@@ -56,6 +69,11 @@ P = SimpleNamespace(
     broader=f"<{SC}broader>",
     role=f"<{SC}role>",
     root=f"<{SC}root>",
+    subject=f"<{RDF}subject>",
+    predicate=f"<{RDF}predicate>",
+    object=f"<{RDF}object>",
+    evidence=f"<{EVIDENCE}>",
+    confidence=f"<{CONFIDENCE}>",
 )
 ENTITY_CLASSES: dict[str, tuple[str, ...]] = {
     EntityKind.PERSON: (f"<{SCHEMA}Person>",),
@@ -76,8 +94,9 @@ Property = tuple[str, str]
 class Statements:
     """Use it within one transaction, so that all its parts agree."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
+    def __init__(self, db: sqlite3.Connection, relations: Sequence[Relation]) -> None:
+        self.db, self.relations = db, relations
+        self.facts = StoredFacts(db, relations)
         self.crawl = f"<{crawl_iri(str(read_meta(db, 'id')))}>"
         self._link_target = lru_cache(_REMEMBERED_LINKS)(self._resolved)
 
@@ -121,6 +140,7 @@ class Statements:
             facts += [(P.about, f"<{concept}>") for (concept,) in about]
             named, mentions = self._mentions(url_id, url, node)
             facts += [(P.mentions, thing) for thing in named]
+            mentions += self._facts(url_id, url, node)
         return _about(node, facts) + self.connections(url_id, url) + mentions
 
     def connections(self, url_id: int, url: str) -> str:
@@ -164,10 +184,11 @@ class Statements:
         return {concept or entity_iri(kind, key) for kind, key, concept in rows}
 
     def concept(self, iri: str) -> str:
-        """A concept's place in the compiled tree; nothing for any other IRI."""
+        """A concept's place in the compiled tree, or a relation's name; nothing for other IRIs."""
         row = self.db.execute("SELECT label, role FROM concept WHERE iri = ?", (iri,)).fetchone()
         if not row:
-            return ""
+            names = [(P.name, quoted(each.label)) for each in self.relations if each.iri == iri]
+            return _about(f"<{iri}>", names)
         parents = self.db.execute("SELECT parent FROM parent WHERE concept = ?", (iri,))
         broader = [(P.broader, f"<{parent}>") for (parent,) in parents]
         return _about(f"<{iri}>", [(P.name, quoted(row[0])), (P.role, quoted(row[1])), *broader])
@@ -184,6 +205,27 @@ class Statements:
         yield _about(self.crawl, [(P.type, f"<{PROV}Activity>"), *used, *tops])
         for (iri,) in self.db.execute("SELECT iri FROM concept"):
             yield self.concept(iri)
+        for relation in self.relations:
+            yield self.concept(relation.iri)
+
+    def _facts(self, url_id: int, url: str, page: str) -> str:
+        """Reified, so that the graph never asserts what a page merely says."""
+        return "".join(
+            _about(
+                f"<{fact_iri(url, fact)}>",
+                [
+                    (P.type, f"<{SC}Fact>"),
+                    (P.type, f"<{RDF}Statement>"),
+                    (P.subject, f"<{fact.subject}>"),
+                    (P.predicate, f"<{fact.predicate}>"),
+                    (P.object, f"<{fact.object}>"),
+                    (P.evidence, quoted(evidence)),
+                    (P.confidence, _typed(str(fact.confidence), "decimal")),
+                    (P.derived_from, page),
+                ],
+            )
+            for fact, evidence in self.facts.of_page(url_id)
+        )
 
     def _resolved(self, url_id: int) -> str:
         own, page = page_behind(self.db, url_id)

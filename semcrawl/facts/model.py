@@ -1,0 +1,35 @@
+"""What fact extraction looks for, and what it finds."""
+
+from typing import Literal, NamedTuple
+
+Classes = tuple[tuple[str, ...], ...]  # a member is under one class of each group
+
+
+class Cue(NamedTuple):
+    """Words that state a property.
+
+    A link or a passive joins what is before it to what is after: "A causes B", "A is caused by B".
+    A noun joins its owner to its value: "the cause of A is B".
+    """
+
+    words: tuple[str, ...]  # folded; a passive's leave out "by"
+    form: Literal["link", "passive", "noun"]
+    forward: bool  # whether A is the property's subject
+    weight: float
+
+
+class Relation(NamedTuple):
+    iri: str
+    label: str
+    domain: Classes
+    range: Classes
+    cues: tuple[Cue, ...]
+
+
+class Fact(NamedTuple):
+    start: int  # of the evidence, in the page's text
+    end: int
+    subject: str
+    predicate: str
+    object: str
+    confidence: float
