@@ -108,3 +108,32 @@ def test_a_bad_list_is_explained(read, text, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match="Can't read .*absent"):
         read_seed_file(tmp_path / "absent")
+
+
+BOOKMARKS = """<!DOCTYPE NETSCAPE-Bookmark-file-1>
+<!-- This is an automatically generated file. -->
+<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">
+<TITLE>Bookmarks</TITLE>
+<DL><p>
+    <DT><H3>Reading</H3>
+    <DL><p>
+        <DT><A HREF="https://a.test/café" ICON_URI="https://a.test/i.ico">Café, "one"</A>
+        <DD>See https://c.test/ too
+        <DT><A HREF="place:sort=8">Recent</A><DT><A HREF="javascript:go('https://c.test/')">Go</A>
+        <DT><A HREF="chrome://settings/">Settings</A><DT><A>Nothing</A>
+    </DL><p>
+    <DT><A HREF="https://b.test/x&#44;y;z#part">Two</A>
+</DL><p>
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_bookmarks(read, encoding):
+    assert read(BOOKMARKS.replace("\n", "\r\n"), encoding) == SEEDS
+
+
+def test_thousands_of_bookmarks_and_none(read):
+    many = "".join(f'<DT><A HREF="https://a.test/{n}">{n}</A>\n' for n in range(3000))
+    assert len(read(f"<DL><p>{many}</DL>")) == 3000
+    with pytest.raises(InputError, match="holds no URLs"):
+        read("<!DOCTYPE NETSCAPE-Bookmark-file-1><DL></DL>")
