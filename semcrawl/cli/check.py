@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from semcrawl.curate.word_senses import SenseReport
 
 MOST_OF_A_KIND = 8
-MOST_SENSES = 25
+MOST_SENSES = 15
 MOST_CHOICES = 6
 
 _HEADINGS = {
@@ -88,7 +88,8 @@ def _print_findings(heading: str, findings: list["Finding"]) -> None:
     for finding in shown:
         _print_wrapped(finding.problem, "  - ")
         for choice in finding.choices[:MOST_CHOICES]:
-            _print_wrapped(choice.gloss, f"      {choice.sense}  ", hanging=10)
+            gloss = textwrap.shorten(choice.gloss, 90 - min(50, len(choice.sense)), placeholder="…")
+            print(f"      {choice.sense}  {gloss}")
         _print_rest(len(finding.choices) - MOST_CHOICES, "      ")
     _print_rest(len(findings) - len(shown))
     for advice in dict.fromkeys(finding.advice for finding in shown):
@@ -116,12 +117,12 @@ def _print_rest(count: int, indent: str = "  ") -> None:
         print(f"{indent}and {count:,} more, which --json lists")
 
 
-def _print_wrapped(text: str, lead: str, hanging: int = 0) -> None:
+def _print_wrapped(text: str, lead: str) -> None:
     """Keys, IRIs and paths stay whole, so that they can be copied."""
     wrapper = textwrap.TextWrapper(
         max(60, min(shutil.get_terminal_size((100, 24)).columns - 1, 110)),
         lead,
-        " " * (hanging or len(lead)),
+        " " * len(lead),
         break_long_words=False,
         break_on_hyphens=False,
     )

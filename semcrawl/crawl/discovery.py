@@ -27,7 +27,7 @@ from semcrawl.topic.topic import Topic
 from semcrawl.vocabulary import OWL
 from semcrawl.web.search import MediaWiki, SearchError, Searxng, article_url, plain_query, wikipedia
 from semcrawl.web.traps import skip_reason
-from semcrawl.web.urls import host_of, normalize_url
+from semcrawl.web.urls import host_of, normalize_url, origin_of
 
 MOST_LINKS = 20
 ENOUGH_LINKS = 10  # to do without Wikipedia's search
@@ -82,8 +82,8 @@ def discover_seeds(settings: Settings, compiled: CompiledTopic, fetcher: Fetcher
     if len(seeds) >= ENOUGH_LINKS and not settings.search:
         return seeds
     try:
-        for url in _search(settings, plan, fetcher, is_wanted, seeds):
-            seeds.append(url)
+        for url in _search(settings, plan, fetcher, is_wanted):
+            seeds.append(url)  # one by one, so that a late failure loses none
     except SearchError as error:
         if not seeds:
             raise InputError(
@@ -235,10 +235,9 @@ def _search(
     plan: SeedPlan,
     fetcher: Fetcher,
     is_wanted: Callable[[str], bool],
-    known: list[str],
 ) -> Iterator[str]:
     address = settings.search or wikipedia(plan.language)
-    host = host_of(address)
+    origin, host = origin_of(address), host_of(address)
     if not plan.queries:
         raise SearchError("No concept has a label to search for.")
     if not settings.search and not is_wanted(f"{address}/wiki/"):
@@ -249,8 +248,8 @@ def _search(
         return _get(fetcher, Request(url, is_named or fetcher.scope.allows_private(url)))
 
     kind = Searxng if settings.search else MediaWiki
-    service = kind(address, get, lambda seconds: fetcher.politeness.rest(host, seconds))
-    seen, results = set(known), 0
+    service = kind(address, get, lambda seconds: fetcher.politeness.rest(origin, seconds))
+    seen, results = set(plan.links), 0
     for query in plan.queries:
         log.info('Looking for seeds: asking %s for "%s".', service.name, query)
         found = service.results(query, plan.language)
@@ -265,10 +264,10 @@ def _search(
 
 def _get(fetcher: Fetcher, request: Request) -> Response:
     """A search API is made for programs, so robots.txt isn't asked."""
-    host = host_of(request.url)
-    while not fetcher.politeness.claim(host):
-        time.sleep(fetcher.politeness.wait_for(host))
+    origin = origin_of(request.url)
+    while not fetcher.politeness.claim(origin):
+        time.sleep(fetcher.politeness.wait_for(origin))
     try:
         return fetcher.transport.get(request)
     finally:
-        fetcher.politeness.release(host)
+        fetcher.politeness.release(origin)

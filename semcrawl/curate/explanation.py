@@ -4,21 +4,22 @@ import sqlite3
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.crawl.marks import read_marks
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.store import read_meta, read_response
 from semcrawl.curate.history import History, Step
-from semcrawl.errors import CrawlError, OntologyError
+from semcrawl.errors import CrawlError, OntologyError, SetupError
 from semcrawl.records import Response
 from semcrawl.settings import Settings
 
 if TYPE_CHECKING:
     from semcrawl.curate.judgement import Judgement
+    from semcrawl.topic.cache import CompiledTopic
 
 _NOTICEABLE = 0.02  # a difference between two scores
-_RESCORE = "`semcrawl rescore` judges the stored pages again."
 
 
 @dataclass
@@ -37,6 +38,23 @@ class Explanation:
     near_matches: list[str] = field(default_factory=list)
 
 
+class _NotHeld(Exception):
+    """No SemcrawlError, which would leave a topic without the import in the cache."""
+
+
+class _Held(NamedTuple):
+    """What the crawl holds of its ontology."""
+
+    settings: Settings
+    topic: dict[str, Any]
+    downloads: dict[str, bytes]
+
+    def download(self, url: str) -> bytes:
+        if url not in self.downloads:
+            raise _NotHeld(f"its import <{url}> would have to be downloaded.")
+        return self.downloads[url]
+
+
 _STATES = {
     State.QUEUED: "queued",
     State.ANSWERED: "unjudged",
@@ -53,11 +71,14 @@ def explain_url(folder: CrawlFolder, text: str) -> Explanation:
         with closing(folder.connect_to_read()) as db:
             db.execute("BEGIN")  # one view of a running crawl, let go before the slow analysis
             explanation, response = _look_up(db, History(db, settings), text)
-            held = read_meta(db, "topic")
+            downloads = dict(db.execute("SELECT url, body FROM download"))
+            held = _Held(settings, read_meta(db, "topic"), downloads)
     except sqlite3.Error as error:
         raise CrawlError(f"Could not read {folder.database} ({error}).") from error
     if response:
-        _analyse(explanation, response, folder, settings, held)
+        _analyse(explanation, response, folder, held)
+        if (mark := read_marks(folder).get(response.url)) is not None:
+            explanation.notes.append(f"You marked it as {'' if mark else 'not '}relevant.")
     return explanation
 
 
@@ -80,43 +101,48 @@ def _look_up(
     return found, read_response(db, known.id)
 
 
-def _analyse(
-    found: Explanation,
-    response: Response,
-    folder: CrawlFolder,
-    settings: Settings,
-    held: dict[str, Any],
-) -> None:
+def _analyse(found: Explanation, response: Response, folder: CrawlFolder, held: _Held) -> None:
     """With the ontology as the crawl has it, since that is what gave the stored score."""
     from semcrawl.curate.judgement import judge_again
     from semcrawl.topic.cache import prepare_topic
 
-    file, is_current = Path(settings.ontology), False
-    changed = f"{file.name} has changed since the crawl read it, and this is the earlier version."
-    if not file.is_file():
-        found.notes.append(f"{file} is gone, so the crawl's own copy of it is used.")
-    elif settings.fetch_imports:  # reading the file as the crawl did would need the network
-        if file.stat().st_mtime > folder.ontology.stat().st_mtime:
-            found.ontology_changed = True
-            found.notes.append(f"{changed} {_RESCORE}")
-    else:
-        try:
-            compiled = prepare_topic(file, settings.roots, reason=settings.reason)
-        except OntologyError as error:
-            found.ontology_changed = True
-            found.notes.append(f"{changed} The new one can't be used: {error}")
-        else:
-            found.analysis = judge_again(compiled.load(), response)
-            is_current = compiled.digest == held["digest"]
-            if not is_current:
-                found.ontology_changed = True
-                score = found.analysis.score if found.analysis else 0
-                found.notes.append(f"{changed} With the new one it scores {score:.2f}. {_RESCORE}")
-    if not is_current:
-        found.analysis = judge_again(prepare_topic(folder.ontology, held["roots"]).load(), response)
+    current = _current_topic(found, held)
+    if current and current.digest != held.topic["concepts"]:
+        edited = judge_again(current.load(), response)
+        score = f"With the new one it scores {edited.score if edited else 0:.2f}."
+        _note_change(found, held, f"{score} `semcrawl rescore` judges the stored pages again.")
+        current = None
+    compiled = current or prepare_topic(folder.ontology, held.topic["roots"])
+    found.analysis = judge_again(compiled.load(), response)
     if found.analysis and abs(found.analysis.score - (found.score or 0)) > _NOTICEABLE:
         found.notes.append(
             f"Read again for this explanation, it scores {found.analysis.score:.2f}. A crawl looks "
             "for names of people and places only in promising pages, and semcrawl may have been "
             "updated since."
         )
+
+
+def _current_topic(found: Explanation, held: _Held) -> "CompiledTopic | None":
+    """The user's file as it is now, or None with a note of why it can't be used."""
+    from semcrawl.topic.cache import prepare_topic
+
+    settings, file = held.settings, Path(held.settings.ontology)
+    if not file.is_file():
+        found.notes.append(f"{file} is gone, so the crawl's own copy of it is used.")
+        return None
+    fetch = held.download if settings.fetch_imports else None
+    try:
+        return prepare_topic(file, settings.roots, reason=settings.reason, fetch_import=fetch)
+    except OntologyError as error:
+        _note_change(found, held, f"The new one can't be used: {error}")
+    except (_NotHeld, SetupError) as error:
+        found.notes.append(f"{file.name} can't be compared with the crawl's own copy: {error}")
+    return None
+
+
+def _note_change(found: Explanation, held: _Held, more: str) -> None:
+    found.ontology_changed = True
+    found.notes.append(
+        f"{Path(held.settings.ontology).name} has changed since the crawl read it, and the "
+        f"earlier version is explained here. {more}"
+    )

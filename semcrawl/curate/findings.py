@@ -1,5 +1,6 @@
 """What is wrong with the names of a compiled topic, and how to mend each in Protégé."""
 
+import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -19,8 +20,9 @@ LONGEST_LIKELY_NAME = 6  # words
 
 _ADD_A_NAME = "add an rdfs:label or skos:altLabel with the words that a web page would use."
 _PIN = (
-    'Select the concept and add the annotation "WordNet sense" with the key of the meaning that '
-    "you intend, or none. Better still, where you can, replace the word with a longer name."
+    "Context decides each mention, and can err. Select the concept and add the annotation "
+    '"WordNet sense" with the key of the meaning that you intend, or none. Better still, where '
+    "you can, replace the word with a longer name."
 )
 
 
@@ -180,13 +182,11 @@ def _ambiguous(senses: list[SenseReport]) -> Iterator[Finding]:
         if report.share < DANGEROUS_SHARE and not report.settled:
             whose = "" if report.name == report.label else f', a name of "{report.label}",'
             taken = f"It is taken as {report.sense}" if report.sense else "No sense of it is chosen"
-            problem = (
-                f'"{report.name}"{whose} mostly means something else, such as '
-                f'"{report.rival}". {taken}, and the context of each mention must decide.'
-            )
-            yield Finding(
-                Kind.AMBIGUOUS, problem, _PIN, report.concept, report.label, report.choices
-            )
+            rival = textwrap.shorten(report.rival.partition(": ")[2], 70, placeholder="…")
+            problem = f'"{report.name}"{whose} mostly has other senses, such as "{rival}". {taken}.'
+            chosen = [Choice(report.sense, report.gloss or "")] if report.sense else []
+            choices = tuple(dict.fromkeys([*chosen, *report.choices]))
+            yield Finding(Kind.AMBIGUOUS, problem, _PIN, report.concept, report.label, choices)
 
 
 def _unmeetable(

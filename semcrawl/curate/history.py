@@ -129,7 +129,7 @@ class History:
         host = host_of(url).removeprefix("www.")
         name = target_of(url).rstrip("/").rpartition("/")[2].lower()
         on_host = "host IN (SELECT id FROM host WHERE name IN (?, ?))"
-        searches = [(on_host, (host, f"www.{host}"))]
+        searches: list[tuple[str, tuple[str, ...]]] = [(on_host, (host, f"www.{host}"))]
         if len(name) > 3:
             searches += [("instr(lower(url), ?)", (name,))]
             searches += [(f"{on_host} AND instr(lower(url), ?)", (host, f"www.{host}", name[:4]))]
