@@ -1,11 +1,46 @@
-"""Being written."""
+"""Explore a crawl in the browser, and answer SPARQL at /sparql."""
 
 import argparse
+import sys
+
+from semcrawl.cli.flags import add_crawl_flag
+from semcrawl.errors import InputError
+from semcrawl.settings import parse_duration
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    add_crawl_flag(parser)
+    parser.add_argument(
+        "--port", type=int, default=8642, metavar="N", help="0 for any (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--timeout",
+        default="30s",
+        metavar="TIME",
+        help="stop a SPARQL query after this long (default: %(default)s)",
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
-    raise NotImplementedError
+    import contextlib
+    import threading
+    import time
+    import webbrowser
+
+    from semcrawl.crawl.folder import CrawlFolder
+    from semcrawl.ui.server import serving
+
+    timeout = parse_duration(args.timeout)
+    if timeout <= 0:
+        raise InputError("--timeout must be more than 0.")
+    with (
+        serving(CrawlFolder(args.crawl), args.port, timeout) as url,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        print(f"Open {url} in your browser. Press Ctrl-C to stop.")
+        print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)", flush=True)
+        if sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        while True:
+            time.sleep(3600)  # on Windows, Ctrl-C ends a sleep but no other wait
+    return 0

@@ -1,9 +1,146 @@
-"""The pages that the user has marked as relevant or not."""
+"""The pages that the user has marked as relevant or not, and what a run learns from them.
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.frontier import Frontier
-from semcrawl.crawl.store import Store
+Marks have a file of their own, since a running crawl holds the database's write lock.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from semcrawl.crawl.folder import CrawlFolder, replacing
+from semcrawl.crawl.schema import State
+from semcrawl.crawl.store import Store, read_meta
+from semcrawl.errors import CrawlError
+from semcrawl.records import Reason
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+    from semcrawl.crawl.frontier import Frontier
+    from semcrawl.strategies.evidence import Lead
+
+_FILE = "marks.json"
+_UNKNOWN_SCORE = 0.3  # of a parent that was never judged, such as a sitemap
 
 
-def learn_from_marks(folder: CrawlFolder, store: Store, frontier: Frontier) -> None:
-    """Being written."""
+def read_marks(folder: CrawlFolder) -> dict[str, bool]:
+    """Whether each marked URL is relevant."""
+    if not (folder.path / _FILE).exists():
+        return {}
+    with _lock(folder):  # Windows can't replace a file that is being read
+        return _read(folder)
+
+
+def save_mark(folder: CrawlFolder, url: str, is_relevant: bool | None) -> None:
+    """None takes the mark back."""
+    with _lock(folder):
+        marks = _read(folder)
+        marks.pop(url, None)
+        if is_relevant is not None:
+            marks[url] = is_relevant
+        with replacing(folder.path / _FILE) as partial:
+            partial.write_text(json.dumps({"relevant": marks}, indent=2) + "\n", encoding="utf-8")
+
+
+def learn_from_marks(folder: CrawlFolder, store: Store, frontier: "Frontier") -> None:
+    """Teach the scorer each mark that it hasn't seen, and rank the frontier again."""
+    db, record = store.db, read_meta(store.db, "marks")
+    marks = {url: mark for url, mark in read_marks(folder).items() if _page(db, url)}
+    if not marks and not record:
+        return
+    strategy = folder.require_crawl().strategy
+    is_remembered = record and record["strategy"] == strategy and not _is_rescored(db, record)
+    learned = record["learned"] if is_remembered else {}
+    changed = []
+    for url in sorted({*marks, *learned}):
+        if marks.get(url) != learned.get(url) and (page := _page(db, url)):
+            # A model can't forget, so a mark that is taken back is outweighed by the verdict.
+            verdict = marks.get(url, bool(page[1]))
+            if verdict != learned.get(url):
+                frontier.scorer.correct(frontier.lead(page[0]), verdict)
+            changed.append(page[0])
+    if changed:
+        _reweigh_links(frontier, changed, marks)
+        frontier.rank_all()
+        store.save_meta("strategy", {strategy: frontier.scorer.state()})
+    (revision,) = db.execute("SELECT coalesce(max(revision), 0) FROM change").fetchone()
+    store.save_meta("marks", {"strategy": strategy, "revision": revision, "learned": marks})
+    db.commit()
+
+
+def _is_rescored(db: sqlite3.Connection, record: Mapping[str, object]) -> bool:
+    """A rescore stores every page again, and starts the model and the links' evidence afresh."""
+    return not db.execute(
+        "SELECT 1 FROM page WHERE id NOT IN (SELECT url FROM change WHERE revision > ?) LIMIT 1",
+        (record["revision"],),
+    ).fetchone()
+
+
+def _page(db: sqlite3.Connection, url: str) -> tuple[int, int] | None:
+    row: tuple[int, int] | None = db.execute(
+        "SELECT id, relevant FROM url JOIN page USING (id) WHERE url = ?", (url,)
+    ).fetchone()
+    return row
+
+
+def _reweigh_links(frontier: "Frontier", pages: Iterable[int], marks: Mapping[str, bool]) -> None:
+    """A mark opens the tunnel behind a page, or makes it longer."""
+    for state, condition in (
+        (State.QUEUED, "via IS NOT NULL"),
+        (State.SKIPPED, f"reason = '{Reason.TUNNEL_TOO_LONG}'"),
+    ):
+        for lead in frontier.leads(
+            f"state = ? AND {condition} AND url.id IN "
+            "(SELECT target FROM link WHERE source IN (SELECT value FROM json_each(?)))",
+            state,
+            json.dumps(list(pages)),
+        ):
+            lead = _reweighed(frontier.db, lead, marks)
+            frontier.db.execute(
+                "UPDATE url SET distance = ?, evidence = ? WHERE id = ?",
+                (lead.distance, lead.evidence.pack(), lead.id),
+            )
+            if state is State.SKIPPED:
+                frontier.revive([lead])
+            elif frontier.scope.refusal(lead) is Reason.TUNNEL_TOO_LONG:
+                frontier.settle(lead, State.SKIPPED, Reason.TUNNEL_TOO_LONG)
+
+
+def _reweighed(db: sqlite3.Connection, lead: "Lead", marks: Mapping[str, bool]) -> "Lead":
+    """Summed anew from all the parents, so that marks can come and go in any order."""
+    from semcrawl.crawl.frontier import onward_distance
+
+    scores, distances = [], []
+    for url, score, relevant, distance in db.execute(
+        """SELECT url, iif(coalesce(reason, ?2) = ?2, score, ?3), relevant AND reason IS NULL,
+                  distance
+           FROM link JOIN page ON page.id = source JOIN url ON url.id = source WHERE target = ?1""",
+        (lead.id, Reason.DUPLICATE, _UNKNOWN_SCORE),
+    ):
+        scores.append(float(marks.get(url, score)))
+        distances.append(onward_distance(distance, scores[-1], marks.get(url, relevant)))
+    if (unknown := round(lead.evidence.parents) - len(scores)) > 0:
+        scores += [_UNKNOWN_SCORE] * unknown
+        distances.append(max(1, lead.distance))
+    evidence = lead.evidence._replace(parent_scores=sum(scores), best_parent=max(scores))
+    return lead._replace(distance=min(distances), evidence=evidence)
+
+
+def _lock(folder: CrawlFolder) -> "BaseFileLock":
+    from filelock import FileLock
+
+    return FileLock(folder.path / "marks.lock")
+
+
+def _read(folder: CrawlFolder) -> dict[str, bool]:
+    path = folder.path / _FILE
+    try:
+        marks: dict[str, bool] = json.loads(path.read_bytes())["relevant"]
+        if all(isinstance(mark, bool) for mark in marks.values()):
+            return marks
+    except FileNotFoundError:
+        return {}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        pass
+    raise CrawlError(f"{path} is damaged. Restore it, or delete it to forget your marks.")

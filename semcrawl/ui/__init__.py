@@ -1,1 +1,1 @@
-"""The local web page and the SPARQL endpoint."""
+"""The web page and the SPARQL endpoint."""

@@ -1,0 +1,64 @@
+"""Looks one sense up in WordNet's files: in milliseconds, where NLTK takes seconds to import."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from semcrawl.language.data import wordnet_path
+
+SENSE_KEY = re.compile(r"[^\s/%]+%[1-5]:\d\d:\d\d:\S*")
+SYNSET_NAME = re.compile(r"([^\s/%]+)\.([nvars])\.(\d{1,3})")
+
+_PARTS = " nvars"  # by their digit in a sense key
+_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv", "s": "adj"}
+
+
+class Synset(NamedTuple):
+    name: str  # such as virus.n.01
+    gloss: str
+    keys: tuple[str, ...]  # of all the words that have this meaning
+
+
+class _Entry(NamedTuple):
+    key: str
+    part: str
+    offset: int  # of its synset in the data file of its part of speech
+    number: int
+
+
+@lru_cache(maxsize=4096)
+def find_synset(sense: str) -> Synset | None:
+    """By a sense key such as virus%1:05:00::, or by its name."""
+    sense = sense.lower()
+    if named := SYNSET_NAME.fullmatch(sense):
+        wanted = named[2], int(named[3])
+        entries = [entry for entry in _entries(named[1]) if (entry.part, entry.number) == wanted]
+    else:
+        entries = [entry for entry in _entries(sense.partition("%")[0]) if entry.key == sense]
+    return _synset(entries[0]) if entries else None
+
+
+def _synset(entry: _Entry) -> Synset:
+    with (wordnet_path() / f"data.{_FILES[entry.part]}").open("rb") as data:
+        data.seek(entry.offset)
+        head, _, gloss = data.readline().decode().partition("|")
+    fields = head.lower().split()
+    words = [word.partition("(")[0] for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
+    same = [
+        other
+        for word in words
+        for other in _entries(word)
+        if (other.part, other.offset) == (entry.part, entry.offset)
+    ]
+    name = f"{words[0]}.{entry.part}.{same[0].number:02}"
+    return Synset(name, gloss.partition('"')[0].strip("; \r\n"), tuple(one.key for one in same))
+
+
+def _entries(word: str) -> list[_Entry]:
+    lines = re.findall(rf"\n({re.escape(word)}%(\d)\S*) (\d+) (\d+)", _sense_index())
+    return [_Entry(key, _PARTS[int(part)], int(at), int(number)) for key, part, at, number in lines]
+
+
+@cache
+def _sense_index() -> str:
+    return "\n" + (wordnet_path() / "index.sense").read_text(encoding="utf-8")

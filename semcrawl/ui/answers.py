@@ -1,0 +1,84 @@
+"""Runs a SPARQL query for the server, and writes the answer in the standard formats."""
+
+import io
+import time
+from typing import Any
+
+from flask import abort
+from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results, serialize
+
+from semcrawl.errors import QueryError
+from semcrawl.graph.query import QueryResult, run_sparql
+from semcrawl.graph.sparql import form_of
+from semcrawl.ui.context import MOST_QUERIES, served
+
+_WAIT_FOR_A_SLOT = 5  # seconds
+
+# The first of each is the default. Clients also ask by the older and the generic names.
+TABLE_TYPES = {
+    "application/sparql-results+json": QueryResultsFormat.JSON,
+    "application/sparql-results+xml": QueryResultsFormat.XML,
+    "text/csv": QueryResultsFormat.CSV,
+    "text/tab-separated-values": QueryResultsFormat.TSV,
+    "application/json": QueryResultsFormat.JSON,
+    "application/xml": QueryResultsFormat.XML,
+}
+GRAPH_TYPES = {
+    "text/turtle": RdfFormat.TURTLE,
+    "application/n-triples": RdfFormat.N_TRIPLES,
+    "application/rdf+xml": RdfFormat.RDF_XML,
+    "application/ld+json": RdfFormat.JSON_LD,
+    "application/x-turtle": RdfFormat.TURTLE,
+    "application/json": RdfFormat.JSON_LD,
+    "application/xml": RdfFormat.RDF_XML,
+}
+
+
+def gives_graph(text: str) -> bool:
+    return form_of(text) in ("CONSTRUCT", "DESCRIBE")
+
+
+def answer(text: str, concept: str | None = None) -> QueryResult:
+    crawl = served()
+    if not crawl.query_slots.acquire(timeout=_WAIT_FOR_A_SLOT):
+        abort(503, f"{MOST_QUERIES} queries are running already. Try again when one has ended.")
+    began = time.monotonic()
+    try:
+        return run_sparql(crawl.folder, text, concept=concept, timeout=crawl.timeout)
+    except QueryError as error:
+        if time.monotonic() - began >= crawl.timeout and "stopped" in str(error):
+            abort(503, str(error))
+        raise
+    finally:
+        crawl.query_slots.release()
+
+
+def written(result: QueryResult, format: str) -> bytes:
+    stream = io.BytesIO()
+    result.write(stream, format)
+    return stream.getvalue()
+
+
+def solutions(result: QueryResult) -> Any:
+    """The rows as RDF terms."""
+    return parse_query_results(written(result, "json"), QueryResultsFormat.JSON)
+
+
+def as_table(result: QueryResult, media_type: str) -> bytes:
+    data: bytes = solutions(result).serialize(format=TABLE_TYPES[media_type])
+    return _fit_for_xml(data) if media_type.endswith("xml") else data
+
+
+def as_graph(result: QueryResult, media_type: str) -> bytes:
+    turtle, format = written(result, "turtle"), GRAPH_TYPES[media_type]
+    if format == RdfFormat.TURTLE:
+        return turtle
+    data = serialize(parse(turtle, RdfFormat.TURTLE), format=format) or b""
+    return _fit_for_xml(data) if media_type.endswith("xml") else data
+
+
+def _fit_for_xml(data: bytes) -> bytes:
+    """XML has no way to write most control characters, and one would spoil the whole answer."""
+    from semcrawl.graph.rdf_xml import xml_text
+
+    return xml_text(data.decode()).encode()

@@ -1,0 +1,83 @@
+"""Puts the views together."""
+
+import mimetypes
+import sqlite3
+import time
+from contextlib import suppress
+from typing import Any
+
+from flask import Flask, Response, render_template, request
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from werkzeug.exceptions import HTTPException
+
+from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.crawl.store import read_meta
+from semcrawl.errors import InputError, SemcrawlError
+from semcrawl.graph.safe_text import printable
+from semcrawl.graph.saved import MAX_QUERY_BYTES
+from semcrawl.ui import (
+    concepts,
+    context,
+    editor,
+    endpoint,
+    guards,
+    overview,
+    pages,
+    pictures,
+    search,
+    suggestions,
+)
+
+_VIEWS = (overview, concepts, pages, pictures, search, suggestions, editor, endpoint)
+
+
+def create_app(folder: CrawlFolder, timeout: float) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
+    mimetypes.add_type("text/css", ".css")
+    app = Flask(__name__)
+    app.config["MAX_FORM_MEMORY_SIZE"] = MAX_QUERY_BYTES
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": _without_controls}
+    app.jinja_env.filters.update(number="{:,}".format, counted=_counted, day=_day)
+    context.install(app, folder, timeout)
+    app.before_request(guards.check_request)
+    app.after_request(guards.add_headers)
+    app.add_template_global(_topic_title, "topic_title")
+    for expected in (HTTPException, SemcrawlError, sqlite3.DatabaseError, OSError):
+        app.register_error_handler(expected, _explain)
+    for module in _VIEWS:
+        app.register_blueprint(module.views)
+    return app
+
+
+def _without_controls(value: Any) -> Any:
+    """Escaping leaves the characters that reverse the text around them."""
+    if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable():
+        return "\n".join(map(printable, value.split("\n")))
+    return value
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _day(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def _topic_title() -> str:
+    with suppress(SemcrawlError, sqlite3.DatabaseError, OSError):  # the error page has a title too
+        return str((read_meta(context.database(), "topic") or {}).get("title", ""))
+    return ""
+
+
+def _explain(error: Exception) -> ResponseReturnValue:
+    status, message, headers = 400 if isinstance(error, InputError) else 500, str(error), []
+    if isinstance(error, HTTPException):
+        status, message = error.code or 500, error.description or error.name
+        headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    elif not isinstance(error, SemcrawlError):
+        message = f"The crawl's folder can't be used: {error}."
+    if status == 403 or request.path.startswith("/sparql"):
+        return Response(message + "\n", status, headers, mimetype="text/plain")
+    return render_template("error.html", message=message), status, headers

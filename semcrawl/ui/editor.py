@@ -1,0 +1,118 @@
+"""The SPARQL editor."""
+
+import codecs
+import io
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from flask import Blueprint, abort, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from pyoxigraph import Literal, NamedNode
+from werkzeug.exceptions import ServiceUnavailable
+
+from semcrawl.bundled import bundled_folder
+from semcrawl.errors import InputError
+from semcrawl.graph.prefixes import prefixes_of, shortened
+from semcrawl.graph.query import QueryResult
+from semcrawl.graph.saved import query_text, saved_queries
+from semcrawl.ui.answers import answer, gives_graph, solutions, written
+from semcrawl.ui.context import coverage, database, served
+from semcrawl.ui.page_lists import RESULTS
+from semcrawl.vocabulary import XSD
+
+views = Blueprint("editor", __name__)
+
+MOST_ROWS = 500
+
+_DOWNLOADS = {
+    "csv": ("text/csv", "csv"),
+    "tsv": ("text/tab-separated-values", "tsv"),
+    "json": ("application/json", "json"),
+    "turtle": ("text/turtle", "ttl"),
+}
+_FRACTIONS = {XSD + "decimal", XSD + "double", XSD + "float"}
+_FIRST_QUERY = "top-pages"
+
+
+class Cell(NamedTuple):
+    text: str
+    link: str = ""  # to one of our own views, never out
+    is_number: bool = False
+
+
+@views.get("/query")
+def show() -> str:
+    name = request.args.get("saved", _FIRST_QUERY)
+    if name not in saved_queries():
+        abort(404, "There is no saved query of that name.")
+    text = query_text(str(bundled_folder("queries") / f"{name}.rq"))
+    return _editor(name, text, request.args.get("concept", ""))
+
+
+@views.post("/query")
+def run() -> ResponseReturnValue:
+    text = request.form.get("query", "").replace("\r\n", "\n")
+    name, concept = request.form.get("saved", ""), request.form.get("concept", "").strip()
+    try:
+        result = answer(text, concept or None)
+        if format := request.form.get("download"):
+            return _download(result, format)
+    except (InputError, ServiceUnavailable) as error:
+        return _editor(name, text, concept, problem=getattr(error, "description", str(error)))
+    return _editor(name, text, concept, result=result, **_table(result))
+
+
+def _editor(name: str, text: str, concept: str, **outcome: Any) -> str:
+    return render_template(
+        "query.html",
+        saved=saved_queries(),
+        name=name,
+        text=text,
+        concept=concept,
+        is_graph=gives_graph(text),
+        timeout=served().timeout,
+        **outcome,
+    )
+
+
+def _download(result: QueryResult, format: str) -> ResponseReturnValue:
+    data = written(result, format)
+    if format == "csv":
+        data = codecs.BOM_UTF8 + data  # without it, Excel guesses another encoding
+    if format not in _DOWNLOADS:
+        abort(400, f"An answer can be downloaded as {', '.join(_DOWNLOADS)}.")
+    media_type, ending = _DOWNLOADS[format]
+    return send_file(io.BytesIO(data), media_type, True, f"results.{ending}")
+
+
+def _table(result: QueryResult) -> dict[str, Any]:
+    if result.boolean is not None:
+        return {}
+    prefixes, found = prefixes_of(served().folder), solutions(result)
+    labels = coverage().tree.labels
+    rows = [[_cell(term, prefixes, labels) for term in row] for row in islice(found, MOST_ROWS)]
+    return {"rows": rows, "total": len(rows) + sum(1 for _ in found)}
+
+
+def _cell(term: Any, prefixes: Mapping[str, str], concepts: Mapping[str, str]) -> Cell:
+    if not isinstance(term, NamedNode | Literal):
+        return Cell("" if term is None else str(term))
+    text = shortened(term.value, prefixes) if isinstance(term, NamedNode) else term.value
+    if term.value in concepts:
+        return Cell(text, url_for("concepts.show", iri=term.value))
+    if term.value.startswith("http"):
+        for (page,) in database().execute(f"SELECT id FROM {RESULTS} AND url = ?", [term.value]):
+            return Cell(text, url_for("pages.show", page_id=page))
+    if isinstance(term, Literal) and term.datatype.value in _FRACTIONS:
+        return Cell(_rounded(text), is_number=True)
+    return Cell(
+        text, is_number=isinstance(term, Literal) and term.datatype.value == XSD + "integer"
+    )
+
+
+def _rounded(number: str) -> str:
+    try:
+        return f"{float(number):.3f}" if abs(float(number)) >= 0.001 else number
+    except ValueError:  # a page may claim any text to be a number
+        return number

@@ -1,0 +1,58 @@
+"""Serves the web page on loopback."""
+
+import errno
+import logging
+import os
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from waitress import wasyncore
+from waitress.server import create_server
+
+from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.errors import InputError
+from semcrawl.graph.saved import MAX_QUERY_BYTES
+from semcrawl.ui.app import create_app
+
+_HOST = "127.0.0.1"
+_THREADS = 16
+
+
+@contextmanager
+def serving(folder: CrawlFolder, port: int, timeout: float) -> Iterator[str]:
+    """Yields the page's URL. `timeout` limits each SPARQL query."""
+    folder.require_crawl()
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    channels: dict[int, Any] = {}
+    with _listen(port) as listener:
+        server: Any = create_server(
+            create_app(folder, timeout),
+            map=channels,
+            sockets=[listener],
+            threads=_THREADS,
+            max_request_body_size=MAX_QUERY_BYTES,
+            ident="semcrawl",
+        )
+        loop = threading.Thread(target=server.run, daemon=True)
+        loop.start()
+        try:
+            yield f"http://{_HOST}:{listener.getsockname()[1]}/"
+        finally:
+            server.task_dispatcher.set_thread_count(0)
+            server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+            loop.join(2)
+
+
+def _listen(port: int) -> socket.socket:
+    """Not left to waitress, whose socket options let it share a taken port on Windows."""
+    if not 0 <= port <= 65535:
+        raise InputError(f"--port must be from 0 to 65535, not {port}.")
+    try:
+        return socket.create_server((_HOST, port))
+    except OSError as error:
+        is_taken = error.errno == errno.EADDRINUSE
+        cause = "is in use" if is_taken else f"can't be used ({os.strerror(error.errno or 0)})"
+        raise InputError(f"Port {port} {cause}. Choose another with --port N.") from None

@@ -1,0 +1,171 @@
+// The server writes and escapes all markup. This only moves it into place without a reload.
+
+const one = (selector, within = document) => within.querySelector(selector);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+function tell(problem) {
+  one("#notice").textContent = problem;
+  one("#notice").hidden = !problem;
+}
+
+/** Calls `action` for events on anything that matches, now or later, and shows what goes wrong. */
+function on(type, selector, action) {
+  document.addEventListener(type, async (event) => {
+    const element = event.target.closest?.(selector);
+    try {
+      if (element) await action(element, event);
+    } catch (error) {
+      tell(error.message);
+    }
+  });
+}
+
+async function ask(url, options) {
+  const response = await fetch(url, options).catch(() => {
+    throw new Error("semcrawl serve has stopped. Start it again to go on.");
+  });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (response.status >= 400) throw new Error((one("#problem", page) ?? page.body).textContent);
+  tell("");
+  return page;
+}
+
+async function replace(selector, url, options) {
+  const old = one(selector);
+  const turn = (old.turn = Symbol());
+  old.ariaBusy = "true";
+  try {
+    const page = await ask(url, options);
+    if (old.turn !== turn) return null; // a later click has taken over
+    old.replaceChildren(...one(selector, page).childNodes);
+    return page;
+  } finally {
+    if (old.turn === turn) old.ariaBusy = "false";
+  }
+}
+
+// Views that follow the crawl
+async function keepFresh() {
+  const live = one("#live[data-refresh]");
+  if (!live) return;
+  await new Promise((resolve) => setTimeout(resolve, live.dataset.refresh));
+  try {
+    const fresh = document.hidden ? live : one("#live", await ask(location.href));
+    if (!fresh.isEqualNode(live)) {
+      const focused = live.contains(document.activeElement) && document.activeElement.href;
+      live.replaceWith(fresh);
+      all("a", fresh).find((link) => link.href === focused)?.focus({ preventScroll: true });
+      countTicks();
+    }
+  } catch (error) {
+    tell(error.message);
+  }
+  keepFresh();
+}
+
+// The concept tree
+on("click", ".twisty", async (button) => {
+  const item = button.closest("li");
+  const opens = button.ariaExpanded !== "true";
+  if (!one("ul", item)) {
+    const branch = one("ul", await ask(button.dataset.url));
+    if (!one("ul", item)) item.append(branch);
+  }
+  button.ariaExpanded = String(opens);
+  one("ul", item).hidden = !opens;
+});
+
+on("click", ".more", async (button) => {
+  const list = button.closest("ul");
+  const items = [...one("ul", await ask(button.dataset.url)).children];
+  const shown = new Set([...list.children].map((item) => item.dataset.iri));
+  const fresh = items.filter((item) => !item.dataset.iri || !shown.has(item.dataset.iri));
+  button.closest("li").replaceWith(...fresh);
+  if (fresh.length) one("a, button", fresh[0]).focus();
+});
+
+on("click", ".node a", async (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const page = await replace("#concept", link.href);
+  if (!page) return;
+  all(".node a[aria-current]").forEach((other) => other.removeAttribute("aria-current"));
+  link.ariaCurrent = "true";
+  history.pushState(null, "", link.href);
+  document.title = page.title;
+  onpopstate = () => location.reload();
+  one("#concept h1").scrollIntoView({ block: "nearest" });
+});
+
+// Marks
+on("submit", ".marks", async (form, event) => {
+  event.preventDefault();
+  const mark = event.submitter.value;
+  await ask(form.action, { method: "POST", body: new URLSearchParams({ mark }), redirect: "manual" });
+  for (const button of all("button", form)) {
+    button.ariaPressed = String(button.dataset.mark === mark);
+    button.value = button.dataset.mark === mark ? "none" : button.dataset.mark;
+  }
+});
+
+// One concept's mentions in a page's text
+on("click", "[data-concept]", (chip) => {
+  const wanted = chip.ariaPressed === "true" ? null : chip.dataset.concept;
+  all("[data-concept]").forEach((each) => (each.ariaPressed = String(each.dataset.concept === wanted)));
+  for (const mark of all(".reading mark")) {
+    mark.classList.toggle("faded", !!wanted && !mark.dataset.concepts.split(" ").includes(wanted));
+  }
+  if (wanted) one(".reading mark:not(.faded)").scrollIntoView({ block: "nearest" });
+});
+
+// A dot's neighbours in the graph
+function showNeighbours(graph, event) {
+  const chosen = event.type.endsWith("out") ? null : event.target.closest("a")?.dataset.dot;
+  const near = new Set([chosen]);
+  for (const line of all("line", graph)) {
+    const ends = line.dataset.ends.split(" ");
+    if (ends.includes(chosen)) ends.forEach((end) => near.add(end));
+    line.classList.toggle("faded", !!chosen && !ends.includes(chosen));
+  }
+  all("a", graph).forEach((dot) => dot.classList.toggle("faded", !!chosen && !near.has(dot.dataset.dot)));
+}
+["mouseover", "mouseout", "focusin", "focusout"].forEach((type) => on(type, ".graph", showNeighbours));
+
+// Suggestions
+function countTicks() {
+  if (!one("#tick-all")) return;
+  const [ticked, offered] = [all("[name=id]:checked").length, all("[name=id]").length];
+  one("#ticks output").value = `${ticked} ticked`;
+  one("#ticks .primary").disabled = !ticked;
+  one("#tick-all").checked = ticked === offered;
+  one("#tick-all").indeterminate = ticked > 0 && ticked < offered;
+}
+
+on("change", "#ticks input", (box) => {
+  if (box.id === "tick-all") all("[name=id]").forEach((each) => (each.checked = box.checked));
+  countTicks();
+});
+
+// The query editor
+on("submit", "#editor", async (form, event) => {
+  event.preventDefault();
+  const button = one(".primary", form);
+  if (button.textContent !== "Run") return;
+  button.textContent = "Running…";
+  try {
+    await replace("#answer", form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
+  } finally {
+    button.textContent = "Run";
+  }
+});
+
+on("keydown", "#editor", (form, event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+});
+
+for (const chosen of all(".tree [aria-current], .saved [aria-current]")) {
+  const list = chosen.closest("nav");
+  list.scrollTop = chosen.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2;
+}
+addEventListener("pageshow", countTicks);
+keepFresh();
