@@ -90,8 +90,8 @@ def _bookmarks(html: str) -> Iterator[str]:
     """Every browser exports Netscape's format. Bookmarklets and its own pages are left out."""
     from bs4 import BeautifulSoup, SoupStrainer
 
-    # Only the links: the format never closes <DT>, so the whole tree nests very deeply.
-    for link in BeautifulSoup(html, "html.parser", parse_only=SoupStrainer("a")).find_all("a"):
+    # Only the links, as <DT> is never closed. Python's own parser would decode "&copy=2" in a URL.
+    for link in BeautifulSoup(html, "lxml", parse_only=SoupStrainer("a")).find_all("a"):
         address = str(link.get("href", ""))
         if "://" in address and _is_seed(address):
             yield parse_seed(address)

@@ -137,3 +137,8 @@ def test_thousands_of_bookmarks_and_none(read):
     assert len(read(f"<DL><p>{many}</DL>")) == 3000
     with pytest.raises(InputError, match="holds no URLs"):
         read("<!DOCTYPE NETSCAPE-Bookmark-file-1><DL></DL>")
+
+
+def test_a_bookmarks_bare_ampersand_starts_no_entity(read):
+    bookmark = '<DL><DT><A HREF="https://a.test/?a=1&copy=2&amp;b=3">One</A>'
+    assert read(bookmark) == ["https://a.test/?a=1&copy=2&b=3"]

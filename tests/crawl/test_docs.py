@@ -1,0 +1,67 @@
+"""The limits and reasons in the docs are the code's."""
+
+import re
+from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
+
+from semcrawl.records import Reason
+
+DOCS = Path(__file__).parents[2] / "docs"
+UNITS = {"": 1, "s": 1, "min": 60, "h": 3600, "KiB": 2**10, "MiB": 2**20, "MB": 1e6, "GB": 1e9}
+LIMITS = {
+    "Pages, by default": "settings:Settings.max_pages",
+    "Pause between requests": "settings:Settings.delay",
+    "Time for a request": "settings:Settings.timeout",
+    "Irrelevant pages in a row": "strategies.catalogue:LONGEST_TUNNEL",
+    "URLs being fetched": "crawl.loop:MOST_IN_FLIGHT",
+    "Time to analyse": "crawl.pool:LONGEST_ANALYSIS",
+    "Requests at once to a registrable": "crawl.politeness:MOST_REQUESTS_PER_DOMAIN",
+    "Attempts at a URL": "crawl.outcomes:MOST_ATTEMPTS",
+    "Rest that": "crawl.fetcher:LONGEST_REST",
+    "Redirects in a row": "crawl.fetcher:MOST_REDIRECTS",
+    "Age of a stored robots": "crawl.fetcher:ROBOTS_LIFETIME",
+    "URLs in a row that a host blocks": "crawl.health:MOST_BLOCKS",
+    "Rest for a host": "crawl.health:BLOCKED_REST",
+    "Wait for a resting host": "crawl.health:LONGEST_WAIT",
+    "Irrelevant pages of one series": "crawl.families:MOST_MISSES",
+    "Pages of one series": "crawl.families:MOST_PAGES",
+    "Sitemaps and feeds": "crawl.families:MOST_LISTINGS",
+    "Size of a seed file": "web.seeds:MAX_SEED_FILE_BYTES",
+    "Size of robots.txt": "web.robots:MAX_ROBOTS_BYTES",
+    "Size of a body": "web.messages:MAX_BODY_BYTES",
+    "Size of the headers": "web.messages:MAX_HEAD_BYTES",
+    "Characters in a URL": "web.urls:MAX_URL_LENGTH",
+    "Path segments": "web.traps:MAX_PATH_SEGMENTS",
+    "Pages rendered": "web.render:MAX_TABS",
+    "Depth of HTML": "web.documents.nesting:MAX_DEPTH",
+    "Tags in a page": "web.documents.nesting:MAX_TAGS",
+    "Links of a page": "web.documents.anchors:MAX_ANCHORS",
+    "Pages of a PDF": "web.documents.pdf:MAX_PDF_PAGES",
+    "URLs in a sitemap": "web.documents.listings:MAX_LISTED",
+    "Triples of": "web.documents.claims:MAX_TRIPLES",
+    "Characters that are matched": "topic.analysis:MOST_CHARACTERS",
+    "Characters searched": "topic.analysis:MOST_CHARACTERS_FOR_NER",
+    "Size of an ontology": "ontology.source:MAX_FILE_BYTES",
+    "Imports": "ontology.imports:MAX_IMPORTS",
+    "Nesting in OWL/XML": "ontology.nesting:MAX_NESTING",
+    "Nesting in RDF/XML": "ontology.nesting:MAX_RDF_NESTING",
+    "Time for `--reason`": "ontology.reasoning:MAX_REASONING_SECONDS",
+    "Time for a query": "graph:DEFAULT_TIMEOUT",
+    "Memory for a query": "graph.worker:MAX_MEMORY_BYTES",
+    "Size of an answer": "graph.worker:MAX_ANSWER_BYTES",
+    "Size of a query": "graph.saved:MAX_QUERY_BYTES",
+}
+
+
+@pytest.mark.parametrize("row", LIMITS)
+def test_a_documented_limit_is_the_codes(row):
+    table = (DOCS / "limits.md").read_text("utf-8")
+    ((number, unit),) = re.findall(rf"^\| {row}[^|]*\| ([\d,]+) ?(\w*) \|", table, re.MULTILINE)
+    assert int(number.replace(",", "")) * UNITS[unit] == resolve_name(f"semcrawl.{LIMITS[row]}")
+
+
+def test_every_reason_is_explained():
+    manual = (DOCS / "crawling.md").read_text("utf-8")
+    assert [reason for reason in Reason if f"`{reason}`" not in manual] == []
