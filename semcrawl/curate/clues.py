@@ -46,7 +46,7 @@ class Clue(NamedTuple):
     source: Source
     sentence: str
     url: str
-    is_name: bool  # by spaCy's entities
+    is_name: bool  # by spaCy's entities, or by a capital within a sentence
     is_initial: bool  # so its capital says nothing
     sense: str = ""
     siblings: tuple[str, ...] = ()  # for a term in a list: the concepts next to it
@@ -109,6 +109,7 @@ _WORTH_TAGGING = re.compile(
     r"|is|are|was an?)\b|[(:]|,.*(?:,| and | or )"
 )
 _WORD_BEFORE = re.compile(r"(?<![\w'’-])([^\W\d_][\w'’-]+) $")
+_INNER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+")
 _LINES = re.compile(r"(?:^[^\n]{1,100}(?<![.:])(?:\n|\Z)){3,}", re.MULTILINE)
 _ITEM = re.compile(r"^(\w[\w'’ -]*?)(?: [(–—-].*|[,:].*)?$", re.MULTILINE)
 _NEIGHBOURS = 3  # on each side of an item
@@ -121,7 +122,6 @@ _ENTITY_TYPES = {
 _METHODS: dict[str, Source] = {
     Method.WORDNET_HYPONYM: Source.HYPONYM,
     Method.WORDNET_SYNONYM: Source.SYNONYM,
-    Method.ABBREVIATION: Source.ABBREVIATION,
 }
 _EVERYDAY_ADJECTIVE = 10  # uses in WordNet's sample
 _MOST_SENTENCES = 150  # tagged on one page
@@ -133,7 +133,8 @@ class ClueFinder:
         self.sentences = Sentences(page.text)
         self.heading = page.text.partition("\n")[0]
         self.title = re.sub(r"\s*\(.*\)$", "", self.heading)
-        self.names = {(entity.start, entity.end) for entity in page.entities}
+        self.names = {page.text[entity.start : entity.end] for entity in page.entities}
+        self.names.update(_INNER_NAME.findall(page.text))
         self.tagged = 0
 
     def clues(self, most_sentences: int) -> Iterator[Clue]:
@@ -153,7 +154,8 @@ class ClueFinder:
 
     def _clue(self, start: int, end: int, concept: str, source: Source, sense: str = "") -> Clue:
         first, last = self.sentences.around(start, end)
-        text, is_name = self.text[start:end], (start, end) in self.names
+        text = re.sub(r"['’]s$", "", self.text[start:end])
+        is_name = text in self.names or text.partition(" ")[0] in self.names
         is_initial = not any(map(str.isalpha, self.text[first:start]))
         sentence = self.text[first:last]
         return Clue(text, concept, source, sentence, self.page.url, is_name, is_initial, sense)
@@ -249,7 +251,8 @@ class ClueFinder:
                 yield from self._same(pair, Source.ABBREVIATION)
 
     def _same(self, names: list[Phrase], source: Source) -> Iterator[Clue]:
-        if concept := next(filter(None, map(self._concept, names)), ""):
+        listed = [name for name in names if self.known.has(self.text[name.start : name.end])]
+        if concept := next(filter(None, map(self._concept, listed)), ""):
             for name in names:
                 yield self._clue(name.start, name.end, concept, source)
 

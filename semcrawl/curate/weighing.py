@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from semcrawl.curate.clues import Clue, Source
 from semcrawl.curate.placement import Placer
 from semcrawl.curate.terminology import Terminology
-from semcrawl.language.wordnet import Synset
+from semcrawl.language.wordnet import Synset, words_of
 from semcrawl.language.words import FUNCTION_WORDS
 from semcrawl.topic.spellings import is_acronym
 
@@ -36,6 +36,7 @@ def is_new_term(text: str, known: Terminology) -> bool:
         len(text) <= _LONGEST_TERM
         and bool(_TERM.fullmatch(text))
         and (text.isupper() or not {words[0], words[-1]} & (FUNCTION_WORDS - {"a", "the"}))
+        and not {"and", "or", "is", "are"}.intersection(words)
         and not known.has(text)
     )
 
@@ -43,11 +44,12 @@ def is_new_term(text: str, known: Terminology) -> bool:
 def weigh(clues: list[Clue], placer: Placer) -> Verdict | None:
     known = placer.known
     text = _spelling(clues, known)
-    verdicts = [
-        _as_synonym(text, [clue for clue in clues if clue.source.gives_synonym]),
-        _as_child(text, [clue for clue in clues if not clue.source.gives_synonym], placer),
-    ]
-    best = max(filter(None, verdicts), key=lambda verdict: verdict.score, default=None)
+    synonym = _as_synonym(text, [clue for clue in clues if clue.source.gives_synonym])
+    child = _as_child(text, [clue for clue in clues if not clue.source.gives_synonym], placer)
+    best = max(filter(None, [synonym, child]), key=lambda verdict: verdict.score, default=None)
+    if synonym and child and child.concept in known.ancestors(synonym.concept):
+        # "Flu is a disease" is no argument against flu being influenza.
+        best = synonym._replace(score=max(synonym.score, child.score))
     if best is None:
         return None
     score = best.score * _EVERYDAY / (_EVERYDAY + known.familiarity(text))
@@ -76,11 +78,9 @@ def _as_child(text: str, clues: list[Clue], placer: Placer) -> Verdict | None:
     if listed:
         siblings = [iri for clue in listed for iri in clue.siblings]
         opinions.append((_support(listed), placer.beside(siblings)))
-    sense = next((clue.sense for clue in clues if clue.sense), "")
-    synset = known.wordnet.find(sense) if sense else known.sense_in_topic(text)
-    if synset:
+    if synset := _sense(text, clues, known):
         opinions.append((_WORDNET_VOTES, placer.near_in_wordnet(synset)))
-        if not sense:
+        if not any(clue.sense for clue in clues):
             opinions.append((_WORDNET_VOTES, placer.under(known.above_in_wordnet(synset))))
     parent, votes = placer.choose(opinions)
     if not parent:
@@ -120,12 +120,18 @@ def _spelling(clues: list[Clue], known: Terminology) -> str:
     if singular != last.lower() and (is_seen or (last.islower() and not is_entry)):
         last = singular if last.islower() else last[0] + singular[1:]
     text = " ".join([*first, last])
-    if listed := [lemma.name().replace("_", " ") for lemma in known.wordnet.noun_senses(text)]:
-        same = [name for name in listed if name.lower() == text.lower()]
-        if same and not is_acronym(text) and not (inner and text[0].isupper()):
-            return str(same[0])
-    is_plain = text[1:].islower() and "'" not in text and not any(c.is_name for c in clues)
-    return text.lower() if is_plain and not inner else text
+    synset = _sense(text, clues, known)
+    listed = map(words_of, synset.lemmas() if synset else ())
+    if same := [name for name in listed if name.lower() == text.lower() and not is_acronym(text)]:
+        return same[0]
+    is_plain = text[1:].islower() and not re.search("['’]", text)
+    is_name = any(clue.is_name for clue in clues) and not any(c.text.islower() for c in clues)
+    return text.lower() if is_plain and not is_name else text
+
+
+def _sense(text: str, clues: list[Clue], known: Terminology) -> Synset | None:
+    key = next((clue.sense for clue in clues if clue.sense), "")
+    return known.wordnet.find(key) if key else known.sense_in_topic(text)
 
 
 def _kind(text: str, clues: list[Clue], synset: Synset | None) -> Kind:
@@ -134,6 +140,5 @@ def _kind(text: str, clues: list[Clue], synset: Synset | None) -> Kind:
         return "subclass"
     if synset:
         return "individual" if synset.instance_hypernyms() else "subclass"
-    is_named = any(clue.is_name for clue in clues) or not any(c.text.islower() for c in clues)
-    is_named &= not all(clue.is_initial and not clue.is_name for clue in clues)
+    is_named = any(clue.is_name for clue in clues)
     return "individual" if is_named and not text.split()[-1].islower() else "subclass"

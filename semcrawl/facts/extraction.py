@@ -25,6 +25,7 @@ _NAMING = BE | word_set("include includes included including like :")
 _OF = word_set("of for against")
 _ANAPHORS = word_set("it they this these")
 _LIST_LINES = re.compile(r"(?:\n[^\n]{1,80}(?<![.:?!])(?=\n|$)){1,20}")
+_TITLE_END = re.compile(r"\n|:| [(|–—-]")
 _HYPONYM = "wordnet-hyponym"
 _BY_DEFINITION, _BY_REFERENCE, _HEDGED, _WITHOUT_CUE = 0.95, 0.8, 0.8, 0.6
 _LONGEST_GAP = 5  # words in "spread *from person to person* by"
@@ -66,8 +67,8 @@ class FactFinder:
                 if tuple(w.text for w in words[at : at + len(cue.words)]) == cue.words
                 for sides in sentence.sides(cue, at)
             ]
-            if word.text in ("for", "against") and at and words[at - 1].mention:
-                readings += self._purposes(words, at)
+            if word.text in ("for", "against") and at:
+                readings += self._purposes(sentence, at)
             for relation, forward, weight, (first, second) in readings:
                 confidence = weight * first.certainty * second.certainty * sentence.certainty(at)
                 subjects, objects = (first, second) if forward else (second, first)
@@ -75,10 +76,13 @@ class FactFinder:
                     yield Fact(*span, pair[0], relation.iri, pair[1], round(confidence, 2))
 
     def _purposes(
-        self, words: list[Word], at: int
+        self, sentence: "_Sentence", at: int
     ) -> list[tuple[Relation, bool, float, tuple[_Side, _Side]]]:
         """ "A vaccine against polio" has no cue, and counts if only one property can be meant."""
-        means = _Side([word.mention for word in words[at - 1 : at] if word.mention])
+        words, before = sentence.words, sentence.words[at - 1]
+        means = _Side([before.mention] if before.mention else [])
+        if before.text in ("used", "given", "taken"):
+            means = sentence.subject(at)
         ends = _Side(grammar.listed_after(words[at + 1 :]))
         fitting = [r for r in self.relations if any(self._pairs(r, ends, means))]
         return [(fitting[0], True, _WITHOUT_CUE, (ends, means))] if len(fitting) == 1 else []
@@ -105,8 +109,7 @@ class _Page:
     def __init__(self, text: str, mentions: Sequence[Mention], general: set[str]) -> None:
         self.text, self.general, self.sentences = text, general, Sentences(text)
         self.starting = {mention.start: mention for mention in reversed(mentions)}
-        title = re.sub(r"\s*\(.*\)$", "", text.partition("\n")[0])
-        self.subject = [m for m in mentions[:1] if (m.start, m.end) == (0, len(title))]
+        self.subject = [m for m in mentions[:1] if not m.start and _TITLE_END.match(text, m.end)]
 
     def spans(self) -> list[tuple[int, int]]:
         """The sentences with mentions. One that ends in a colon takes in the list below it."""
@@ -164,18 +167,21 @@ class _Sentence:
         if cue.form == "noun":
             yield from self._around_noun(at, after)
         elif cue.form == "link":
-            yield self._subject(at), _Side(grammar.listed_after(after))
+            yield self.subject(at), _Side(grammar.listed_after(after))
         else:
-            yield self._subject(at), _Side(grammar.listed_after(_agent(after)))
+            yield self.subject(at), _Side(grammar.listed_after(_agent(after)))
 
-    def _subject(self, verb: int) -> _Side:
+    def subject(self, verb: int) -> _Side:
         before = self.words[: grammar.subject_end(self.words, verb)]
         opening, rest = grammar.opening_subject(before)
         if grammar.is_predicate(rest):
             named = self._named(opening)
-            return _Side(named.mentions, named.certainty * _BY_DEFINITION)
+            if named.mentions or "the" not in (word.text for word in rest[:2]):
+                return _Side(named.mentions, named.certainty * _BY_DEFINITION)
         if [word.text for word in before[-1:]] == ["but"]:  # "is caused by A, but also by B"
             return self._named(opening)
+        if self.words[verb - 1].text == "," and self.words[verb].text.endswith("d"):
+            return _Side(grammar.listed_before(before[:-1]))  # "malaria, spread by"
         return self._named(before)
 
     def _named(self, words: list[Word]) -> _Side:
@@ -203,7 +209,7 @@ class _Sentence:
         verbs = [i for i, word in enumerate(before) if word.text in BE]
         if has_owner and verbs and at - verbs[-1] <= _LONGEST_GAP + 1:  # "B is a symptom of A"
             owner = self._owner(after[1:3]) if self.page.is_reference(after[1:3]) else None
-            yield owner or _Side(grammar.listed_after(after[1:])), self._subject(verbs[-1])
+            yield owner or _Side(grammar.listed_after(after[1:])), self.subject(verbs[-1])
 
     def _owner(self, words: list[Word]) -> _Side:
         if self.page.is_reference(words):

@@ -84,6 +84,8 @@ def listed_after(words: Sequence[Word]) -> list[Mention]:
     for word in without_asides(words):
         if word.mention or word.text not in _SEPARATORS | _CLAUSE_WORDS | _AUXILIARIES | _PRONOUNS:
             items[-1].append(word)
+        elif word.text in ("and", "or") and _PREPOSITIONS.intersection(w.text for w in items[-1]):
+            items[-1].append(word)  # "blood in urine and vomit" is one thing
         elif word.text in _SEPARATORS:
             items.append([])
         else:
@@ -201,5 +203,5 @@ def is_predicate(words: Sequence[Word]) -> bool:
     if rest[-1:] == ["and"]:
         return not (_CLAUSE_WORDS | _PRONOUNS).intersection(rest)
     rest = rest[: -1 if rest and rest[-1] in _RELATIVES else None]
-    stoppers = _CLAUSE_WORDS | _AUXILIARIES | _PRONOUNS | _PREPOSITIONS
+    stoppers = _CLAUSE_WORDS | _AUXILIARIES | _PRONOUNS | (_PREPOSITIONS - {"in"})
     return bool(rest) and rest[0] in ARTICLES and stoppers.isdisjoint(rest)
