@@ -30,7 +30,9 @@ from semcrawl.web.traps import skip_reason
 from semcrawl.web.urls import host_of, normalize_url, origin_of
 
 MOST_LINKS = 20
-ENOUGH_LINKS = 10  # to do without Wikipedia's search
+# To do without Wikipedia's search. A few stray links in a large ontology tell little of it.
+ENOUGH_LINKS = 10
+ENOUGH_LINKED = 0.05  # as a share of the concepts
 MOST_QUERIES = 5
 RESULTS_PER_QUERY = 4
 
@@ -66,6 +68,7 @@ class SeedPlan(NamedTuple):
     links: list[str]
     queries: list[str]
     language: str
+    has_enough_links: bool
 
 
 def discover_seeds(settings: Settings, compiled: CompiledTopic, fetcher: Fetcher) -> list[str]:
@@ -79,7 +82,7 @@ def discover_seeds(settings: Settings, compiled: CompiledTopic, fetcher: Fetcher
     if seeds:
         hosts = ", ".join(dict.fromkeys(map(host_of, seeds)))
         log.info("%s has no seed URL, so the crawl starts from its links to %s.", name, hosts)
-    if len(seeds) >= ENOUGH_LINKS and not settings.search:
+    if plan.has_enough_links and not settings.search:
         return seeds
     try:
         for url in _search(settings, plan, fetcher, is_wanted):
@@ -112,10 +115,13 @@ def plan_seeds(
     in_turns = chain.from_iterable(zip_longest(*(links[node] for node in linked)))
     own = [] if compiled.roots else filter(is_wanted, reader.pages(compiled.iri, is_header=True))
     telling = islice(_spread(topic, {n: worth[n] for n in worth if n in names}), 3 * MOST_QUERIES)
+    urls = list(dict.fromkeys(filter(None, chain(in_turns, own))))[:MOST_LINKS]
+    linked_share = sum(map(bool, links.values())) / len(links)
     return SeedPlan(
-        list(dict.fromkeys(filter(None, chain(in_turns, own))))[:MOST_LINKS],
+        urls,
         list(dict.fromkeys(_query(topic, node, names) for node in telling))[:MOST_QUERIES],
         language,
+        len(urls) >= ENOUGH_LINKS and linked_share >= ENOUGH_LINKED,
     )
 
 
@@ -212,7 +218,8 @@ class _LinkReader:
     def _add_article(self, node: str, found: re.Match[str]) -> None:
         if (language := (found[1] or "en").lower()) in self._languages:
             title = unquote(found[2])
-            self._add(node, 1, article_url(wikipedia(language), title[0].upper() + title[1:]))
+            if "\ufffd" not in title:  # else it was escaped in an old encoding
+                self._add(node, 1, article_url(wikipedia(language), title[0].upper() + title[1:]))
 
     def _add(self, node: str, rank: int, url: str | None) -> None:
         if url and not skip_reason(url):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from semcrawl.crawl.discovery import ENOUGH_LINKS, SeedPlan, plan_seeds
+from semcrawl.crawl.discovery import SeedPlan, plan_seeds
 from semcrawl.curate.findings import Finding, Kind, name_findings
 from semcrawl.curate.word_senses import SenseReport, report_senses
 from semcrawl.errors import InputError
@@ -34,11 +34,16 @@ class Checkup:
 
 def check_ontology(path: Path, roots: Sequence[str] = (), *, reason: bool = False) -> Checkup:
     ontology = load_ontology(path)
+    if not ontology.concepts:  # all are deprecated, so there is no topic to compile
+        missing = list(ontology.missing_imports)
+        faults = [_file_finding(warning, missing) for warning in ontology.warnings]
+        counts = ontology.class_count, 0, 0
+        return Checkup(str(path), ontology.title, *counts, False, [], [], [], missing, faults, [])
     compiled = _compile(path, roots, reason)
     topic = compiled.load()
     senses = report_senses(topic, ontology.concepts, load_wordnet())
-    plan = SeedPlan([], [], "en") if compiled.seeds else plan_seeds(compiled, topic)
-    searches = plan.queries if len(plan.links) < ENOUGH_LINKS else []
+    plan = SeedPlan([], [], "en", True) if compiled.seeds else plan_seeds(compiled, topic)
+    searches = [] if plan.has_enough_links else plan.queries
     findings = [
         *_seed_findings(compiled.seeds, plan),
         *(_file_finding(warning, ontology.missing_imports) for warning in compiled.warnings),
@@ -81,11 +86,12 @@ def _seed_findings(seeds: list[str], plan: SeedPlan) -> Iterator[Finding]:
         except InputError as error:
             yield Finding(Kind.BAD_SEED, str(error), 'Correct that annotation "seed URL".')
     if not seeds:
-        start = "its links to pages" if plan.links else "a search of Wikipedia"
+        sources = ["its links to pages"] if plan.links else []
+        sources += ["a search of Wikipedia"] if plan.queries and not plan.has_enough_links else []
         yield Finding(
             Kind.NO_SEEDS,
-            f"The ontology has no seed URL, so a crawl would start from {start}."
-            if plan.links or plan.queries
+            f"The ontology has no seed URL, so a crawl would start from {' and '.join(sources)}."
+            if sources
             else "The ontology has no seed URL, no link to a page and no label to search for.",
             'To choose the start, add the annotation "seed URL" in the Active ontology tab, with '
             "a page that has many links on your subject. Or give `semcrawl run` a --seed URL.",

@@ -93,9 +93,15 @@ def _sort_names(topic: Topic, selected: list[Concept]) -> list[_Names]:
             names[term.node].kept.append(term)
         others = [held for held in holders if topic.nodes[held.node].iri not in twins]
         are_labels = [held for held in others if held.method is term.method is Method.LABEL]
-        if rivals := [held for held in are_labels if held.case is term.case] if is_kept else others:
+        rivals = [held for held in are_labels if held.case is term.case] if is_kept else others
+        if rivals and _is_as_written(term, selected[term.node]):
             names[term.node].rivals.append((term, rivals[0]))
     return names
+
+
+def _is_as_written(term: Term, concept: Concept) -> bool:
+    """The other spellings of a name, such as the halves of "A/B", are meant to give way."""
+    return any(spellings(name.text)[:1] == [term.spelling] for name in concept.names)
 
 
 def _nameless(

@@ -15,6 +15,7 @@ MOST_TERMS = 100_000
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
 _ONTOLOGY = re.compile(r"\s*(<[?!a-zA-Z]|@prefix|@base|Prefix[(:]|Ontology[(:]|format-version:|\{)")
 _INVISIBLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Empty spreadsheet cells indent as tabs do.
 _INDENT = re.compile(r'(?:\s|(?:"")?[,;])*')
 _MARKER = re.compile(
@@ -81,14 +82,17 @@ def _read(path: Path) -> Source:
     data = read_bytes(path)
     if data.startswith(_NOT_TEXT):
         raise InputError(f"{path} is not plain text. Save it as a text file.")
-    source = decode(data, str(path))
+    try:
+        source = decode(data, str(path))
+    except InputError as error:
+        raise InputError(str(error).replace("an ontology", "a list of terms")) from None
     if _ONTOLOGY.match(source.text):
         raise InputError(
             f"{path} is not a list of terms. If it is an ontology already, try `semcrawl check`."
         )
     for warning in source.warnings:
         log.warning("%s", warning)
-    source.text = unicodedata.normalize("NFC", _INVISIBLE.sub("", source.text))
+    source.text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _COLOUR.sub("", source.text)))
     return source
 
 

@@ -92,6 +92,12 @@ def test_broken_files_give_file_line_and_cause(tmp_path):
     assert "no ontology file" in command("check", tmp_path / "none.owl", status=1)[1]
 
 
+def test_an_ontology_of_only_deprecated_classes_is_reported(tmp_path):
+    report = as_json("check", write_ontology(tmp_path, ":Old a owl:Class ; owl:deprecated true ."))
+    assert (report["classes"], report["concepts"]) == (1, 0)
+    assert "deprecated" in report["findings"][0]["problem"]
+
+
 def test_real_broken_files(shared):
     for path in (shared / "ontologies" / "formats" / "broken").iterdir():
         assert f"{path.name}, line " in command("check", path, status=1)[1]

@@ -29,7 +29,8 @@ LINKS = """
     rdfs:comment "Spread by mosquitoes (see https://c.example/m_(1)).", "Wikipedia: a long tale" ;
     owl:sameAs <https://d.example/id/1> ; skos:exactMatch <http://www.wikidata.org/entity/Q1> .
 :Cholera skos:closeMatch <http://dbpedia.org/resource/Cholera> ;
-    rdfs:seeAlso <https://ru.wikipedia.org/wiki/X> ; schema:sameAs <https://e.example/c> .
+    rdfs:seeAlso <https://ru.wikipedia.org/wiki/X>, <https://en.wikipedia.org/wiki/%E9> ;
+    schema:sameAs <https://e.example/c> .
 [] a owl:Axiom ; owl:annotatedSource :Measles ; owl:annotatedProperty rdfs:label ;
     owl:annotatedTarget "measles" ; oio:hasDbXref "url:http\\\\://en.wikipedia.org/wiki/measles" .
 :Stroke schema:url "https://f.example/stroke" .
