@@ -28,17 +28,20 @@ def execute(args: argparse.Namespace) -> int:
     import webbrowser
 
     from semcrawl.crawl.folder import CrawlFolder
+    from semcrawl.curate.search_index import prepare_index
     from semcrawl.ui.server import serving
 
     timeout = parse_duration(args.timeout)
     if timeout <= 0:
         raise InputError("--timeout must be more than 0.")
+    folder = CrawlFolder(args.crawl)
     with (
-        serving(CrawlFolder(args.crawl), args.port, timeout) as url,
+        serving(folder, args.port, timeout) as url,
         contextlib.suppress(KeyboardInterrupt),
     ):
         print(f"Open {url} in your browser. Press Ctrl-C to stop.")
         print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)", flush=True)
+        threading.Thread(target=prepare_index, args=(folder,), daemon=True).start()
         if sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         while True:

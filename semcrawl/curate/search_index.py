@@ -4,14 +4,14 @@ import json
 import re
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TypeVar
 
 from filelock import FileLock
 
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.store import read_meta
-from semcrawl.errors import CrawlError
+from semcrawl.errors import CrawlError, SemcrawlError
 from semcrawl.language.words import PUNCTUATION, fold, tokenize
 from semcrawl.version import VERSION
 
@@ -72,6 +72,12 @@ def with_index(
                     path.unlink(missing_ok=True)
                     path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
     raise CrawlError(f"The crawl in {folder.path} can't be searched: {failure}.")
+
+
+def prepare_index(folder: CrawlFolder) -> None:
+    """Spare the first search the wait. It is that search's job to report a failure."""
+    with suppress(SemcrawlError, sqlite3.Error, OSError):
+        with_index(folder, lambda *_: None)
 
 
 def describe_concept(folder: CrawlFolder, iri: str) -> tuple[str, list[str]]:

@@ -25,7 +25,7 @@ _THREADS = 16
 def serving(folder: CrawlFolder, port: int, timeout: float) -> Iterator[str]:
     """Yields the page's URL. `timeout` limits each SPARQL query."""
     folder.require_crawl()
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    logging.getLogger("waitress").setLevel(logging.ERROR)  # else it remarks on every busy moment
     channels: dict[int, Any] = {}
     with _listen(port) as listener:
         server: Any = create_server(
@@ -36,14 +36,23 @@ def serving(folder: CrawlFolder, port: int, timeout: float) -> Iterator[str]:
             max_request_body_size=MAX_QUERY_BYTES,
             ident="semcrawl",
         )
-        loop = threading.Thread(target=server.run, daemon=True)
+        stopping = threading.Event()
+        loop = threading.Thread(target=_pump, args=(channels, stopping), daemon=True)
         loop.start()
         try:
             yield f"http://{_HOST}:{listener.getsockname()[1]}/"
         finally:
-            server.task_dispatcher.set_thread_count(0)
-            server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
-            loop.join(2)
+            server.task_dispatcher.shutdown(timeout=0.5)
+            stopping.set()
+            server.pull_trigger()
+            loop.join()
+            wasyncore.close_all(channels)
+
+
+def _pump(channels: dict[int, Any], stopping: threading.Event) -> None:
+    """Waitress's own loop can be ended only by a signal, and then waits for every query."""
+    while not stopping.is_set():
+        wasyncore.loop(timeout=1, map=channels, count=1)
 
 
 def _listen(port: int) -> socket.socket:

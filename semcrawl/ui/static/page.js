@@ -149,14 +149,7 @@ on("change", "#ticks input", (box) => {
 // The query editor
 on("submit", "#editor", async (form, event) => {
   event.preventDefault();
-  const button = one(".primary", form);
-  if (button.textContent !== "Run") return;
-  button.textContent = "Running…";
-  try {
-    await replace("#answer", form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
-  } finally {
-    button.textContent = "Run";
-  }
+  await replace("#answer", form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
 });
 
 on("keydown", "#editor", (form, event) => {
@@ -168,4 +161,5 @@ for (const chosen of all(".tree [aria-current], .saved [aria-current]")) {
   list.scrollTop = chosen.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2;
 }
 addEventListener("pageshow", countTicks);
+if (one("#answer")?.childElementCount === 0) one("#editor").requestSubmit();
 keepFresh();

@@ -1,0 +1,154 @@
+import json
+import shutil
+from contextlib import closing
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.curate.search import search
+from semcrawl.curate.search_glosses import find_synset
+from semcrawl.curate.search_index import name_key
+from semcrawl.errors import InputError
+from semcrawl.graph.query import run_sparql
+from semcrawl.records import Reason
+from tests.commands import semcrawl
+from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, Crawl
+
+
+@pytest.fixture
+def crawl(tmp_path):
+    crawl = Crawl(tmp_path / "crawl")
+    crawl.add("dengue", "All about dengue", "Now dengue is in Brazil.\nSo dengue spreads.")
+    crawl.add("winter", "Winter", "Some have flu, and one has dengue.")
+    crawl.add("lungs", "Lungs", "Café dust brings on asthma. 東京の大気汚染")
+    crawl.add("dogs", "Dogs", "They get distemper.")
+    crawl.add("chimney", "Chimneys", "An INFLUENZA of soot, as the poet has it.", score=0.1)
+    crawl.add("hidden", "Hidden", "Secret dengue", flaw=Reason.NOINDEX)
+    with closing(crawl.db):
+        yield crawl
+
+
+def found(crawl, text, **options):
+    return [hit.url.removeprefix(SITE) for hit in search(crawl.folder, text, **options).hits]
+
+
+@pytest.mark.parametrize(
+    ("text", "pages"),
+    [
+        ("dengue", ["dengue", "winter"]),  # the page about it first; none that is no result
+        ("Breakbone Fevers", ["dengue", "winter"]),  # a synonym that no page uses
+        ("infections", ["dengue", "winter"]),  # subclasses
+        ("influenza", ["winter", "chimney"]),  # the concept before the mere word
+        ("flu", ["winter"]),
+        ("where is the infection in Brazil?", ["dengue"]),
+        ("distemper", ["dogs"]),
+        ("cafe", ["lungs"]),
+        ("大気", ["lungs"]),
+        ("spreading", ["dengue"]),
+        ('"dengue spreads"', ["dengue"]),
+        ("“infection”", []),  # quoted: the word alone
+        ("dengue asthma", []),
+        ("they", ["dogs"]),
+    ],
+)
+def test_finds(crawl, text, pages):
+    assert found(crawl, text) == pages
+
+
+def test_a_branch_leaves_out_what_the_ontology_excludes(crawl):
+    assert set(found(crawl, "disease")) == {"dengue", "winter", "lungs"}
+
+
+def test_a_snippet_shows_the_words_or_the_mention(crawl):
+    assert search(crawl.folder, "soot").hits[0].snippet[1] == "soot"
+    hit = search(crawl.folder, "influenza").hits[0]
+    assert hit.snippet == ("Some have ", "flu", ", and one has dengue.")
+    assert hit.concepts == ("influenza",)
+
+
+def test_narrows_by_sense(crawl):
+    senses = search(crawl.folder, "influenza").senses
+    assert [(sense.id, sense.pages) for sense in senses] == [(EX + "Influenza", 1), ("other", 1)]
+    assert found(crawl, "influenza", sense="other") == ["chimney"]
+    assert "influenza.n.01" in [sense.id for sense in search(crawl.folder, "flu").senses]
+    for sense in (EX + "Influenza", "ex:Influenza", "Influenza", "flu.n.01", "grippe%1:26:00::"):
+        assert found(crawl, "disease", sense=sense) == ["winter"]
+    for unknown in ("flu.n.09", "unicorn"):
+        with pytest.raises(InputError, match=unknown):
+            search(crawl.folder, "flu", sense=unknown)
+
+
+def test_glosses_are_wordnets():
+    virus = find_synset("computer_virus%1:10:00::")
+    assert virus == find_synset("virus.n.03")
+    assert virus.name == "virus.n.03" and "virus%1:10:00::" in virus.keys
+    assert virus.gloss.startswith("a software program") and '"' not in virus.gloss
+
+
+def test_pages_through_the_results(crawl):
+    results = search(crawl.folder, "dengue", limit=1, offset=1)
+    assert (results.total, [hit.title for hit in results.hits]) == (2, ["Winter"])
+
+
+def test_any_text_is_a_query(crawl):
+    pieces = st.sampled_from([*"\"'*^:-+(){}\\\x00 ", " AND ", " NEAR(", "title:", "flu", "\ud800"])
+
+    @given(st.text() | st.lists(pieces).map("".join))
+    @example("dengue " * 5000)
+    def check(text):
+        results = search(crawl.folder, text)
+        assert len(results.hits) == results.total <= 5
+
+    check()
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [("virus", "Viruses"), ("allergy", "allergies"), ("tumour", "tumors"), ("disease", "diseases")],
+)
+def test_spellings_of_a_name_share_a_key(spellings):
+    assert len(set(map(name_key, spellings))) == 1
+
+
+def test_follows_the_crawl_and_its_ontology(crawl):
+    assert found(crawl, "asthma") == ["lungs"]
+    crawl.retire("lungs")
+    crawl.add("winter", "Winter", "Cold air and asthma.")
+    assert (found(crawl, "asthma"), found(crawl, "flu")) == (["winter"], [])
+    crawl.set_topic(ONTOLOGY + ':Asthma skos:altLabel "wheezes" .', CONCEPTS, "second")
+    assert found(crawl, "wheeze") == ["winter"]
+
+
+def test_a_damaged_index_is_built_again(crawl):
+    index = crawl.folder.index / "search.sqlite"
+    assert found(crawl, "flu") == ["winter"]
+    assert run_sparql(crawl.folder, "ASK {}") and index.is_file()
+    for damaged in (b"rubbish" * 999, index.read_bytes()[:9000]):
+        index.write_bytes(damaged)
+        assert found(crawl, "flu") == ["winter"]
+
+
+def test_the_command(crawl):
+    crawl.add("evil", "\x1b[2JFlu", "A \x1b]0;x\x07 flu")
+    shown = semcrawl("search", "influenza", "--crawl", crawl.folder.path, "--limit", 2).stdout
+    assert "2 of 3 pages" in shown and '"other" (1 page)' in shown and "\x1b" not in shown
+    done = semcrawl("search", "influenza", "--sense=other", "--json", "--crawl", crawl.folder.path)
+    assert [page["url"] for page in json.loads(done.stdout)["pages"]] == [SITE + "chimney"]
+    missing = semcrawl("search", "flu", "--crawl", crawl.folder.path / "none", status=1)
+    assert "There is no crawl" in missing.stderr
+
+
+def test_on_a_real_crawl(example_crawl, tmp_path):
+    folder = CrawlFolder(shutil.copytree(example_crawl, tmp_path / "crawl"))
+
+    def names(text, sense=""):
+        hits = search(folder, text, sense=sense, limit=99).hits
+        return [hit.url.rpartition("/")[2].removesuffix(".html") for hit in hits]
+
+    assert names("lockjaw")[0] == "tetanus"
+    assert {"dengue", "malaria", "lyme-disease"} <= set(names("vector-borne diseases"))
+    assert {"computer-virus", "zika"} <= set(names("virus"))
+    assert "zika" in names("virus", "virus.n.01")
+    assert "computer-virus" in set(names("virus", "other")) - set(names("virus", "virus"))
