@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from semcrawl.language.data import spacy_model_path
+from semcrawl.language.words import ARTICLES
 from semcrawl.records import Mention
 
 # Words that patterns look for, or that never belong to a term.
@@ -53,6 +54,10 @@ def outlines(
 
 def _outline(tokens: Any, offset: int, mentions: list[Mention]) -> Outline:
     inside = {at - offset for mention in mentions for at in range(mention.start, mention.end)}
+    for token in tokens[1:-1]:  # the tagger guesses at new words, which are what we are after
+        is_alone = token.nbor(-1).lower_ in ARTICLES and token.nbor().text in (".", ")", ";")
+        if is_alone and token.is_alpha and token.pos_ != "PROPN":
+            token.pos_ = "NOUN"
     words: list[str] = []
     phrases: list[Phrase] = []
     run: list[Any] = []

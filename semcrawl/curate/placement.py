@@ -15,7 +15,7 @@ from semcrawl.language.wordnet import Synset
 Shares = dict[str, float]  # for each concept, how likely it is to be above the term
 
 _AGREEMENT = 0.6  # of the votes among a concept's children, to go down to one
-_LEAST_VOTES = 0.15
+_LEAST_VOTES = 0.1
 _MOST_RELATIVES = 400  # under a hypernym that is still close enough to say something
 
 

@@ -53,7 +53,12 @@ class FactFinder:
         page = _Page(text, mentions, self.general)
         found = [fact for span in page.spans() for fact in self._in_sentence(page, span)]
         best = {fact[:5]: fact for fact in sorted(found, key=lambda fact: fact.confidence)}
-        return sorted(best.values())
+        shortest: dict[tuple[str, str, str], list[Fact]] = defaultdict(list)
+        for fact in sorted(best.values(), key=lambda fact: (fact.end, -fact.start)):
+            same = shortest[fact.subject, fact.predicate, fact.object]
+            if not same or same[-1].start < fact.start:  # else it is a list around such a line
+                same.append(fact)
+        return sorted(fact for same in shortest.values() for fact in same)
 
     def _in_sentence(self, page: "_Page", span: tuple[int, int]) -> Iterator[Fact]:
         words = without_asides(page.words(*span))

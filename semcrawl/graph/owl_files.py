@@ -1,5 +1,6 @@
 """What an OWL file needs to import the user's ontology, open in Protégé and stay in OWL 2 DL."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ from semcrawl.vocabulary import OWL, RDF, SKOS
 ANNOTATION = OWL + "AnnotationProperty"
 DATA = OWL + "DatatypeProperty"
 OBJECT = OWL + "ObjectProperty"
+
+log = logging.getLogger(__name__)
 
 
 class ImportedOntology:
@@ -41,6 +44,7 @@ class ImportedOntology:
         if iri and beside:
             with suppress(OSError), (beside / CATALOG_NAME).open("x", encoding="utf-8") as new:
                 new.writelines(self._catalog_lines(beside))
+                log.info("Wrote %s, by which Protégé finds your ontology.", beside / CATALOG_NAME)
             if self._is_listed(iri, beside):
                 return iri
         return self.path.absolute().as_uri()

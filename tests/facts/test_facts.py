@@ -120,6 +120,12 @@ def test_the_title_is_the_subject_where_a_sentence_has_none(finder):
         assert not facts(finder, text, "Tomato sauce")
 
 
+def test_a_line_of_a_list_is_not_counted_again_with_its_list(finder):
+    text = "Notes\nWe keep these:\nsoap against aphids\nsoap against slugs"
+    evidence = [text[fact.start : fact.end] for fact in finder.facts(text, mentions_in(text))]
+    assert evidence == ["soap against aphids", "soap against slugs"]
+
+
 def test_confidence_falls_with_a_hedge_a_reference_and_a_wordnet_synonym(finder):
     (plain,) = facts(finder, "Bees pollinate beans.").values()
     for text in ("Bees may pollinate beans.", "Bees can fly. They pollinate beans."):
