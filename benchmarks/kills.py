@@ -25,6 +25,8 @@ from tests.sites import Reply, Site, redirect
 
 PAGES = 1500
 PAUSE = 0.02  # between requests, so that the site outlasts the kills
+# A new folder's files, in the order in which they are begun and finished.
+STAGES = ("*", "*.json*", "*.json", "*.sqlite*", "*.sqlite", "*.ttl*", "*.ttl")
 
 PAGE_FACTS = """SELECT url, reason, score, digest,
                        (SELECT count(*) FROM mention WHERE page = url.id),
@@ -68,12 +70,16 @@ def read(folder: Path, query: str) -> list[tuple[object, ...]]:
         return db.execute(query).fetchall()
 
 
+def next_stage(folder: Path) -> str | None:
+    return next((pattern for pattern in STAGES if not any(folder.glob(pattern))), None)
+
+
 def wait_for_moment(moment: str, site: Site, folder: Path, chance: random.Random) -> None:
     """Start-up takes as long as the machine likes, so most moments count from an event."""
-    give_up = time.monotonic() + 60
+    give_up, stage = time.monotonic() + 60, next_stage(folder)
     has_come, longest = {
         "starting": (lambda: True, 1.0),
-        "making the folder": (folder.exists, 0.01),
+        "making the folder": (lambda: next_stage(folder) != stage, 0.001),
         "crawling": (lambda: len(site.paths) > 8, 1.0),
     }[moment]
     while not has_come() and time.monotonic() < give_up:
@@ -90,7 +96,7 @@ def kill_and_resume(site: Site, folder: Path, kills: int, chance: random.Random)
         process = start(site, folder, PAUSE)
         if number < kills:
             moment = "starting" if chance.random() < 0.3 else "crawling"
-            moment = "making the folder" if number < kills // 10 else moment
+            moment = "making the folder" if number < kills // 5 and next_stage(folder) else moment
             wait_for_moment(moment, site, folder, chance)
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)

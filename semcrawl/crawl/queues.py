@@ -92,6 +92,8 @@ class HostQueues:
 
     def choose(self, patience: float, least: float = -math.inf) -> tuple[int, float] | None:
         """The id and priority of the best URL whose host is ready, unless waiting is better."""
+        if len(self._asking) == len(self._origins):  # most of the time, in a crawl of one site
+            return None
         self._refresh()
         now = time.monotonic()
         scores = np.where(self._best > least, self._best + self._bonus, -np.inf)

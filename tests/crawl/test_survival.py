@@ -99,7 +99,8 @@ def test_ctrl_c_while_compiling_leaves_nothing_behind(real_crawl, serve, tmp_pat
         time.sleep(0.5)
         os.killpg(process.pid, signal.SIGINT)
         printed = process.communicate(timeout=10)[0]
-    assert (process.returncode, printed) == (130, "Interrupted.\n")
+    # Interrupted inside an `exec`, Python ends by the signal, which a shell shows as 130 too.
+    assert process.returncode in (130, -signal.SIGINT) and printed == "Interrupted.\n"
     assert not real_crawl.path.exists()
 
 
