@@ -1,6 +1,7 @@
 """Explore a crawl in the browser, and answer SPARQL at /sparql."""
 
 import argparse
+import os
 import sys
 
 from semcrawl.cli.flags import add_crawl_flag
@@ -42,8 +43,14 @@ def execute(args: argparse.Namespace) -> int:
         print(f"Open {url} in your browser. Press Ctrl-C to stop.")
         print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)", flush=True)
         threading.Thread(target=prepare_index, args=(folder,), daemon=True).start()
-        if sys.stdout.isatty():
+        if sys.stdout.isatty() and _has_desktop():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         while True:
             time.sleep(3600)  # on Windows, Ctrl-C ends a sleep but no other wait
     return 0
+
+
+def _has_desktop() -> bool:
+    """Without one, Python would start a text browser in this very terminal."""
+    signs = {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}
+    return sys.platform in ("win32", "darwin") or not signs.isdisjoint(os.environ)

@@ -84,7 +84,7 @@ def _named(index: sqlite3.Connection, term: Term) -> tuple[str, ...]:
 
 
 def _is_filler(term: Term) -> bool:
-    """ "As" and "who" are, but not the acronyms "AS" and "WHO"."""
+    """Words like "as" and "who" are, but not the acronyms "AS" and "WHO"."""
     is_acronym = len(term.words[0]) > 1 and term.words[0].isupper()
     is_common = len(term.words) == 1 and term.words[0].lower() in FUNCTION_WORDS
     return is_common and not (is_acronym or term.is_exact)

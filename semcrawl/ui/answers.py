@@ -9,6 +9,7 @@ from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results
 
 from semcrawl.errors import QueryError
 from semcrawl.graph.query import QueryResult, run_sparql
+from semcrawl.graph.rdf_xml import write_rdf_xml, xml_text
 from semcrawl.graph.sparql import form_of
 from semcrawl.ui.context import MOST_QUERIES, served
 
@@ -66,19 +67,18 @@ def solutions(result: QueryResult) -> Any:
 
 def as_table(result: QueryResult, media_type: str) -> bytes:
     data: bytes = solutions(result).serialize(format=TABLE_TYPES[media_type])
-    return _fit_for_xml(data) if media_type.endswith("xml") else data
+    if TABLE_TYPES[media_type] == QueryResultsFormat.XML:  # one control character would spoil it
+        return xml_text(data.decode()).replace("\r", "&#13;").encode()
+    return data
 
 
 def as_graph(result: QueryResult, media_type: str) -> bytes:
     turtle, format = written(result, "turtle"), GRAPH_TYPES[media_type]
     if format == RdfFormat.TURTLE:
         return turtle
-    data = serialize(parse(turtle, RdfFormat.TURTLE), format=format) or b""
-    return _fit_for_xml(data) if media_type.endswith("xml") else data
-
-
-def _fit_for_xml(data: bytes) -> bytes:
-    """XML has no way to write most control characters, and one would spoil the whole answer."""
-    from semcrawl.graph.rdf_xml import xml_text
-
-    return xml_text(data.decode()).encode()
+    quads, stream = parse(turtle, RdfFormat.TURTLE), io.BytesIO()
+    if format == RdfFormat.RDF_XML:
+        write_rdf_xml(quads, {}, stream)
+    else:
+        serialize(quads, stream, format)
+    return stream.getvalue()

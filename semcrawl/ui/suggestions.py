@@ -5,19 +5,21 @@ import io
 from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from semcrawl.ui.context import database, served
+from semcrawl.ui.context import coverage, database, served
 
 views = Blueprint("suggestions", __name__)
 
-_MOST_UNCOVERED = 300
+_MOST_UNCOVERED = 60
 
 
 @views.get("/suggestions")
 def show() -> str:
     advice = served().adviser.advice(_revision())
     is_stale = advice is not None and advice.revision != _revision()
+    uncovered, tree = advice.found.uncovered if advice and advice.found else [], coverage().tree
+    broadest = sorted(uncovered, key=lambda concept: -len(tree.children.get(concept[0], ())))
     return render_template(
-        "suggestions.html", advice=advice, is_stale=is_stale, most_uncovered=_MOST_UNCOVERED
+        "suggestions.html", advice=advice, is_stale=is_stale, broadest=broadest[:_MOST_UNCOVERED]
     )
 
 

@@ -72,7 +72,7 @@ def test_from_the_tree_to_a_page_and_its_mark(tab, example, folder):
     tab.locator("#concept .title", has_text="Malaria").click()
     tab.locator("[data-concept$=Malaria]").click()
     picked = tab.locator(".reading mark:not(.faded)").all_inner_texts()
-    assert "malaria" in picked and "fever" not in picked
+    assert "Malaria" in picked and "fever" not in picked
     button = tab.get_by_role("button", name="Not relevant")
     button.click()
     expect(button).to_have_attribute("aria-pressed", "true")
@@ -135,6 +135,15 @@ def test_ticked_suggestions_download_as_owl(tab, example):
     assert first in values and second not in values
     tab.get_by_role("link", name="See the page").first.click()
     expect(tab.locator("article")).to_contain_text(first, ignore_case=True)
+
+
+def test_a_long_branch_opens_a_part_at_a_time(tab, crawl, origin):
+    wide = [(f"{EX}W{n}", f"wide {n:03}", "topic", [EX + "Gout"]) for n in range(150)]
+    crawl.set_topic(ONTOLOGY, CONCEPTS + wide, "wide")
+    tab.goto(origin + "/concepts")
+    tab.get_by_label("Concepts under gout").click()
+    tab.get_by_role("button", name="Show more (50 left)").click()
+    expect(tab.locator(".node", has_text="wide")).to_have_count(150)
 
 
 def test_the_overview_follows_the_crawl(tab, crawl, origin):

@@ -158,7 +158,8 @@ on("keydown", "#editor", (form, event) => {
 
 for (const chosen of all(".tree [aria-current], .saved [aria-current]")) {
   const list = chosen.closest("nav");
-  list.scrollTop = chosen.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2;
+  const depth = chosen.getBoundingClientRect().bottom - list.getBoundingClientRect().top;
+  if (depth > list.clientHeight) list.scrollTop = depth - list.clientHeight / 2;
 }
 addEventListener("pageshow", countTicks);
 if (one("#answer")?.childElementCount === 0) one("#editor").requestSubmit();
