@@ -14,6 +14,7 @@ from tests.sites import Site
 GUARD = Path(__file__).parent / "loopback_only"
 SHARED = Path(__file__).parents[2] / "shared"
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -54,6 +54,8 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None, *, transport: object = None) -> int:
     """`transport` replaces HTTP, so that tests can run the commands with no network."""
     _write_any_text()
+    # Our matrices are small, and threads that spin between them take cores from the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = build_parser()
     args = parser.parse_args(argv, argparse.Namespace(transport=transport))
     if "execute" not in args:

@@ -9,12 +9,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.language.background import load_background
-    from semcrawl.language.data import data_folder, spacy_model_path, wordnet_path
+    from semcrawl.language.data import data_folder, spacy_model_path
     from semcrawl.language.embeddings import WordVectors
     from semcrawl.language.glossary import glossary_folder
+    from semcrawl.language.wordnet import load_wordnet
 
     spacy_model_path()
-    wordnet_path()
+    load_wordnet().pertainyms()
     WordVectors()
     load_background()
     glossary_folder()

@@ -7,7 +7,7 @@ LONGEST_SENTENCE = 600
 
 _BOUNDARY = re.compile(r"""\n\s*|(?<=[.!?])["'”’)\]]*\s+(?=["'“‘(]?[^\W_a-z])|(?<=[。！？])""")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|vs|Fig|No|ca|approx|e\.g|i\.e)|\b[A-Z])\.$"
+    r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|vs|Fig|ca|approx|e\.g|i\.e)|\b[A-Z])\.$"
 )
 _DENIAL_BEFORE = re.compile(
     r"(?:\b(?:no|not(?! only| just)|never|without|neither|nor|cannot|denie[sd]|deny|ruled? out"

@@ -1,11 +1,13 @@
 """NLTK's WordNet 3.0. Slow to load and not thread-safe, so only the topic compiler uses it."""
 
+import json
 import warnings
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from semcrawl.language.data import data_folder, wordnet_path
+from semcrawl.language.data import data_folder, provide, wordnet_path
 
 Synset = Any  # NLTK ships no types
 Lemma = Any
@@ -70,6 +72,25 @@ class WordNet:
     def count(self, lemma: Lemma) -> int:
         """How often the word has this sense in WordNet's tagged texts."""
         return self._counts.get(lemma.key(), 0)
+
+    def pertainyms(self) -> dict[str, str]:
+        """Adjectives with the nouns that they pertain to: renal, kidney."""
+        folder = provide(
+            "pertainyms-1", "WordNet's adjectives", self._list_pertainyms, "free some disk"
+        )
+        return dict(json.loads((folder / "pairs.json").read_bytes()))
+
+    def _list_pertainyms(self, scratch: Path) -> Path:
+        pairs = {
+            word: noun.name().lower()
+            for word in sorted(filter(str.isalpha, self.reader.all_lemma_names("a")))
+            for noun in self.reader.lemmas(word, "a")[0].pertainyms()[:1]
+            if noun.name().isalpha()
+        }
+        folder = scratch / "pertainyms"
+        folder.mkdir()
+        (folder / "pairs.json").write_text(json.dumps(pairs), encoding="utf-8")
+        return folder
 
     def find(self, key_or_name: str) -> Synset | None:
         """The synset with a sense key such as virus%1:05:00:: or a name such as virus.n.01."""

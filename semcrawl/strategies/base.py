@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from semcrawl.records import Link
 from semcrawl.strategies.evidence import Lead
 
 
@@ -24,7 +23,7 @@ class LinkScorer:
         """Added to the priority of all the host's leads; asked again after each of its pages."""
         return 0.0
 
-    def observe(self, lead: Lead, score: float, links: Sequence[Link] = ()) -> None:
+    def observe(self, lead: Lead, score: float) -> None:
         """The lead was fetched and judged. Errors, walls and duplicates are never observed."""
 
     def correct(self, lead: Lead, is_relevant: bool) -> None:

@@ -32,20 +32,14 @@ _NOTHING = Tally()
 
 class Neighbourhood:
     def __init__(self) -> None:
-        self._scores: dict[int, float] = {}  # by the URL's hash, to save memory
         self._hosts: dict[str, Tally] = defaultdict(Tally)
         self._directories: dict[str, Tally] = defaultdict(Tally)
         self._children: dict[int | None, Tally] = defaultdict(Tally)
 
     def add(self, url: str, via: int | None, score: float) -> None:
-        self._scores[hash(url)] = score
         self._hosts[host_of(url)].add(score)
         self._directories[_directory(url)].add(score)
         self._children[via].add(score)
-
-    def score(self, url: str) -> float:
-        """0 for a page that hasn't been judged."""
-        return self._scores.get(hash(url), 0.0)
 
     def directory(self, url: str) -> float:
         return self._directories.get(_directory(url), _NOTHING).mean

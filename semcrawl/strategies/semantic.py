@@ -1,12 +1,11 @@
 """The default link scorer: the ontology gives the prior, and the pages fetched correct it."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from semcrawl.records import LINK_VECTOR_SCALE, LINK_VECTOR_SIZE, Link
+from semcrawl.records import LINK_VECTOR_SCALE, LINK_VECTOR_SIZE
 from semcrawl.strategies.base import LinkScorer
 from semcrawl.strategies.evidence import Evidence, Lead
 from semcrawl.strategies.neighbourhood import Neighbourhood
@@ -47,7 +46,6 @@ _VECTOR_VARIANCE = 4.0
 _CROWDING = 0.5  # not learned: it spreads the budget, whatever the odds
 _LISTING_PRIORITY = -1.5  # sitemaps and feeds are read once the good links run low
 _TEMPLATE_TRUST = 0.3
-_COMPANY = 3.0
 _MARK_WORTH = 8  # pages
 _HOST = slice(2 * len(PRIOR), 2 * len(PRIOR) + len(_HOST_PRIOR))
 _VECTOR = slice(_HOST.stop, _HOST.stop + LINK_VECTOR_SIZE)
@@ -58,7 +56,7 @@ class SemanticScorer(LinkScorer):
 
     Suebchua's twin predictors, one for links from relevant pages and one for the rest, are the
     shared weights plus or minus a learned difference, so each also gains from the other's pages.
-    The reward comes from the ontology's scores alone, which nothing learned here can change.
+    The reward is the ontology's score, which nothing learned here can change.
     """
 
     patience = 2.0
@@ -87,13 +85,13 @@ class SemanticScorer(LinkScorer):
         odds = float(self._host_features(host) @ self.model.weights[_HOST])
         return odds - _CROWDING * self.neighbourhood.crowding(host)
 
-    def observe(self, lead: Lead, score: float, links: Sequence[Link] = ()) -> None:
+    def observe(self, lead: Lead, score: float) -> None:
         if self.learns and lead.evidence.parents:
             # The noise-aware update: a link that is only in a site's template has the same
             # parents and surroundings wherever it leads, so it teaches little.
             self._learn(
                 lead,
-                self._reward(score, links),
+                score,
                 1 if lead.evidence.in_main_text else _TEMPLATE_TRUST,
             )
         self.recall(lead.url, lead.via, score)
@@ -113,15 +111,6 @@ class SemanticScorer(LinkScorer):
     def restore(self, state: dict[str, Any]) -> None:
         if state.get("version") == _STATE_VERSION and state["features"] == list(PRIOR):
             self.model.restore(state)
-
-    def _reward(self, score: float, links: Sequence[Link]) -> float:
-        """The page's score, nudged by the scores of the pages that it links to."""
-        own = [link.url for link in links if link.in_main_text]
-        if not own:
-            return score
-        company = (sum(map(self.neighbourhood.score, own)) + 0.3) / (len(own) + 2)
-        odds = (score + 0.01) / (1.01 - score) * math.exp(_COMPANY * (company - 0.25))
-        return odds / (1 + odds)
 
     def _learn(self, lead: Lead, target: float, trust: float) -> None:
         host = self._host_features(host_of(lead.url))

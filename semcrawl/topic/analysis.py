@@ -23,7 +23,8 @@ MOST_CHARACTERS_FOR_NER = 300_000
 
 _LEAD_PIECES = 48
 _HOPELESS = 0.03
-_WORTH_EMBEDDING = 0.12  # similarity of a page's word vectors to the topic's
+_WORDING_LENGTH = 10_000
+_WORTH_EMBEDDING = 0.2  # similarity of a page's word vectors to the topic's
 _UNLIKE = (0.0, 0.45)  # the likeness of a page on just anything
 
 
@@ -114,18 +115,21 @@ class Analyser:
             if not reading.objection and self.topic.nodes[reading.node].role is not Role.EXCLUDED
         ]
 
-    def _likeness(self, document: Document, readings: list[Reading]) -> tuple[float, float] | None:
-        if self.topic.likeness is None:
+    def _likeness(
+        self, document: Document, readings: list[Reading]
+    ) -> tuple[float, float, float] | None:
+        likeness = self.topic.likeness
+        if likeness is None:
             return None
+        words = self.topic.vectors.encode(f"{document.title} {document.text[:_WORDING_LENGTH]}")
+        wording = float(words @ likeness.word_centre)
+        # A page that names no concept can't be relevant, so most need no more than this look.
+        names_concept = any(importance(self.topic, r.node) for r in readings if not r.objection)
+        if not names_concept and wording < _WORTH_EMBEDDING:
+            return (*_UNLIKE, wording)
         lead = document.text[lead_start(document.text) :][:1000]
-        opening = f"{document.title[:150]}: {lead}"
-        # A page that names no concept can't be relevant, so most need no more than a first look.
-        if all(r.objection or not importance(self.topic, r.node) for r in readings) and (
-            self.topic.vectors.encode(opening) @ self.topic.likeness.word_centre < _WORTH_EMBEDDING
-        ):
-            return _UNLIKE
-        vector = load_encoder().encode([opening], _LEAD_PIECES)[0]
-        return self.topic.likeness.of_passage(vector)
+        vector = load_encoder().encode([f"{document.title[:150]}: {lead}"], _LEAD_PIECES)[0]
+        return (*likeness.of_passage(vector), wording)
 
     def _with_countries(self, readings: list[Reading], named: list[Named]) -> list[Reading]:
         """A country that the ontology has is found in any spelling that spaCy picks out."""

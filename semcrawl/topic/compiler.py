@@ -1,7 +1,6 @@
 """Turns an ontology's concepts into a Topic."""
 
 from collections.abc import Mapping, Sequence
-from statistics import median
 
 from semcrawl.language.embeddings import load_text_vectors
 from semcrawl.language.wordnet import load_wordnet
@@ -43,7 +42,6 @@ def compile_topic(
     countries = country_names(wordnet)
     return Topic(
         nodes,
-        _centrality(senses),
         lexicon,
         {
             k: terms
@@ -60,17 +58,6 @@ def compile_topic(
         fit_likeness(senses, _hyponyms(lexicon, senses)) if with_model else None,
         without,
     )
-
-
-def _centrality(senses: SenseChooser) -> list[float]:
-    nearness = {node: senses.centrality(s, node) for s, node in senses.owners.items()}
-    usual = max(0.05, median(nearness.values() or [1.0]))
-    return [
-        min(1.1, max(0.3, nearness[index] / usual)) ** 2
-        if index in nearness and senses.concepts[index].weight is None
-        else 1.0
-        for index in range(len(senses.nodes))
-    ]
 
 
 def _hyponyms(lexicon: Lexicon, senses: SenseChooser) -> list[object]:

@@ -23,8 +23,8 @@ _PLACES = frozenset({"GPE", "LOC"})
 _NAME_TYPES = _PLACES | {"PERSON", "ORG", "FAC", "WORK_OF_ART", "EVENT", "PRODUCT"}
 _NEIGHBOURHOOD = 40  # tokens on each side
 _CONTEXT_GAIN = 20.0
-_PRIOR_GAIN = 0.6
-_OWN_SENSE_BONUS = 1.3
+_LISTED_PRIOR_GAIN = 0.6
+_LISTED_BONUS = 1.6
 _NEIGHBOUR_BONUS = 0.7
 
 
@@ -72,13 +72,17 @@ class Disambiguator:
         before = plain(self.tokens.texts[candidate.first - 1]) if candidate.first else "."
         after = "".join(self.tokens.texts[candidate.last + 1 : candidate.last + 2])
         is_named = word[0].isupper() and not self._is_capital_anyway(candidate)
-        support = _OWN_SENSE_BONUS + _NEIGHBOUR_BONUS * self._neighbours(candidate, term)
+        support = _NEIGHBOUR_BONUS * self._neighbours(candidate, term)
+        # The expert wrote the ontology's own names, so their senses are no longer rare ones.
+        support, prior_gain = (
+            (support + _LISTED_BONUS, _LISTED_PRIOR_GAIN) if term.is_listed else (support, 1.0)
+        )
         fitting = total = 0.0
         best_rival = (0.0, "")
         for rank, (sense, near) in enumerate(zip(ambiguity.senses, closeness, strict=True)):
             if sense.is_name and rank and not word[0].isupper():
                 continue
-            evidence = _CONTEXT_GAIN * near + _PRIOR_GAIN * math.log(sense.share)
+            evidence = _CONTEXT_GAIN * near + prior_gain * math.log(sense.share)
             evidence += _form_evidence(sense, before, after, is_named, entity)
             odds = math.exp(evidence + (support if sense.fits_topic else 0))
             total += odds

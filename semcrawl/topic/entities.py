@@ -19,7 +19,7 @@ _KINDS = {
     "LOC": EntityKind.PLACE,
     "FAC": EntityKind.PLACE,
 }
-_TRIMMED = re.compile(r"\W*(?:[Tt]he )?(.*?)(?:['’]s)?[^\w.]*", re.DOTALL)
+_TRIMMED = re.compile(r"\W*(?:[Tt]he )?(.*?)(?:['’]s| \(.*)?[^\w.]*", re.DOTALL)
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"

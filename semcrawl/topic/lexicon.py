@@ -65,6 +65,11 @@ class Term(NamedTuple):
     sense: str = ""  # a WordNet sense key
     ambiguity: Ambiguity | None = None
 
+    @property
+    def is_listed(self) -> bool:
+        """Whether the ontology itself gives this name."""
+        return self.method in (Method.LABEL, Method.SYNONYM)
+
 
 @dataclass
 class Lexicon:
@@ -101,7 +106,7 @@ class Lexicon:
         roots = [self.root(word) for word in words if word not in LINKING_WORDS]
         if (
             2 <= len(roots) <= LONGEST_VARIANT
-            and term.method in (Method.LABEL, Method.SYNONYM)
+            and term.is_listed
             and term.case is Case.ANY
             and not all(word in FUNCTION_WORDS or len(word) < 3 for word in words[1:])
         ):

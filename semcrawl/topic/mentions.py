@@ -1,6 +1,7 @@
 """Finds the mentions of a topic's concepts in a text."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
 from semcrawl.topic.scanning import Candidate, scan
 
 _LIKELY = 0.5
+_MOST_SWAY = 2.0  # log-odds that a word's other uses can add to one of them, or take from it
 _METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6}
 _SHORT_ACRONYM_STRENGTH = 0.3
 
@@ -49,14 +51,18 @@ class MentionFinder:
         )
         branches = Counter(
             ancestor
-            for node in {c.terms[0].node for c in self.candidates if len(c.terms) == 1}
+            for node in {
+                c.terms[0].node
+                for c in self.candidates
+                if len(c.terms) == 1 and c.terms[0].is_listed
+            }
             for ancestor in self.nodes[node].lineage
         )
+        terms = [max(c.terms, key=lambda t: self._kinship(t, branches)) for c in self.candidates]
+        verdicts = _in_concert(terms, list(map(judge.weigh, self.candidates, terms)))
         readings: list[Reading] = []
         outer: list[Reading] = []
-        for candidate in self.candidates:
-            term = max(candidate.terms, key=lambda term: self._kinship(term, branches))
-            reading = self._read(candidate, term, judge)
+        for reading in map(self._read, self.candidates, terms, verdicts):
             outer = [around for around in outer if around.end > reading.start]
             holders = [around for around in outer if around.end >= reading.end]
             if any(around.node == reading.node for around in holders):
@@ -73,8 +79,8 @@ class MentionFinder:
         lineage = self.nodes[term.node].lineage
         return sum(branches[a] * self.nodes[a].specificity for a in lineage) if branches else 0
 
-    def _read(self, candidate: Candidate, term: Term, judge: Disambiguator) -> Reading:
-        chance, objection = judge.weigh(candidate, term)
+    def _read(self, candidate: Candidate, term: Term, verdict: tuple[float, str]) -> Reading:
+        chance, objection = verdict
         strength = chance * term.weight * _METHOD_STRENGTH.get(candidate.method, 1)
         if term.case is Case.EXACT and len(term.spelling) <= 3 and candidate.method is term.method:
             strength *= _SHORT_ACRONYM_STRENGTH
@@ -87,3 +93,21 @@ class MentionFinder:
             strength,
             objection="" if chance >= _LIKELY else objection,
         )
+
+
+def _in_concert(
+    terms: Sequence[Term], verdicts: list[tuple[float, str]]
+) -> list[tuple[float, str]]:
+    """A text mostly uses a word in one sense, so its clear uses settle the doubtful ones."""
+    uses: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for index, term in enumerate(terms):
+        if term.ambiguity:
+            uses[term.spelling, term.node].append(index)
+    swayed = list(verdicts)
+    for indexes in uses.values():
+        total = sum(2 * verdicts[index][0] - 1 for index in indexes)
+        for index in indexes:
+            chance, objection = verdicts[index]
+            weight = math.exp(_MOST_SWAY * (total - (2 * chance - 1)) / len(indexes))
+            swayed[index] = chance * weight / (chance * weight + 1 - chance), objection
+    return swayed

@@ -35,13 +35,14 @@ class Parts(NamedTuple):
     opening: float  # concepts in the first sentence or so
     likeness: float  # of title and lead to the topic, by embedding
     other_subject: float  # their likeness to anything else
+    wording: float  # the likeness of the whole text's words to the topic's
     length: float
     constant: float = 1.0
 
 
 # Rounded from a logistic regression over all the benchmark topics: see docs/benchmarks.md.
-_WEIGHTS = Parts(0.8, 0.6, 0.8, 0.5, -6.0, -0.2, 3.9)
-_WEIGHTS_WITHOUT_EMBEDDING = Parts(1.06, 0.95, 1.17, 0, 0, 0, 2.7)
+_WEIGHTS = Parts(0.65, 0.7, 0.8, 0.3, -6.0, 3.0, -0.2, 2.65)
+_WEIGHTS_WITHOUT_EMBEDDING = Parts(1.06, 0.95, 1.17, 0, 0, 0, 0, 2.7)
 
 
 class Relevance(NamedTuple):
@@ -69,11 +70,14 @@ def importance(topic: Topic, node: int) -> float:
     if concept.role is not Role.TOPIC:
         return 0.0
     specificity = 0.7 if Part.TREE in topic.without else concept.specificity
-    return concept.weight * topic.centrality[node] * (0.5 + 0.5 * specificity)
+    return concept.weight * (0.5 + 0.5 * specificity)
 
 
 def judge(
-    topic: Topic, readings: Sequence[Reading], layout: Layout, likeness: tuple[float, float] | None
+    topic: Topic,
+    readings: Sequence[Reading],
+    layout: Layout,
+    likeness: tuple[float, float, float] | None,
 ) -> Relevance:
     accepted = [reading for reading in readings if not reading.objection]
     outermost = [reading for reading in accepted if not reading.is_nested]
@@ -85,7 +89,7 @@ def judge(
         math.log(0.005 + sum(evidence.values()) / (layout.words + 40)),
         min(1.0, _title_share(topic, outermost, layout)),
         min(2.0, _opening_amount(topic, outermost, layout)) ** 0.5,
-        *(likeness or (0.0, 0.0)),
+        *(likeness or (0.0, 0.0, 0.0)),
         math.log(min(layout.words, 1000) + 10),
     )
     weights = _WEIGHTS if likeness else _WEIGHTS_WITHOUT_EMBEDDING
@@ -138,9 +142,7 @@ def _opening_amount(topic: Topic, readings: Sequence[Reading], layout: Layout) -
 
 def _worth(topic: Topic, reading: Reading) -> float:
     node = topic.nodes[reading.node]
-    return (
-        reading.strength * node.weight * topic.centrality[reading.node] * (node.role is Role.TOPIC)
-    )
+    return reading.strength * node.weight * (node.role is Role.TOPIC)
 
 
 def _veto(
@@ -150,9 +152,10 @@ def _veto(
     below_relevant = RELEVANT * 0.98
     if layout.words >= 30 and layout.distinct_words < 1.5 * math.sqrt(layout.words):
         return "it repeats a few words over and over", 0.1
-    wanted = sum(amount for node, amount in amounts.items() if importance(topic, node))
+    each_wanted = [amount for node, amount in amounts.items() if importance(topic, node)]
+    wanted = sum(each_wanted)
     excluded = sum(a for node, a in amounts.items() if topic.nodes[node].role is Role.EXCLUDED)
-    if excluded and excluded >= wanted / 2:
+    if excluded > max([wanted / 4, *each_wanted]):
         return "it is about an excluded branch", below_relevant * wanted / (wanted + excluded)
     if not wanted:
         return "it mentions no concept of the topic", below_relevant

@@ -13,12 +13,13 @@ from semcrawl.language.embeddings import TextVectors, Vectors, unit
 from semcrawl.language.wordnet import Lemma, Synset, WordNet
 from semcrawl.ontology.model import Concept
 from semcrawl.topic.branches import Node, Role
-from semcrawl.topic.lexicon import Ambiguity, Sense
+from semcrawl.topic.lexicon import Ambiguity, Sense, Term
 
 NO_SENSE = "none"
 _ENOUGH_SUPPORT = 1.6
 _ABSTRACT_DEPTH = 4  # hypernyms above this, such as "abstraction", say nothing of kinship
 _FITTING_SIMILARITY = 0.42
+_NEAR_SYNONYMS = 0.3
 _NAME_TYPES = {"noun.person": "PERSON", "noun.location": "GPE", "noun.group": "ORG"}
 
 
@@ -71,7 +72,15 @@ class SenseChooser:
         if own and (synset == own or own in wn.ancestors(synset) or synset in wn.broader(own)):
             return True
         enough = max(_FITTING_SIMILARITY, 0.85 * self.similarity(own, node) if own else 0)
+        if own and self._overlap(synset, own, node) >= _NEAR_SYNONYMS:
+            enough = _FITTING_SIMILARITY
         return self.similarity(synset, node) >= enough
+
+    def is_on_topic(self, compound: Synset, term: Term) -> bool:
+        """Whether a phrase is near the concept for more than holding the term."""
+        word, vector = self.vectors.encode(term.spelling), self.signature(compound)
+        rest = unit(vector - (vector @ word) * word)
+        return float(rest @ self.surroundings(term.node)) >= _NEAR_SYNONYMS
 
     def is_overshadowed(self, lemma: Lemma, node: int) -> bool:
         """Whether the word has a much commoner sense that the topic's texts use too.
@@ -117,6 +126,12 @@ class SenseChooser:
             *map(self._sense, rivals, fitting),
         ]
         return Ambiguity(tuple(senses), rows)
+
+    def _overlap(self, first: Synset, second: Synset, node: int) -> float:
+        """How alike two senses of a concept's name are, apart from that name."""
+        word = self.vectors.encode(self.nodes[node].label)
+        one, other = (unit(v - (v @ word) * word) for v in map(self.signature, (first, second)))
+        return float(one @ other)
 
     def _sense(self, lemma: Lemma, fits: bool) -> Sense:
         synset = lemma.synset()
@@ -176,6 +191,10 @@ class SenseChooser:
         lemmas = self.candidates[node][synset]
         above = {s for ancestor in self.nodes[node].lineage[1:] for s in self.candidates[ancestor]}
         agrees_above = any(_is_concrete(s) for s in above & wn.ancestors(synset))
+        # WordNet doesn't file a stroke under "disease", but calls both a state and not an act.
+        parent = self.nodes[node].lineage[1:2]
+        kinds = [next(iter(self.candidates[p])).lexname() for p in parent if self.candidates[p]]
+        is_same_kind = synset.lexname() in kinds
         agrees_below = any(
             synset in wn.ancestors(below)
             for child in self.children[node][:40]
@@ -186,7 +205,7 @@ class SenseChooser:
         share = (self.wordnet.count(lemmas[0]) + 1) / sum(counts)
         return (
             4.0 * self.similarity(synset, node)
-            + 0.8 * agrees_above
+            + max(0.9 * agrees_above, 0.6 * is_same_kind)
             + 0.6 * agrees_below
             + 0.6 * min(2, len({lemma.name() for lemma in lemmas}) - 1)
             + 0.25 * min(3, math.log1p(max(0, kin)))

@@ -1,16 +1,16 @@
 """Builds the lexicon from the ontology's names and from WordNet."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import islice
 from statistics import median
 
 from semcrawl.language import wordnet as wn
 from semcrawl.language.wordnet import Lemma, Synset, WordNet
-from semcrawl.language.words import FUNCTION_WORDS, fold, plain, plurals, stem, tokenize
+from semcrawl.language.words import FUNCTION_WORDS, fold, plain, plurals, tokenize
 from semcrawl.ontology.model import Concept, NameKind
 from semcrawl.topic.branches import Role
-from semcrawl.topic.lexicon import LINKING_WORDS, Case, Lexicon, Method, Term
+from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
+from semcrawl.topic.roots import shared_roots
 from semcrawl.topic.senses import SenseChooser
 from semcrawl.topic.spellings import can_match, is_acronym, spellings
 
@@ -26,7 +26,6 @@ _PART_WEIGHT = 0.85
 _HYPONYM_WEIGHT = 0.8
 _MOST_HYPONYMS = 3000
 _HYPONYM_SIMILARITY = 0.55  # as a share of the concepts' own senses' nearness to the topic
-_SWAPS_TO_TRUST = 8
 
 
 def named_terms(concepts: Sequence[Concept], language: str) -> list[Term]:
@@ -56,7 +55,7 @@ def english_lexicon(named: list[Term], senses: SenseChooser) -> Lexicon:
     terms = [_with_senses(term, senses) for term in named] if senses.is_on else list(named)
     terms += [*_synonyms(senses), *_hyponyms(senses)]
     lexicon = Lexicon(lemmas=_inflections(terms, senses.wordnet))
-    lexicon.roots = _shared_roots(named, lexicon, senses.wordnet)
+    lexicon.roots = shared_roots(named, lexicon, senses.wordnet)
     for term in terms:
         lexicon.add(term)
     _add_foreign_compounds(lexicon, senses)
@@ -79,8 +78,7 @@ def _with_senses(term: Term, senses: SenseChooser) -> Term:
 
 def _from_lemma(lemma: Lemma, term: Term, senses: SenseChooser) -> Term:
     name = wn.words_of(lemma)
-    is_listed = term.method in (Method.LABEL, Method.SYNONYM)
-    ambiguity = senses.ambiguity(term.spelling, term.node, lemma.synset(), is_listed)
+    ambiguity = senses.ambiguity(term.spelling, term.node, lemma.synset(), term.is_listed)
     case = Case.ANY
     if is_acronym(name) and is_acronym(term.spelling):
         case = Case.EXACT
@@ -112,8 +110,7 @@ def _hyponyms(senses: SenseChooser) -> Iterator[Term]:
     """Each hyponym goes to the nearest concept above it."""
     taken = set(senses.owners)
     lowest_first = sorted(senses.owners, key=lambda s: (-len(wn.ancestors(s)), s.name()))
-    usual = median([senses.centrality(s, node) for s, node in senses.owners.items()] or [0])
-    enough = _HYPONYM_SIMILARITY * usual
+    usual = max(0.05, median([senses.centrality(*owned) for owned in senses.owners.items()] or [0]))
     for synset in lowest_first:
         node = senses.owners[synset]
         below = list(islice(wn.descendants(synset), _MOST_HYPONYMS + 1))
@@ -123,13 +120,14 @@ def _hyponyms(senses: SenseChooser) -> Iterator[Term]:
         sample = below[:: len(below) // 30 + 1]
         typical = sum(senses.centrality(hyponym, node) for hyponym in sample) / len(sample)
         is_sure = senses.concepts[node].senses or senses.nodes[node].role is Role.EXCLUDED
-        model = Term("", node, Method.WORDNET_HYPONYM, _HYPONYM_WEIGHT)
-        for hyponym in below:
-            if hyponym not in taken and (
-                is_sure or (typical + senses.centrality(hyponym, node)) / 2 >= enough
-            ):
+        for hyponym in (each for each in below if each not in taken):
+            fit = 1.0 if is_sure else (typical + senses.centrality(hyponym, node)) / 2 / usual
+            if fit >= _HYPONYM_SIMILARITY:
                 taken.add(hyponym)
-                yield from _wordnet_terms(hyponym, model, senses)
+                weight = _HYPONYM_WEIGHT * min(1.0, fit) ** 2
+                yield from _wordnet_terms(
+                    hyponym, Term("", node, Method.WORDNET_HYPONYM, weight), senses
+                )
 
 
 def _inflections(terms: list[Term], wordnet: WordNet) -> dict[str, str]:
@@ -146,51 +144,6 @@ def _inflections(terms: list[Term], wordnet: WordNet) -> dict[str, str]:
         if acronym + "s" not in FUNCTION_WORDS:
             lemmas.setdefault(acronym + "s", lemmas.get(acronym, acronym))
     return lemmas
-
-
-def _shared_roots(named: list[Term], lexicon: Lexicon, wordnet: WordNet) -> dict[str, str]:
-    """Stems that stand for each other within a longer name.
-
-    WordNet pairs "renal" with "kidney". An ontology pairs two words when many of its concepts
-    have names that differ in those alone.
-    """
-    names: dict[int, set[frozenset[str]]] = defaultdict(set)
-    words: set[str] = set()
-    for term in named:
-        lemmas = [w for w in lexicon.lemmas_of(term.spelling) if w not in LINKING_WORDS]
-        if len(lemmas) > 1 and term.weight == 1:
-            names[term.node].add(frozenset(map(stem, lemmas)))
-            words.update(lemmas)
-    swaps: Counter[tuple[str, ...]] = Counter()
-    for own in names.values():
-        differences = (a ^ b for a, b in combinations(own, 2) if len(a) == len(b) == len(a & b) + 1)
-        swaps.update({tuple(sorted(difference)) for difference in differences})
-    owners = {name: node for node, own in names.items() for name in own}
-    pairs = sorted(
-        pair
-        for pair, count in swaps.items()
-        if count >= _SWAPS_TO_TRUST and count > 2 * _contrasts(frozenset(pair), owners)
-    )
-    pairs.sort(key=lambda pair: -swaps[pair])
-    for word in sorted(words):
-        for adjective in wordnet.senses(word, "a")[:1]:
-            for noun in adjective.pertainyms()[:1]:
-                if noun.name().isalpha():
-                    pairs.append((stem(fold(noun.name())), stem(word)))
-    roots: dict[str, str] = {}
-    heads: set[str] = set()
-    for pair in pairs:  # each group is a star, since chains of near synonyms drift apart
-        head, other = sorted(pair, key=lambda reduced: reduced not in heads)
-        if head != other and not {head, other} & roots.keys() and other not in heads:
-            roots[other] = head
-            heads.add(head)
-    return roots
-
-
-def _contrasts(pair: frozenset[str], owners: dict[frozenset[str], int]) -> int:
-    """How many concepts differ from another in just these words, as "acute" and "chronic" do."""
-    word = min(pair)
-    return sum(owners.get(name ^ pair, n) != n for name, n in owners.items() if word in name)
 
 
 def _add_foreign_compounds(lexicon: Lexicon, senses: SenseChooser) -> None:
@@ -212,4 +165,4 @@ def _keeps_meaning(compound: Synset, term: Term, senses: SenseChooser) -> bool:
     if not wn.ancestors(compound).isdisjoint(senses.chosen[term.node]):
         return True
     nearest = (term.ambiguity.vectors @ senses.signature(compound)).argmax()
-    return term.ambiguity.senses[nearest].fits_topic or senses.fits(compound, term.node, None)
+    return term.ambiguity.senses[nearest].fits_topic or senses.is_on_topic(compound, term)

@@ -13,7 +13,6 @@ from semcrawl.topic.parts import Part
 @dataclass
 class Topic:
     nodes: list[Node]
-    centrality: list[float]  # for each node: below 1 for an outlier, such as "process"
     english: Lexicon
     foreign_terms: dict[str, list[Term]]
     countries: dict[str, str]  # a folded name to its ISO code

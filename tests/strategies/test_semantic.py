@@ -1,0 +1,113 @@
+import json
+
+import numpy as np
+import pytest
+
+from semcrawl.errors import InputError
+from semcrawl.records import LINK_VECTOR_SIZE
+from semcrawl.strategies.catalogue import make_strategy
+from semcrawl.strategies.evidence import Evidence, Lead
+from semcrawl.strategies.online import OnlineLogistic
+from semcrawl.strategies.semantic import SemanticScorer
+
+
+def lead(url="http://a.test/x", via=1, distance=0, words=None, parent=0.9, **evidence):
+    seen = {"parents": 1, "parent_scores": parent, "best_parent": parent, "in_main_text": 1}
+    vector = b""
+    if words is not None:
+        vector = np.random.default_rng(words).integers(-44, 45, LINK_VECTOR_SIZE, np.int8).tobytes()
+    return Lead(1, url, 1, distance, via, 0, 0, False, Evidence(**seen | evidence), vector)
+
+
+def prefers(scorer, better, worse):
+    first, second = scorer.priorities([better, worse])
+    return first > second
+
+
+@pytest.mark.parametrize(
+    "better",
+    [
+        {"target_match": 1},
+        {"best_anchor_match": 1},
+        {"block_match": 1},
+        {"likenesses": 4},
+        {"parents": 3, "parent_scores": 2.7, "in_main_text": 3},
+    ],
+)
+def test_the_prior_follows_the_ontology(better):
+    assert prefers(SemanticScorer(), lead(**better), lead())
+
+
+def test_the_prior_prefers_a_short_tunnel():
+    assert prefers(SemanticScorer(), lead(distance=1), lead(distance=3))
+
+
+def test_it_learns_which_words_lead_to_relevant_pages_and_remembers():
+    scorer = SemanticScorer()
+    tempting, plain = lead(words=1, target_match=0.5), lead(words=2)
+    assert prefers(scorer, tempting, plain)
+    for _ in range(4):
+        scorer.observe(tempting, 0.0)
+        scorer.observe(plain, 1.0)
+    assert prefers(scorer, plain, tempting)
+    resumed = SemanticScorer()
+    resumed.restore(json.loads(json.dumps(scorer.state())))
+    assert prefers(resumed, plain, tempting)
+
+
+def test_a_state_of_another_version_is_ignored():
+    scorer = SemanticScorer()
+    scorer.restore({"version": 99, "weights": ""})
+    assert scorer.state() == SemanticScorer().state()
+
+
+def test_twin_predictors_let_a_feature_mean_different_things_by_source():
+    scorer = SemanticScorer()
+    for _ in range(150):
+        for parent, context in [(0.9, 1), (0.9, 0), (0.1, 1), (0.1, 0)]:
+            scorer.observe(lead(parent=parent, context_match=context), context == (parent > 0.5))
+    assert prefers(scorer, lead(parent=0.9, context_match=1), lead(parent=0.9))
+    assert prefers(scorer, lead(parent=0.1), lead(parent=0.1, context_match=1))
+
+
+def test_a_template_link_teaches_less():
+    def shift(in_main_text):
+        scorer, link = SemanticScorer(), lead(words=1, in_main_text=in_main_text)
+        probe = lead("http://b.test/", via=2, words=1)
+        before = scorer.priorities([probe])[0]
+        scorer.observe(link, 1.0)
+        return scorer.priorities([probe])[0] - before
+
+    assert 0 < shift(0) < shift(1)
+
+
+def test_neighbours_in_a_directory_and_on_a_page_share_their_luck():
+    scorer = SemanticScorer()
+    for n in range(3):
+        scorer.recall(f"http://a.test/good/{n}", 10, 1.0)
+        scorer.recall(f"http://a.test/bad/{n}", 20, 0.0)
+    assert prefers(scorer, lead("http://a.test/good/new"), lead("http://a.test/bad/new"))
+    assert prefers(scorer, lead(via=10), lead(via=20))
+
+
+def test_a_hosts_recent_history_counts_and_a_crowded_host_gives_way():
+    scorer = SemanticScorer()
+    histories = {"rising": [0, 0, 1, 1], "falling": [1, 1, 0, 0], "huge": [0, 0, 1, 1] * 50}
+    for host, scores in histories.items():
+        for score in scores:
+            scorer.recall(f"http://{host}/", None, score)
+    assert scorer.host_priority("rising") > scorer.host_priority("falling")
+    assert scorer.host_priority("rising") > scorer.host_priority("huge")
+
+
+def test_the_online_model_finds_the_true_weights():
+    generator, truth = np.random.default_rng(0), np.array([2.0, -1.0, 0.0], np.float32)
+    model = OnlineLogistic(np.zeros(3), np.full(3, 4.0))
+    for features in generator.standard_normal((1500, 3), np.float32):
+        model.update(features, generator.random() < 1 / (1 + np.exp(-features @ truth)), 1)
+    assert model.weights == pytest.approx(truth, abs=0.5)
+
+
+def test_an_unknown_strategy_names_the_known_ones():
+    with pytest.raises(InputError, match="semantic, breadth-first"):
+        make_strategy("shark")

@@ -1,0 +1,40 @@
+"""Topics from a few lines of text, and pages to try them on."""
+
+from semcrawl.ontology.model import Concept, Name, NameKind
+from semcrawl.records import Document, Response
+from semcrawl.topic.analysis import Analyser
+from semcrawl.topic.annotation import Annotator
+from semcrawl.topic.compiler import compile_topic
+
+
+def concept(label, parent=None, synonyms=(), names=(), **steering):
+    names = [
+        Name(label, "en", NameKind.LABEL),
+        *(Name(synonym, "en", NameKind.EXACT) for synonym in synonyms),
+        *names,
+    ]
+    parents = (f"urn:x:{parent}",) if parent else ()
+    return Concept(f"urn:x:{label}", label, tuple(names), parents=parents, **steering)
+
+
+def topic_of(*concepts, roots=(), without=()):
+    by_iri = {each.iri: each for each in concepts}
+    return compile_topic(by_iri, [f"urn:x:{root}" for root in roots], frozenset(without))
+
+
+def annotations(topic, text):
+    return Annotator(topic).annotate(Document(text=text, media_type="text/plain"))[1]
+
+
+def labels(topic, text):
+    return [found.label for found in annotations(topic, text)]
+
+
+def analyse(topic, title, body, around="", language="en"):
+    html = (
+        f'<html lang="{language}"><title>{title}</title><body>{around}'
+        f"<main><h1>{title}</h1><p>{body}</p></main></body></html>"
+    )
+    headers = (("Content-Type", "text/html; charset=utf-8"),)
+    response = Response("http://site.test/page", 200, headers, html.encode(), 0)
+    return Analyser(topic).analyse(response)

@@ -1,0 +1,47 @@
+import logging
+
+from semcrawl.errors import SetupError
+from semcrawl.topic import cache
+from semcrawl.topic.cache import prepare_topic
+
+HEAD = """@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix : <urn:x:> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+"""
+
+
+def test_a_topic_is_compiled_again_only_when_it_or_an_import_changes(tmp_path, caplog):
+    main, part = tmp_path / "main.owl", tmp_path / "part.owl"
+    main.write_text(
+        f"{HEAD} # {tmp_path.parent.name}\n<urn:x:main> a owl:Ontology ; "
+        "owl:imports <http://site.test/part.owl> . :Dengue a owl:Class .",
+        encoding="utf-8",
+    )
+
+    def prepare():
+        caplog.clear()
+        with caplog.at_level(logging.INFO):
+            return prepare_topic(main).concept_count, "compiling" in caplog.text
+
+    assert prepare()[0] == 1
+    assert prepare() == (1, False)
+    assert "part.owl" in caplog.text  # the warning about the missing import is kept too
+    part.write_text(f"{HEAD} :Malaria a owl:Class .", encoding="utf-8")
+    assert prepare() == (2, True)
+    part.write_text(f"{HEAD} :Malaria a owl:Class . :Zika a owl:Class .", encoding="utf-8")
+    assert prepare() == (3, True)
+    assert prepare() == (3, False)
+
+
+def test_without_the_embedding_model_it_warns_once_and_goes_on(tmp_path, caplog, monkeypatch):
+    def unavailable():
+        raise SetupError("Could not get the model.")
+
+    (tmp_path / "a.owl").write_text(f"{HEAD} :Dengue a owl:Class .", encoding="utf-8")
+    monkeypatch.setattr(cache, "embedding_model_path", unavailable)
+    cache._missing_parts.cache_clear()
+    try:
+        topics = [prepare_topic(tmp_path / "a.owl") for _ in range(2)]
+    finally:
+        cache._missing_parts.cache_clear()
+    assert caplog.text.count("without embeddings") == 1
+    assert topics[0].load().likeness is None
