@@ -25,6 +25,8 @@ MOST_IN_FLIGHT = 32
 
 # Each page that is fetched but not yet learned from costs harvest, so keep just enough at hand.
 _BACKLOG_PER_WORKER = 2
+_LEAD_PER_PAGE = 0.02
+_LONGEST_HOLD = 3.0  # seconds; a page that takes longer than this may have hung
 _COMMIT_EVERY = 0.5  # seconds
 _SAVE_MODEL_EVERY = 10
 _LONGEST_NAP = 0.1
@@ -51,7 +53,8 @@ class Crawler:
             math.inf if settings.time_limit is None else settings.time_limit
         )
         self._errands = Errands()
-        self._analysing = 0
+        self._submitted = 0
+        self._analysing: dict[int, tuple[int, float]] = {}  # URL id to its turn and time
         self._has_asked = False  # since the last commit
         self._earlier_run: float = read_meta(self.store.db, "active") or 0
         self._committed_at = self._model_saved_at = time.monotonic()
@@ -108,8 +111,20 @@ class Crawler:
         return (
             self.outcomes.spent + in_flight < self._budget
             and in_flight < max(MOST_IN_FLIGHT, 2 * _BACKLOG_PER_WORKER * self.pool.size)
-            and self._analysing < _BACKLOG_PER_WORKER * self.pool.size
+            and not self._is_analysis_behind()
         )
+
+    def _is_analysis_behind(self) -> bool:
+        """Relevant pages take the longest, and quick irrelevant ones mustn't race far past them.
+
+        The longer the crawl, the less a few such pages matter and the more an idle worker does.
+        """
+        backlog = _BACKLOG_PER_WORKER * self.pool.size
+        recently = time.monotonic() - _LONGEST_HOLD
+        turns = (turn for turn, began in self._analysing.values() if began > recently)
+        lead = self._submitted - next(turns, self._submitted)
+        most_lead = backlog + self.outcomes.spent * _LEAD_PER_PAGE
+        return len(self._analysing) >= backlog or lead >= most_lead
 
     def _start(self, visit: Visit) -> None:
         lead, origin = visit.lead, visit.origin
@@ -159,14 +174,15 @@ class Crawler:
             self._analyse(visit, answer)
 
     def _analyse(self, visit: Visit, response: Response) -> None:
-        self._analysing += 1
+        self._analysing[visit.lead.id] = self._submitted, time.monotonic()
+        self._submitted += 1
         self.pool.submit(
             response,
             lambda result: self._errands.post(partial(self._analysed, visit, response, result)),
         )
 
     def _analysed(self, visit: Visit, response: Response, result: Result) -> None:
-        self._analysing -= 1
+        del self._analysing[visit.lead.id]
         if isinstance(result, Page):
             if self.renderer and not visit.is_rendered and _wants_rendering(result):
                 fetch = partial(self.fetcher.get_resource, for_page=response.url)

@@ -50,7 +50,7 @@ def learn_from_marks(folder: CrawlFolder, store: Store, frontier: "Frontier") ->
     if not marks and not record:
         return
     strategy = folder.require_crawl().strategy
-    is_remembered = record and record["strategy"] == strategy and not _is_rescored(db, record)
+    is_remembered = record and record["strategy"] == strategy
     learned = record["learned"] if is_remembered else {}
     changed = []
     for url in sorted({*marks, *learned}):
@@ -64,17 +64,8 @@ def learn_from_marks(folder: CrawlFolder, store: Store, frontier: "Frontier") ->
         _reweigh_links(frontier, changed, marks)
         frontier.rank_all()
         store.save_meta("strategy", {strategy: frontier.scorer.state()})
-    (revision,) = db.execute("SELECT coalesce(max(revision), 0) FROM change").fetchone()
-    store.save_meta("marks", {"strategy": strategy, "revision": revision, "learned": marks})
+    store.save_meta("marks", {"strategy": strategy, "learned": marks})
     db.commit()
-
-
-def _is_rescored(db: sqlite3.Connection, record: Mapping[str, object]) -> bool:
-    """A rescore stores every page again, and starts the model and the links' evidence afresh."""
-    return not db.execute(
-        "SELECT 1 FROM page WHERE id NOT IN (SELECT url FROM change WHERE revision > ?) LIMIT 1",
-        (record["revision"],),
-    ).fetchone()
 
 
 def _page(db: sqlite3.Connection, url: str) -> tuple[int, int] | None:

@@ -124,7 +124,7 @@ class Outcomes:
         is_judged = is_original and not page.flaw
         self.frontier.families.count(lead, is_hit=is_judged and page.relevant)
         if is_judged:
-            self.frontier.scorer.observe(lead, page.score, page.links)
+            self.frontier.scorer.observe(lead, page.score)
             host = host_of(lead.url)
             self.frontier.queues.set_bonus(host, self.frontier.scorer.host_priority(host))
         score = _UNJUDGED_SCORE if page.flaw else page.score

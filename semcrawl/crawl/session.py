@@ -13,7 +13,13 @@ from semcrawl.crawl.fetcher import Fetcher
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.frontier import Frontier
 from semcrawl.crawl.health import HostHealth
-from semcrawl.crawl.inputs import compile_settings_topic, make_transport, merge_settings, seeds_for
+from semcrawl.crawl.inputs import (
+    compile_settings_topic,
+    is_unstarted,
+    make_transport,
+    merge_settings,
+    seeds_for,
+)
 from semcrawl.crawl.loop import Crawler
 from semcrawl.crawl.marks import learn_from_marks
 from semcrawl.crawl.outcomes import Outcomes
@@ -94,7 +100,8 @@ class Session:
         self.renderer = self._start_renderer(tools)
         source = adoption.topic_source(folder, settings, "ontology" in given)
         self.topic = compile_settings_topic(source, fetcher, without)
-        seeds = seeds_for(settings, self.topic, fetcher, is_new=not stored) if will_fetch else []
+        is_new = is_unstarted(folder)
+        seeds = seeds_for(settings, self.topic, fetcher, is_new=is_new) if will_fetch else []
         self.pool = AnalysisPool(self.topic, settings.workers or default_workers())
         resources.callback(self.pool.close)
 
@@ -113,6 +120,7 @@ class Session:
         self.frontier.scorer = make_strategy(self.settings.strategy).scorer
         rescored, store = rescore(self.outcomes, self.pool), self.outcomes.store
         store.save_meta("strategy", {self.settings.strategy: self.frontier.scorer.state()})
+        store.save_meta("marks", None)  # so that the new model is taught them too
         adoption.adopt(self.folder, store, self.topic)
         return rescored
 

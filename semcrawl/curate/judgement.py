@@ -14,6 +14,7 @@ _PART_WORDS = {
     "opening": "concepts in the opening sentence",
     "likeness": "how near the title and lead are to the topic in meaning",
     "other_subject": "how near they are to some other subject",
+    "wording": "how near the words of the whole text are to the topic's",
     "length": "the length of the page",
     "constant": "what every page starts with",
 }

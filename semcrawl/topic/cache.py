@@ -21,7 +21,7 @@ from semcrawl.topic.parts import Part
 if TYPE_CHECKING:
     from semcrawl.topic.topic import Topic
 
-_MOST_CACHED = 100
+_MOST_CACHED = 60
 _ONTOLOGY_SUFFIXES = {".owl", ".rdf", ".xml", ".ttl", ".owx", ".ofn", ".omn", ".obo", ".jsonld"}
 
 log = logging.getLogger(__name__)

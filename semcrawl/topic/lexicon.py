@@ -10,6 +10,7 @@ from semcrawl.language.words import ARTICLES, FUNCTION_WORDS, PUNCTUATION, fold,
 
 LINKING_WORDS = ARTICLES | {"of", "in", "on", "to"}  # may come and go as word order changes
 LONGEST_VARIANT = 6
+_LOOSE = 0.7  # the weight below which a synonym is only related, and its variants too far off
 
 
 class Method(StrEnum):
@@ -107,6 +108,7 @@ class Lexicon:
         if (
             2 <= len(roots) <= LONGEST_VARIANT
             and term.is_listed
+            and term.weight > _LOOSE
             and term.case is Case.ANY
             and not all(word in FUNCTION_WORDS or len(word) < 3 for word in words[1:])
         ):

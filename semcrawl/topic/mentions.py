@@ -15,6 +15,7 @@ from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
 from semcrawl.topic.scanning import Candidate, scan
 
 _LIKELY = 0.5
+_VERY_LIKELY = 0.7  # for a name that only WordNet gives
 _MOST_SWAY = 2.0  # log-odds that a word's other uses can add to one of them, or take from it
 _METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6}
 _SHORT_ACRONYM_STRENGTH = 0.3
@@ -67,12 +68,23 @@ class MentionFinder:
             holders = [around for around in outer if around.end >= reading.end]
             if any(around.node == reading.node for around in holders):
                 continue
-            if holders and reading.method is Method.WORDNET_HYPONYM:
+            if holders and not self._is_meant_too(reading, holders):
                 continue
             readings.append(reading._replace(is_nested=bool(holders)))
             if not reading.objection:
                 outer.append(reading)
         return readings
+
+    def _is_meant_too(self, inner: Reading, holders: list[Reading]) -> bool:
+        """A name's head word is a mention only if the ontology puts its concept above the name's.
+
+        A basal cell carcinoma is a carcinoma, but hay fever is no fever.
+        """
+        if inner.method is Method.WORDNET_HYPONYM:
+            return False
+        is_one_word = " " not in self.sentences.text[inner.start : inner.end]
+        is_head = is_one_word and any(holder.end == inner.end for holder in holders)
+        return not is_head or any(inner.node in self.nodes[h.node].lineage for h in holders)
 
     def _kinship(self, term: Term, branches: Counter[int]) -> float:
         """Of concepts that share a label, prefer the one whose branch the text is about."""
@@ -91,7 +103,7 @@ class MentionFinder:
             candidate.method,
             term.sense,
             strength,
-            objection="" if chance >= _LIKELY else objection,
+            objection="" if chance >= (_LIKELY if term.is_listed else _VERY_LIKELY) else objection,
         )
 
 

@@ -90,7 +90,8 @@ def _variants(lemmas: list[str], lexicon: Lexicon) -> Iterator[Candidate]:
         if root and lemmas[first] not in _NEVER_FIRST:
             for last, run in _runs(first, lemmas, roots):
                 term = lexicon.variants.get(variant_key(run)) if len(run) > 1 else None
-                if term and not _is_verb(last, lemmas):
+                is_cut_off = len(run) <= last - first and not _ends_phrase(last, lemmas, roots)
+                if term and not is_cut_off and not _is_verb(last, lemmas):
                     yield Candidate(first, last, (term,), Method.VARIANT)
                 for resume in _after_other_conjuncts(last, lemmas):
                     for end, rest in _runs(resume, lemmas, roots):

@@ -24,6 +24,7 @@ NAME_WEIGHTS = {
 _WORDNET_SYNONYM_WEIGHT = 0.9
 _PART_WEIGHT = 0.85
 _HYPONYM_WEIGHT = 0.8
+_RELATED = 0.2
 _MOST_HYPONYMS = 3000
 _HYPONYM_SIMILARITY = 0.55  # as a share of the concepts' own senses' nearness to the topic
 
@@ -164,5 +165,6 @@ def _keeps_meaning(compound: Synset, term: Term, senses: SenseChooser) -> bool:
     assert term.ambiguity
     if not wn.ancestors(compound).isdisjoint(senses.chosen[term.node]):
         return True
-    nearest = (term.ambiguity.vectors @ senses.signature(compound)).argmax()
-    return term.ambiguity.senses[nearest].fits_topic or senses.is_on_topic(compound, term)
+    closeness = term.ambiguity.vectors @ senses.signature(compound)
+    is_nearest = term.ambiguity.senses[closeness.argmax()].fits_topic
+    return (is_nearest and closeness.max() > _RELATED) or senses.is_on_topic(compound, term)

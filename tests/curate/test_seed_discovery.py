@@ -146,7 +146,6 @@ def test_a_crawl_searches_once(bare, serve, tmp_path):
     assert site.paths == ["/wiki/infectious_disease_1"]
 
 
-@pytest.mark.xfail(strict=True, reason="Session must pass is_new=is_unstarted(folder)")
 def test_a_crawl_killed_before_its_seeds_were_saved_searches_again(bare, tmp_path):
     folder, transport = CrawlFolder(tmp_path), LoopbackWikipedia()
     folder.save_settings(merge_settings(None, {"ontology": bare, "workers": 1}))

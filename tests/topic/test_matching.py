@@ -92,6 +92,11 @@ def test_a_nested_mention_is_found_too(clinic):
     assert labels(clinic, "A basal cell carcinoma grew.") == ["basal cell carcinoma", "carcinoma"]
 
 
+def test_a_head_word_that_is_no_ancestor_is_no_mention(health):
+    assert labels(health, "Yellow fever is rare.") == ["yellow fever"]
+    assert labels(health, "Lung cancer is not.") == ["lung cancer", "lung", "cancer"]
+
+
 def test_an_abbreviation_means_what_the_text_defines(clinic):
     found = annotations(clinic, "Basal cell carcinoma (BCC) is common. Most BCCs are harmless.")
     short = [(each.text, each.label) for each in found if each.method == "abbreviation"]

@@ -1,0 +1,36 @@
+"""Harvest of the 16 ontology crawls, with everything on or with one part off at a time.
+
+python benchmarks/harvest.py [--without wordnet tree ner embeddings learning]
+"""
+
+import argparse
+import shlex
+from pathlib import Path
+from statistics import mean
+
+from judges import FLAGS, PYTHON, SEMCRAWL, judge, ontology_topics, serve_wiki
+
+from semcrawl.topic.parts import Part
+
+RUN_WITHOUT = shlex.quote(str(Path(__file__).with_name("run_without.py")))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--without", nargs="+", choices=list(Part), default=[None])
+    args = parser.parse_args()
+    web, topics = serve_wiki(), ontology_topics()
+    print(f"{'near/far':20}", *(f"{name:11}" for name in topics), "mean")
+    for part in args.without:
+        command = f"{PYTHON} {RUN_WITHOUT} {part} {FLAGS}" if part else SEMCRAWL
+        print(f"{f'without {part}' if part else 'default':20}", end=" ")
+        harvests = []
+        for topic in topics.values():
+            near, far = (judge(web, topic, start, command)["harvest"] for start in ("near", "far"))
+            harvests += [near, far]
+            print(f"{near:.2f}/{far:.2f}  ", end=" ", flush=True)
+        print(f"{mean(harvests):.3f}")
+
+
+if __name__ == "__main__":
+    main()

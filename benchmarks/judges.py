@@ -1,0 +1,39 @@
+"""The reference data's judge and recorded webs, for the benchmarks that crawl."""
+
+import argparse
+import json
+import runpy
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+BENCH = SHARED / "bench"
+PYTHON = shlex.quote(sys.executable)
+FLAGS = "{topic} {seeds} --max-pages {budget} --crawl {out} --delay 0 --allow-private"
+SEMCRAWL = f"{PYTHON} -m semcrawl run {FLAGS}"
+
+if not BENCH.is_dir():
+    sys.exit(f"The reference data is not in {SHARED}.")
+_webbench = runpy.run_path(str(BENCH / "webbench.py"))
+
+
+def ontology_topics() -> dict[str, dict[str, Any]]:
+    topics = json.loads((BENCH / "topics.json").read_text(encoding="utf-8"))
+    return {topic["name"]: topic for topic in topics if topic["suite"] == "ontology"}
+
+
+def serve_wiki() -> Any:
+    return _webbench["Web"](BENCH / "webs" / "simplewiki.jsonl.xz")
+
+
+def judge(
+    web: Any, topic: dict[str, Any], start: str, command: str = SEMCRAWL, budget: int | None = None
+) -> dict[str, Any]:
+    """One crawl, scored from the server's own log."""
+    options = argparse.Namespace(command=command, budget=budget, timeout=1200)
+    row: dict[str, Any] = _webbench["judge"](web, topic, start, BENCH, options)
+    if row["exit"]:
+        sys.exit(f"The crawl of {topic['name']} failed.")
+    return row
