@@ -80,7 +80,7 @@ class MentionFinder:
 
         A basal cell carcinoma is a carcinoma, but hay fever is no fever.
         """
-        if inner.method is Method.WORDNET_HYPONYM:
+        if inner.method in (Method.WORDNET_HYPONYM, Method.WORDNET_SYNONYM, Method.VARIANT):
             return False
         is_one_word = " " not in self.sentences.text[inner.start : inner.end]
         is_head = is_one_word and any(holder.end == inner.end for holder in holders)

@@ -149,12 +149,20 @@ def _new_readings(literal: list[Candidate], variants: Iterator[Candidate]) -> li
     """The variants that add to what the literal phrases already say."""
     spans = {(candidate.first, candidate.last) for candidate in literal}
     taken = {(i, c.terms[0].node) for c in literal for i in range(c.first, c.last + 1)}
+    joints = {i for c in literal for i in range(c.first, c.last)}  # between token i and the next
     new = []
     for variant in sorted(
         variants, key=lambda v: (v.method is Method.COORDINATION, v.last - v.first)
     ):
         claims = {(i, variant.terms[0].node) for i in range(variant.first, variant.last + 1)}
-        if (variant.first, variant.last) not in spans and taken.isdisjoint(claims):
+        # "small" and "head" are no variant in "a small head circumference".
+        cuts_a_name = variant.last in joints and variant.method is Method.VARIANT
+        cuts_a_name |= variant.first - 1 in joints
+        if (
+            (variant.first, variant.last) not in spans
+            and not cuts_a_name
+            and taken.isdisjoint(claims)
+        ):
             taken |= claims
             new.append(variant)
     return new

@@ -1,5 +1,6 @@
 """Builds the lexicon from the ontology's names and from WordNet."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import median
@@ -24,6 +25,7 @@ NAME_WEIGHTS = {
 _WORDNET_SYNONYM_WEIGHT = 0.9
 _PART_WEIGHT = 0.85
 _HYPONYM_WEIGHT = 0.8
+_BUILDING_BLOCK = 10  # names
 _RELATED = 0.2
 _MOST_HYPONYMS = 3000
 _HYPONYM_SIMILARITY = 0.55  # as a share of the concepts' own senses' nearness to the topic
@@ -54,7 +56,13 @@ def _is_part(spelling: str, name: str) -> bool:
 
 def english_lexicon(named: list[Term], senses: SenseChooser) -> Lexicon:
     terms = [_with_senses(term, senses) for term in named] if senses.is_on else list(named)
-    terms += [*_synonyms(senses), *_hyponyms(senses)]
+    # An ontology that builds many names on a word, such as "cavity", has its own use for it.
+    uses = Counter(word for term in named for word in set(term.spelling.lower().split()))
+    terms += [
+        term
+        for term in (*_synonyms(senses), *_hyponyms(senses))
+        if uses[term.spelling.lower()] < _BUILDING_BLOCK
+    ]
     lexicon = Lexicon(lemmas=_inflections(terms, senses.wordnet))
     lexicon.roots = shared_roots(named, lexicon, senses.wordnet)
     for term in terms:
