@@ -9,7 +9,7 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from semcrawl.ontology.obo_lines import Clause, Stanza, split_stanzas
+from semcrawl.ontology.obo_lines import Clause, Stanza, bracketed_xrefs, split_stanzas
 from semcrawl.ontology.owl_syntax import read_functional
 from semcrawl.ontology.rdf_syntax import Parsed
 from semcrawl.ontology.source import Source, quoted
@@ -65,6 +65,8 @@ _SCOPES = {
 }
 _OLD_SYNONYMS = {f"{scope.lower()}_synonym": iri for scope, iri in _SCOPES.items()}
 _FULL_IRI = re.compile(r"(?:https?|ftp|file|urn):")
+# Other references, to papers and curators, would double the triples of a large ontology.
+_PAGE_XREF = re.compile(r"wikipedia|https?\\?://(?!orcid\.org)", re.IGNORECASE)
 
 
 def read_obo(source: Source) -> Parsed:
@@ -138,14 +140,27 @@ class _Writer:
         elif tag == "xref" and clause.value:
             self._add(subject, OBO_IN_OWL + "hasDbXref", Literal(clause.text().partition(' "')[0]))
         elif tag == "def":
-            self._add(subject, OBO + "IAO_0000115", Literal(clause.quotation()[0]))
+            self._add_sourced(subject, OBO + "IAO_0000115", *clause.quotation())
         elif tag == "synonym" or tag in _OLD_SYNONYMS:
             text, rest = clause.quotation()
-            self._add(subject, _OLD_SYNONYMS.get(tag) or _scope(clause, rest), Literal(text))
+            self._add_sourced(subject, _OLD_SYNONYMS.get(tag) or _scope(clause, rest), text, rest)
         elif tag == "is_obsolete" and clause.is_true():
             self._add(subject, OWL + "deprecated", Literal(True))
         elif tag == "property_value":
             self._add_property_value(subject, clause)
+
+    def _add_sourced(self, subject: NamedNode, predicate: str, text: str, rest: str) -> None:
+        """A definition or synonym, with those of its references that may serve as seeds."""
+        self._add(subject, predicate, Literal(text))
+        xrefs = bracketed_xrefs(rest) if _PAGE_XREF.search(rest) else []
+        if pages := list(filter(_PAGE_XREF.search, xrefs)):
+            axiom = BlankNode()
+            self._add(axiom, TYPE, NamedNode(OWL + "Axiom"))
+            self._add(axiom, OWL + "annotatedSource", subject)
+            self._add(axiom, OWL + "annotatedProperty", NamedNode(predicate))
+            self._add(axiom, OWL + "annotatedTarget", Literal(text))
+            for page in pages:
+                self._add(axiom, OBO_IN_OWL + "hasDbXref", Literal(page))
 
     def _add_property_value(self, subject: NamedNode, clause: Clause) -> None:
         name, first, *others = clause.words(2)

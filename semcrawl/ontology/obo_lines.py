@@ -21,6 +21,8 @@ _TAG = re.compile(r"([A-Za-z][\w-]*)\s*:\s*(.*)")
 _QUOTATION = re.compile(r'\s*"((?:[^"\\]++|\\.)*+)"\s*(.*)')
 _COMMENT = re.compile(r"(?:^|\s)!.*")
 _QUALIFIERS = re.compile(r"\s\{[\w:/#.-]+\s*=.*\}$")
+_XREFS = re.compile(r'[^\[!{]*\[((?:[^"\]\\]++|\\.|"(?:[^"\\]++|\\.)*+")*+)\]')
+_XREF = re.compile(r'((?:[^",\\]++|\\.)++)(?:"(?:[^"\\]++|\\.)*+")?')
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 
 
@@ -99,6 +101,12 @@ def split_stanzas(source: Source) -> list[Stanza]:
         stanza.id = _identifier(source, stanza)
     _warn_of_unknown_tags(source, stanzas)
     return stanzas
+
+
+def bracketed_xrefs(rest: str) -> list[str]:
+    """The references of `EXACT [PMID:1, Wikipedia:Rhea "a description"]`."""
+    listed = _XREFS.match(rest)
+    return [_unescaped(xref.strip()) for xref in _XREF.findall(listed[1])] if listed else []
 
 
 def _kind(source: Source, number: int, line: str) -> str:

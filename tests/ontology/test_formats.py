@@ -14,7 +14,10 @@ from semcrawl.ontology import source
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.ontology.model import Concept, Name, NameKind
+from semcrawl.ontology.statements import Statements
+from semcrawl.vocabulary import OBO_IN_OWL, OWL
 
+XREF = OBO_IN_OWL + "hasDbXref"
 FORMATS = ["rdf", "owx", "ttl", "ofn", "omn", "obo", "jsonld"]
 BIRD, RHEA = "http://example.org/birds#Bird", "http://example.org/birds#Rhea"
 BIRDS = {
@@ -285,6 +288,25 @@ instance_of: ZOO:0000001
     assert ontology.concepts["http://example.org/ex/jonathan"].parents == (bird.iri,)
     assert ontology.concepts["http://example.org/ex/1"].parents == ("http://example.org/ex/2",)
     assert len(ontology.concepts) == 5
+
+
+def test_obo_keeps_the_references_that_name_web_pages(load):
+    ontology = load(r"""[Term]
+id: ZOO:1
+def: "A [large] bird." [PMID:1, url:http\://a.example/x\,y "see [1], too", Wikipedia:Rhea] {a="b"}
+synonym: "nandu" EXACT layperson [https://orcid.org/0000-0000, http://b.example/] ! [http://no]
+synonym: "choique" EXACT [PMID:2]
+synonym: "suri" EXACT ! [http://no.example/]
+""")
+    statements = Statements(ontology.triples)
+    assert {
+        statements.values(axiom, OWL + "annotatedTarget")[0]: statements.values(axiom, XREF)
+        for axiom, _ in statements.pairs(OWL + "annotatedSource")
+    } == {
+        "A [large] bird.": ["Wikipedia:Rhea", "url:http://a.example/x,y"],
+        "nandu": ["http://b.example/"],
+    }
+    assert len(ontology.concepts) == 1
 
 
 def test_find_ontology_prefers_a_file_to_the_bundled_one(tmp_path, monkeypatch):
