@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from simplewiki import SHARED, crawl_once, read_topic
+from judges import crawl_once, ontology_topics
 
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.facts.relations import read_relations
@@ -74,14 +74,13 @@ def report(sample: list[Found], labels: dict[tuple[str, ...], bool]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--shared", type=Path, default=SHARED, help="the reference data")
     parser.add_argument("--work", type=Path, help="keep the crawl here, and use it again")
     parser.add_argument("--unlabelled", action="store_true", help="show what needs a label")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = CrawlFolder(Path(args.work or scratch, "facts"))
-        seeds = read_topic(args.shared, "disease")["seeds"]["near"]
-        crawl_once(args.shared, folder.path, "health.owl", seeds, PAGES)
+        seeds = ontology_topics()["disease"]["seeds"]["near"]
+        crawl_once(folder.path, "health.owl", seeds, PAGES)
         facts = all_facts(folder)
     with LABELS.open(encoding="utf-8", newline="") as file:
         labels = {tuple(row[:-1]): row[-1] == "right" for row in list(csv.reader(file))[1:]}

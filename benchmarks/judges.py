@@ -37,3 +37,14 @@ def judge(
     if row["exit"]:
         sys.exit(f"The crawl of {topic['name']} failed.")
     return row
+
+
+def crawl_once(folder: Path, ontology: Path | str, seeds: list[str], pages: int) -> None:
+    """Crawls the wiki into a folder. One that holds a finished crawl is kept as it is."""
+    from semcrawl import Crawl
+
+    done = folder.with_name(folder.name + ".done")
+    if not done.exists():
+        urls = list(map(serve_wiki().url, seeds))
+        Crawl(folder).run(ontology, seeds=urls, max_pages=pages, delay=0, workers=1)
+        done.touch()

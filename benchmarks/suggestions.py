@@ -14,7 +14,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from simplewiki import SHARED, crawl_once, read_topic
+from judges import BENCH, crawl_once, ontology_topics
 
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.session import open_session
@@ -86,7 +86,6 @@ def print_row(name: str, counts: Counter[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--shared", type=Path, default=SHARED, help="the reference data")
     parser.add_argument("--topics", nargs="+", default=TOPICS)
     parser.add_argument("--splits", nargs="+", type=int, default=[1, 2, 3], help="random seeds")
     parser.add_argument("--work", type=Path, help="keep the crawls here, and use them again")
@@ -96,12 +95,9 @@ def main() -> None:
     total: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for name in args.topics:
-            topic, full = (
-                read_topic(args.shared, name),
-                CrawlFolder(Path(args.work or scratch, name)),
-            )
-            ontology, pages = args.shared / "bench" / topic["ontology"], 2 * len(topic["relevant"])
-            crawl_once(args.shared, full.path, ontology, topic["seeds"]["near"], pages)
+            topic, full = ontology_topics()[name], CrawlFolder(Path(args.work or scratch, name))
+            ontology, pages = BENCH / topic["ontology"], 2 * len(topic["relevant"])
+            crawl_once(full.path, ontology, topic["seeds"]["near"], pages)
             with closing(full.connect_to_read()) as db:
                 known = Terminology(load_ontology(full.ontology), db)
             counts = sum((measure(full, known, n, args.verbose) for n in args.splits), Counter())
