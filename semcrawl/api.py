@@ -34,6 +34,7 @@ class RunOptions(TypedDict, total=False):
     include_urls: Sequence[str]
     exclude_urls: Sequence[str]
     strategy: str
+    classifier: str
     delay: float
     timeout: float
     contact: str
@@ -56,14 +57,16 @@ class Crawl:
         ontology: FilePath | None = None,
         *,
         retry_failed: bool = False,
+        cluster: str | None = None,
         on_progress: Callable[[Status], None] | None = None,
         **options: Unpack[RunOptions],
     ) -> Status:
         """Start the crawl, or go on with it. Options that aren't given keep their stored values."""
+        from semcrawl.crawl.analysts import cluster_analysts
         from semcrawl.crawl.session import open_session
 
         given = dict(options) | ({} if ontology is None else {"ontology": os.fspath(ontology)})
-        with open_session(self._folder, given) as session:
+        with open_session(self._folder, given, analysts=cluster_analysts(cluster)) as session:
             if retry_failed:
                 session.retry_failures()
             return session.crawl(on_progress)

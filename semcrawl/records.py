@@ -153,6 +153,8 @@ class Link(NamedTuple):
     likeness: float  # of its words to the topic by embedding, in standard deviations
     nearness: float  # of its words to the nearest concepts' names
     vector: bytes  # its words' embedding; empty without the model, or for a hopeless link
+    title: str = ""
+    start: int = -1  # as in Anchor
 
 
 @dataclass(frozen=True, slots=True)

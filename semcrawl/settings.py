@@ -58,7 +58,10 @@ class Settings:
         (), "--exclude-url", "TEXT", "follow no link that contains this; * stands for anything"
     )
     strategy: str = _setting(
-        "semantic", "--strategy", "NAME", "how links are ranked: semantic or breadth-first"
+        "semantic", "--strategy", "NAME", "how links are ranked: see `semcrawl strategies`"
+    )
+    classifier: str = _setting(
+        "", "--classifier", "NAME", "the page classifier, for a strategy that trains one"
     )
     delay: float = _setting(
         1.0, "--delay", "SECONDS", "the pause between two requests to one host", least=0

@@ -15,6 +15,13 @@ def add_crawl_flag(parser: argparse.ArgumentParser, default: str = DEFAULT_FOLDE
     )
 
 
+def add_cluster_flag(parser: argparse.ArgumentParser) -> None:
+    """Not a stored setting: a scheduler can run code here, so no crawl folder may choose one."""
+    parser.add_argument(
+        "--cluster", metavar="ADDRESS", help="analyse pages on this Dask scheduler's workers"
+    )
+
+
 def add_setting_flags(parser: argparse.ArgumentParser, only: Collection[str] | None = None) -> None:
     """A flag that isn't given leaves no trace, so the stored setting holds."""
     for setting in fields(Settings):

@@ -2,21 +2,26 @@
 
 import argparse
 
-from semcrawl.cli.flags import add_crawl_flag, add_setting_flags, given_settings
+from semcrawl.cli.flags import add_cluster_flag, add_crawl_flag, add_setting_flags, given_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_crawl_flag(parser)
     add_setting_flags(parser, only=("ontology",))
+    add_cluster_flag(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.cli.summary import print_rescored
+    from semcrawl.crawl.analysts import cluster_analysts
     from semcrawl.crawl.folder import CrawlFolder
     from semcrawl.crawl.session import open_session
 
     folder = CrawlFolder(args.crawl)
     folder.require_crawl()
-    with open_session(folder, given_settings(args), args.transport, will_fetch=False) as session:
+    analysts = cluster_analysts(args.cluster)
+    with open_session(
+        folder, given_settings(args), args.transport, will_fetch=False, analysts=analysts
+    ) as session:
         print_rescored(session.rescored or session.rescore(), most=None)
     return 0

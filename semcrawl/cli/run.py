@@ -5,12 +5,13 @@ import gc
 import os
 from pathlib import Path
 
-from semcrawl.cli.flags import add_crawl_flag, add_setting_flags, given_settings
+from semcrawl.cli.flags import add_cluster_flag, add_crawl_flag, add_setting_flags, given_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_crawl_flag(parser)
     add_setting_flags(parser)
+    add_cluster_flag(parser)
     parser.add_argument(
         "--seeds",
         dest="seed_files",
@@ -28,6 +29,7 @@ def execute(args: argparse.Namespace) -> int:
     _spare_the_processor()
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_summary
+    from semcrawl.crawl.analysts import cluster_analysts
     from semcrawl.crawl.folder import CrawlFolder
     from semcrawl.crawl.session import open_session
     from semcrawl.web.seeds import read_seed_file
@@ -35,7 +37,8 @@ def execute(args: argparse.Namespace) -> int:
     given = given_settings(args)
     for file in args.seed_files:
         given["seeds"] = [*given.get("seeds", ()), *read_seed_file(Path(file))]
-    with open_session(CrawlFolder(args.crawl), given, args.transport) as session:
+    analysts = cluster_analysts(args.cluster)
+    with open_session(CrawlFolder(args.crawl), given, args.transport, analysts=analysts) as session:
         if session.rescored:
             print_rescored(session.rescored)
         if args.retry_failed:

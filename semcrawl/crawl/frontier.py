@@ -1,8 +1,9 @@
 """Every URL that the crawl knows, what became of it, and which to fetch next."""
 
+import json
 import math
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from semcrawl.crawl.families import Families
 from semcrawl.crawl.leads import Known, LeadTable
@@ -10,8 +11,9 @@ from semcrawl.crawl.queues import FIRST, HostQueues
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.scope import Scope
 from semcrawl.records import Link, Reason
-from semcrawl.strategies.base import LinkScorer
+from semcrawl.strategies.base import NEVER, LinkScorer
 from semcrawl.strategies.evidence import Lead, Parent
+from semcrawl.strategies.view import SeenPage
 from semcrawl.web.urls import origin_of
 
 _REVIVABLE = (Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG)
@@ -105,10 +107,25 @@ class Frontier:
         """The best lead whose host is ready, and its priority. It stays queued until taken."""
         while chosen := self.queues.choose(self.scorer.patience, least):
             lead, priority = self.lead(chosen[0]), chosen[1]
-            if priority >= FIRST or (fresh := self._priorities([lead])[0]) > priority - _STALE:
+            if priority >= FIRST:
                 return lead, priority
-            self.enqueue([lead], fresh)
+            fresh = self._priorities([lead])[0]
+            if fresh < NEVER / 2:
+                self.settle(lead, State.SKIPPED, Reason.TUNNEL_TOO_LONG)
+            elif fresh <= priority - _STALE:
+                self.enqueue([lead], fresh)
+            else:
+                if self.scorer.takes_batches:
+                    self.enqueue(self._queued(self.scorer.batch(lead)), FIRST)
+                return lead, priority
         return None
+
+    def show(self, page: SeenPage) -> None:
+        """Let a strategy that reads pages have this one."""
+        if self.scorer.read(page):
+            self.rank_all()
+        else:
+            self.enqueue(self._queued(link.target for link in page.links))
 
     def lead(self, url_id: int) -> Lead:
         return self.leads("url.id = ?", url_id)[0]
@@ -188,6 +205,10 @@ class Frontier:
         self._ranked_up_to = 0
         while not self.rank_part():
             pass
+
+    def _queued(self, ids: Iterable[int]) -> list[Lead]:
+        wanted = "state = ? AND url.id IN (SELECT value FROM json_each(?))"
+        return self.leads(wanted, State.QUEUED, json.dumps(list(ids)))
 
     def _priorities(self, leads: Sequence[Lead]) -> list[float]:
         ranks = zip(leads, self.scorer.priorities(leads), strict=True)

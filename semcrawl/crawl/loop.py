@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from semcrawl.crawl.analysts import Analysts
 from semcrawl.crawl.errands import Errands
 from semcrawl.crawl.fetcher import RobotsFile
 from semcrawl.crawl.outcomes import Outcomes, Visit
-from semcrawl.crawl.pool import AnalysisPool, Result
+from semcrawl.crawl.pool import Result
 from semcrawl.crawl.queues import REVISIT
 from semcrawl.crawl.report import Stop
 from semcrawl.crawl.store import read_meta, read_response
@@ -38,11 +39,14 @@ class Crawler:
         self,
         settings: Settings,
         outcomes: Outcomes,
-        pool: AnalysisPool,
+        pool: Analysts,
         renderer: "Renderer | None",
         *,
         only_revisits: bool = False,
+        in_flight: int | None = None,
     ) -> None:
+        """`in_flight` fixes how many pages may be under way. With 1, a crawl is repeatable."""
+        self._fixed_in_flight = in_flight
         self.settings, self.outcomes, self.pool, self.renderer = settings, outcomes, pool, renderer
         self.store, self.frontier = outcomes.store, outcomes.frontier
         self.fetcher, self.queues = outcomes.fetcher, self.frontier.queues
@@ -108,9 +112,12 @@ class Crawler:
 
     def _has_room(self) -> bool:
         in_flight = len(self.queues.taken)
+        if self.outcomes.spent + in_flight >= self._budget:
+            return False
+        if self._fixed_in_flight:
+            return in_flight < self._fixed_in_flight
         return (
-            self.outcomes.spent + in_flight < self._budget
-            and in_flight < max(MOST_IN_FLIGHT, 2 * _BACKLOG_PER_WORKER * self.pool.size)
+            in_flight < max(MOST_IN_FLIGHT, 2 * _BACKLOG_PER_WORKER * self.pool.size)
             and not self._is_analysis_behind()
         )
 

@@ -9,7 +9,8 @@ from semcrawl.crawl.health import HostHealth
 from semcrawl.crawl.queues import FIRST, REVISIT
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.store import Store
-from semcrawl.records import Page, Reason, Response
+from semcrawl.crawl.view import CrawlView
+from semcrawl.records import Anchor, Page, Reason, Response
 from semcrawl.strategies.evidence import Lead, Parent
 from semcrawl.web.transport import FetchError, redirect_target
 from semcrawl.web.urls import host_of, normalize_url, origin_of
@@ -44,10 +45,15 @@ class Visit(NamedTuple):
 
 class Outcomes:
     def __init__(
-        self, store: Store, frontier: Frontier, health: HostHealth, fetcher: Fetcher
+        self,
+        store: Store,
+        frontier: Frontier,
+        health: HostHealth,
+        fetcher: Fetcher,
+        view: CrawlView,
     ) -> None:
         self.store, self.frontier, self.health, self.fetcher = store, frontier, health, fetcher
-        self.spent = 0
+        self.view, self.spent = view, 0
         self.recount()
         self.refreshed: Counter[str] = Counter()
         self.bad_origins: dict[str, FetchError] = {}
@@ -132,6 +138,9 @@ class Outcomes:
         links = () if page.flaw in (Reason.BOT_CHALLENGE, Reason.SOFT_NOT_FOUND) else page.links
         targets = self.frontier.add_links(lead, Parent.of(score, links), links, distance)
         self.store.save_links(lead.id, targets)
+        if self.frontier.scorer.reads_pages:
+            anchors = [Anchor(link.url, link.text, link.title, link.start) for link in links]
+            self.frontier.show(self.view.page(lead.id, anchors, is_judged))
 
     def take_in_listing(self, lead: Lead, listing: Page) -> None:
         parent = Parent.of(_UNJUDGED_SCORE, listing.links)

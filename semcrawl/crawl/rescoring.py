@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from semcrawl.crawl.analysts import Analysts
 from semcrawl.crawl.frontier import Frontier
 from semcrawl.crawl.outcomes import Outcomes
-from semcrawl.crawl.pool import AnalysisPool, Result
+from semcrawl.crawl.pool import Result
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.store import Store, read_response
 from semcrawl.errors import SemcrawlError
@@ -22,7 +23,7 @@ class Rescored(NamedTuple):
     left: list[str]
 
 
-def rescore(outcomes: Outcomes, pool: AnalysisPool) -> Rescored:
+def rescore(outcomes: Outcomes, pool: Analysts) -> Rescored:
     """Replay the crawl in its order, so that the links' evidence and the model are made anew.
 
     Nothing is committed here: an interruption leaves the crawl as it was.
@@ -64,7 +65,7 @@ def _relevant_urls(store: Store) -> set[str]:
     return {url for (url,) in store.db.execute(query)}
 
 
-def _analyse(store: Store, pool: AnalysisPool, ids: Sequence[int]) -> Iterator[tuple[int, Page]]:
+def _analyse(store: Store, pool: Analysts, ids: Sequence[int]) -> Iterator[tuple[int, Page]]:
     """In order, a few ahead."""
     pending: deque[tuple[int, str, queue.SimpleQueue[Result]]] = deque()
     remaining = deque(ids)

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from semcrawl.crawl import adoption
+from semcrawl.crawl.analysts import AnalystsMaker
+from semcrawl.crawl.briefing import make_briefing, recall
 from semcrawl.crawl.fetcher import Fetcher
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.frontier import Frontier
@@ -63,6 +65,7 @@ def open_session(
     without: frozenset[Part] = frozenset(),
     *,
     will_fetch: bool = True,
+    analysts: AnalystsMaker | None = None,
 ) -> Iterator["Session"]:
     """`given` overrides the stored settings. Nothing is written until it has been checked.
 
@@ -70,7 +73,7 @@ def open_session(
     """
     with ExitStack() as resources:
         try:
-            yield Session(folder, given, transport, without, will_fetch, resources)
+            yield Session(folder, given, transport, without, will_fetch, analysts, resources)
         except sqlite3.Error as error:
             raise folder.database_error(error) from error
 
@@ -83,13 +86,14 @@ class Session:
         transport: Transport | None,
         without: frozenset[Part],
         will_fetch: bool,
+        analysts: AnalystsMaker | None,
         resources: ExitStack,
     ) -> None:
         self.folder, self._resources = folder, resources
         stored = self._open_folder() if folder.stored_settings() else None
         settings = self.settings = merge_settings(stored, given)
         tools = settings if will_fetch else replace(settings, render=False, replay="", ca_bundle="")
-        strategy = make_strategy(settings.strategy)
+        strategy = make_strategy(settings.strategy, settings.classifier)
         strategy.scorer.learns &= Part.LEARNING not in without
         scope = Scope(settings, strategy.longest_tunnel)
         politeness = Politeness(0 if settings.replay else settings.delay)
@@ -102,7 +106,7 @@ class Session:
         self.topic = compile_settings_topic(source, fetcher, without)
         is_new = is_unstarted(folder)
         seeds = seeds_for(settings, self.topic, fetcher, is_new=is_new) if will_fetch else []
-        self.pool = AnalysisPool(self.topic, settings.workers or default_workers())
+        self.pool = (analysts or AnalysisPool)(self.topic, settings.workers or default_workers())
         resources.callback(self.pool.close)
 
         if not stored:
@@ -110,7 +114,11 @@ class Session:
         store = Store(self.db)
         store.save_downloads(fetcher.downloads)
         self.frontier = Frontier(self.db, HostQueues(self.db, politeness), scope, strategy.scorer)
-        self.outcomes = Outcomes(store, self.frontier, HostHealth(self.db, politeness), fetcher)
+        self._briefing, view = make_briefing(self.db, settings, self.topic)
+        strategy.scorer.begin(self._briefing)
+        health = HostHealth(self.db, politeness)
+        self.outcomes = Outcomes(store, self.frontier, health, fetcher, view)
+        self.in_flight: int | None = None  # fixes what the loop otherwise works out
         self.rescored: Rescored | None = None
         self._follow_topic(is_own_copy=source is not settings)
         self._follow_settings(stored or settings, seeds)
@@ -118,6 +126,7 @@ class Session:
     def rescore(self) -> Rescored:
         """Call this before crawling: the strategy learns from the stored pages afresh."""
         self.frontier.scorer = make_strategy(self.settings.strategy).scorer
+        self.frontier.scorer.begin(self._briefing)
         rescored, store = rescore(self.outcomes, self.pool), self.outcomes.store
         store.save_meta("strategy", {self.settings.strategy: self.frontier.scorer.state()})
         store.save_meta("marks", None)  # so that the new model is taught them too
@@ -188,19 +197,7 @@ class Session:
             return
         if not is_own_copy or read_meta(self.db, "topic") is None:
             adoption.adopt(self.folder, store, self.topic)
-        self._recall()
-
-    def _recall(self) -> None:
-        scorer, queues = self.frontier.scorer, self.frontier.queues
-        if state := (read_meta(self.db, "strategy") or {}).get(self.settings.strategy):
-            scorer.restore(state)
-        for row in self.db.execute(
-            "SELECT url, via, score FROM page JOIN url USING (id) WHERE reason IS NULL "
-            "ORDER BY position"
-        ):
-            scorer.recall(*row)
-        for host in queues.host_names():
-            queues.set_bonus(host, scorer.host_priority(host))
+        recall(self.frontier, self.outcomes.view, self.settings.strategy)
 
     def _follow_settings(self, stored: Settings, seeds: list[str]) -> None:
         """Bring the frontier in line with the settings that this run changes."""
@@ -233,7 +230,12 @@ class Session:
         health.resume()
         learn_from_marks(self.folder, self.outcomes.store, self.frontier)
         crawler = Crawler(
-            self.settings, self.outcomes, self.pool, self.renderer, only_revisits=only_revisits
+            self.settings,
+            self.outcomes,
+            self.pool,
+            self.renderer,
+            only_revisits=only_revisits,
+            in_flight=self.in_flight,
         )
         tally = Tally(self.db)
 

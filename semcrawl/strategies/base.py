@@ -1,11 +1,15 @@
-"""What a strategy is: a link scorer and a tunnelling rule. Pages are judged by the topic."""
+"""What the crawl asks of a strategy. `combination` builds one from the three usual parts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from semcrawl.strategies.evidence import Lead
+from semcrawl.strategies.view import Briefing, SeenPage
+
+# The priority of a lead that is not to be fetched, unless another link to it changes that.
+NEVER = -1e9
 
 
 class LinkScorer:
@@ -15,8 +19,16 @@ class LinkScorer:
     patience = math.inf
     # Whether priorities go stale, so that the frontier must be ranked again from time to time.
     learns = False
+    # Whether `read` and `reread` are called, which costs the crawl some time for each page.
+    reads_pages = False
+    # Whether `batch` is called.
+    takes_batches = False
+
+    def begin(self, briefing: Briefing) -> None:
+        """Called once, before anything else."""
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:
+        """NEVER, or less than 10,000 in size. Some leads come from no page: a sitemap's, say."""
         raise NotImplementedError
 
     def host_priority(self, host: str) -> float:
@@ -25,6 +37,19 @@ class LinkScorer:
 
     def observe(self, lead: Lead, score: float) -> None:
         """The lead was fetched and judged. Errors, walls and duplicates are never observed."""
+
+    def read(self, page: SeenPage) -> bool:
+        """A page was fetched. Its links are then ranked again, and on True all leads are."""
+        return False
+
+    def reread(self, pages: Iterable[SeenPage]) -> None:
+        """On a resume: the pages of earlier runs, in order. All leads are then ranked again."""
+        for page in pages:
+            self.read(page)
+
+    def batch(self, best: Lead) -> Iterable[int]:
+        """`best` is next. The leads with these ids follow it, whatever is found meanwhile."""
+        return ()
 
     def correct(self, lead: Lead, is_relevant: bool) -> None:
         """The user has marked the page, which counts for more than any score."""

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from semcrawl.records import LINK_VECTOR_SCALE, LINK_VECTOR_SIZE
-from semcrawl.strategies.base import LinkScorer
+from semcrawl.strategies.base import LinkScorer, Strategy
 from semcrawl.strategies.evidence import Evidence, Lead
 from semcrawl.strategies.neighbourhood import Neighbourhood
 from semcrawl.strategies.online import Array, OnlineLogistic
 from semcrawl.web.urls import host_of
+
+LONGEST_TUNNEL = 4
 
 _STATE_VERSION = 1
 
@@ -49,6 +51,11 @@ _TEMPLATE_TRUST = 0.3
 _MARK_WORTH = 8  # pages
 _HOST = slice(2 * len(PRIOR), 2 * len(PRIOR) + len(_HOST_PRIOR))
 _VECTOR = slice(_HOST.stop, _HOST.stop + LINK_VECTOR_SIZE)
+
+
+def semantic() -> Strategy:
+    """The default: a link model that starts from the topic and learns from each page."""
+    return Strategy(SemanticScorer(), LONGEST_TUNNEL)
 
 
 class SemanticScorer(LinkScorer):

@@ -92,6 +92,8 @@ class LinkReader:
                     position,
                     own_words.gloss_match,
                     *self._embedded.get(own_words.phrase, _Embedded()),
+                    anchor.title[:_LONGEST_WORDS],
+                    anchor.start,
                 )
             )
         return tuple(links)

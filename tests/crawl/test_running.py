@@ -9,7 +9,7 @@ from semcrawl.cli.main import main
 from semcrawl.crawl import session
 from semcrawl.crawl.store import read_meta
 from semcrawl.records import Response
-from semcrawl.strategies.catalogue import LONGEST_TUNNEL
+from semcrawl.strategies.semantic import LONGEST_TUNNEL
 from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub, irrelevant, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
 

@@ -108,6 +108,6 @@ def test_the_online_model_finds_the_true_weights():
     assert model.weights == pytest.approx(truth, abs=0.5)
 
 
-def test_an_unknown_strategy_names_the_known_ones():
-    with pytest.raises(InputError, match="semantic, breadth-first"):
-        make_strategy("shark")
+def test_an_unknown_strategy_gets_a_guess():
+    with pytest.raises(InputError, match='Did you mean "shark"'):
+        make_strategy("shak")

@@ -10,7 +10,7 @@ from semcrawl.crawl.marks import learn_from_marks, read_marks, save_mark
 from semcrawl.crawl.session import open_session
 from semcrawl.crawl.store import read_meta
 from semcrawl.errors import CrawlError
-from semcrawl.strategies.catalogue import LONGEST_TUNNEL
+from semcrawl.strategies.semantic import LONGEST_TUNNEL
 from tests.sites import Site
 
 STEPS = "abcdefghijklmnop"[: LONGEST_TUNNEL + 2]

@@ -1,0 +1,43 @@
+"""Tells a strategy about its crawl, and on a resume about the pages of earlier runs."""
+
+import sqlite3
+from functools import cache
+
+from semcrawl.crawl.frontier import Frontier
+from semcrawl.crawl.store import read_meta
+from semcrawl.crawl.view import CrawlView
+from semcrawl.settings import Settings
+from semcrawl.strategies.view import Branch, Briefing
+from semcrawl.topic.cache import CompiledTopic
+
+
+def make_briefing(
+    db: sqlite3.Connection, settings: Settings, topic: CompiledTopic
+) -> tuple[Briefing, CrawlView]:
+    @cache
+    def concepts() -> list[Branch]:
+        rows = [row for row in topic.tree() if row[2] == "topic"]
+        own = {row[0] for row in rows}
+        return [
+            Branch(iri, label, tuple(parent for parent in parents if parent in own))
+            for iri, label, _, parents in rows
+        ]
+
+    view = CrawlView(db, {})
+    return Briefing(view, concepts, classifier=settings.classifier), view
+
+
+def recall(frontier: Frontier, view: CrawlView, strategy: str) -> None:
+    scorer, db = frontier.scorer, frontier.db
+    if state := (read_meta(db, "strategy") or {}).get(strategy):
+        scorer.restore(state)
+    for row in db.execute(
+        "SELECT url, via, score FROM page JOIN url USING (id) WHERE reason IS NULL "
+        "ORDER BY position"
+    ):
+        scorer.recall(*row)
+    if scorer.reads_pages:
+        scorer.reread(view.stored_pages())
+        frontier.rank_all()
+    for host in frontier.queues.host_names():
+        frontier.queues.set_bonus(host, scorer.host_priority(host))

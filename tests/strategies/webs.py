@@ -1,0 +1,17 @@
+"""Crawls a small web one page at a time, so that only the strategy decides the order."""
+
+from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.crawl.session import open_session
+from tests.crawl.pages import FEVERS
+from tests.crawl.runs import InlinePool
+
+
+def crawl_order(site, folder, strategy, *, seeds=("/",), **settings):
+    """The paths requested by this run, in order. The same folder again resumes the crawl."""
+    given = {"ontology": str(FEVERS), "strategy": strategy, "delay": 0, **settings}
+    given["seeds"] = [site.url(path) for path in seeds]
+    before = len(site.paths)
+    with open_session(CrawlFolder(folder), given, analysts=InlinePool) as session:
+        session.in_flight = 1
+        session.crawl()
+    return site.paths[before:]
