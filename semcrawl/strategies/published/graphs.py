@@ -22,7 +22,7 @@ def pagerank(
 
     graph = _graph(edges)
     jumps = {node: weight for node, weight in (personal or {}).items() if weight and node in graph}
-    # networkx multiplies its tolerance by the number of nodes, which would stop a large graph early.
+    # networkx multiplies the tolerance by the number of nodes, and would stop a large graph early.
     tolerance = 1e-4 / max(1, len(graph))
     return dict(networkx.pagerank(graph, _DAMPING, jumps or None, max_iter=200, tol=tolerance))
 
