@@ -63,5 +63,8 @@ class Classifier:
             self._model = TextModel(self.name, samples, labels, self._lsi, self._select)
 
     def probabilities(self, samples: Sequence[Mapping[str, float]]) -> list[float]:
-        """That each is of the class True. Ask for many at once: a call has a fixed cost."""
+        """That each is of the class True; just under a half for one with no known feature.
+
+        Ask for many at once: a call has a fixed cost.
+        """
         return self._model.probabilities(samples) if samples else []
