@@ -27,6 +27,8 @@ COMMANDS = (
     "suggest",
     "rescore",
     "refresh",
+    "strategies",
+    "compare",
     "demo",
     "setup",
 )

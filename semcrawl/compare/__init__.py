@@ -1,0 +1,1 @@
+"""Runs several strategies on equal terms, fetching and analysing each page once."""

@@ -1,0 +1,127 @@
+"""A transport that asks the web once, and gives every strategy the same answers."""
+
+import json
+import sqlite3
+import threading
+import zlib
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from semcrawl.crawl.fetcher import asked_rest
+from semcrawl.crawl.politeness import Politeness
+from semcrawl.errors import CrawlError
+from semcrawl.records import Reason, Request, Response
+from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
+from semcrawl.web.transport import FetchError, Transport, redirect_target
+from semcrawl.web.urls import host_of, normalize_url, origin_of
+
+_LONGEST_WAIT = 60
+_SCHEMA = """CREATE TABLE IF NOT EXISTS answer (
+    url TEXT PRIMARY KEY, status INTEGER, headers TEXT, body BLOB, fetched_at REAL)"""
+
+
+class Recording:
+    """Final answers are kept in a file. Failures and robots.txt hold for this comparison only.
+
+    Those are kept in order, so a strategy's second try gets what the first strategy's did.
+    The crawls run with no delay, and only a request that reaches the web waits for its turn.
+    """
+
+    def __init__(self, transport: Transport, delay: float | None, path: Path) -> None:
+        """A `delay` of None is for an archive, where not even robots.txt can ask for one."""
+        self._transport, self._politeness = transport, Politeness(delay or 0)
+        self._obeys_crawl_delay = delay is not None
+        self.first_url = getattr(transport, "first_url", None)  # an archive's seed
+        self._robots_of: dict[str, str] = {}  # where an origin's robots.txt has moved
+        self._passing: dict[str, list[Response | FetchError]] = defaultdict(list)
+        self._tries: Counter[str] = Counter()
+        self._lock, self._ended = threading.Lock(), threading.Event()
+        self.asked: list[str] = []  # by the present crawl, in order
+        self._db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
+        try:
+            self._db.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")
+        except sqlite3.Error as error:
+            self._db.close()
+            raise CrawlError(f"Can't use {path}: {error}. Delete it to fetch afresh.") from None
+
+    def rewind(self) -> None:
+        """Call before each crawl."""
+        self._tries.clear()
+        self.asked = []
+
+    def get(self, request: Request) -> Response:
+        url = request.url
+        with self._lock:
+            self.asked.append(url)
+            earlier, turn = self._passing.get(url, []), self._tries[url]
+            self._tries[url] += 1
+            answer = earlier[turn] if turn < len(earlier) else self._kept(url)
+        if answer is None:
+            answer = self._fetch(request)
+            with self._lock:
+                self._keep(url, answer)
+        if isinstance(answer, FetchError):
+            raise answer
+        if self._obeys_crawl_delay:
+            self._heed_robots(answer)
+        return answer
+
+    def close(self) -> None:
+        """Each crawl closes its transport, but the next one needs this."""
+
+    def end(self) -> None:
+        self._ended.set()
+        self._transport.close()
+        with self._lock:
+            self._db.close()
+
+    def _fetch(self, request: Request) -> Response | FetchError:
+        origin, politeness = origin_of(request.url), self._politeness
+        while not politeness.claim(origin):
+            wait = politeness.wait_for(origin)
+            if wait > max(_LONGEST_WAIT, politeness.delay) or self._ended.wait(wait):
+                raise FetchError(Reason.RATE_LIMITED, f"{host_of(origin)} is resting", True)
+        try:
+            response = self._transport.get(request)
+        except FetchError as error:
+            return error
+        finally:
+            politeness.release(origin)
+        if response.status in (429, 503):
+            politeness.rest(origin, asked_rest(response))
+        return response
+
+    def _kept(self, url: str) -> Response | None:
+        query = "SELECT status, headers, body, fetched_at FROM answer WHERE url = ?"
+        if self._ended.is_set() or not (row := self._db.execute(query, (url,)).fetchone()):
+            return None
+        headers = tuple((name, value) for name, value in json.loads(row[1]))
+        return Response(url, row[0], headers, zlib.decompress(row[2]), row[3])
+
+    def _keep(self, url: str, answer: Response | FetchError) -> None:
+        if isinstance(answer, FetchError) or _is_passing(answer):
+            self._passing[url].append(answer)
+        elif not self._ended.is_set():
+            headers = [pair for pair in answer.headers if pair[0].lower() != "set-cookie"]
+            self._db.execute(
+                "REPLACE INTO answer VALUES (?, ?, ?, ?, ?)",
+                (url, answer.status, json.dumps(headers), zlib.compress(answer.body, 1))
+                + (answer.fetched_at,),
+            )
+
+    def _heed_robots(self, response: Response) -> None:
+        own = origin_of(response.url) if response.url.endswith("/robots.txt") else None
+        if not (origin := self._robots_of.pop(response.url, own)):
+            return
+        if (location := redirect_target(response)) is not None:
+            self._robots_of[normalize_url(location, response.url) or ""] = origin
+        elif response.status < 300:
+            rules = RobotsRules.parse(response.body[: MAX_ROBOTS_BYTES + 1])
+            self._politeness.set_crawl_delay(origin, rules.crawl_delay or 0)
+
+
+def _is_passing(response: Response) -> bool:
+    """Whether another request may well get another answer."""
+    sets_cookie = redirect_target(response) is not None and bool(response.header("Set-Cookie"))
+    is_refusal = response.status in (401, 403, 407, 408, 429) or response.status >= 500
+    return sets_cookie or is_refusal or response.url.endswith("/robots.txt")
