@@ -8,8 +8,9 @@ from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.topic import Topic
 
 # A line that a text editor wrapped goes on in lower case, or is long and has no full stop.
+_BREAK = r"[ \t]*(?:\r\n?|\n)"
 _SOFT_BREAK = re.compile(
-    r"(?<=\S)[ \t]*\r?\n(?=[ \t]*[a-z(])|(?<=[^\r\n]{50}[\w,])[ \t]*\r?\n(?=[ \t]*\w)"
+    rf"(?<=\S){_BREAK}(?=[ \t]*[a-z(])|(?<=[^\r\n]{{50}}[\w,]){_BREAK}(?=[ \t]*\w)"
 )
 
 
