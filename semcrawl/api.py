@@ -21,6 +21,8 @@ FilePath = str | os.PathLike[str]
 class RunOptions(TypedDict, total=False):
     """The flags of `semcrawl run`; see docs/commands.md."""
 
+    examples: FilePath
+    query: str
     roots: Sequence[str]
     reason: bool
     fetch_imports: bool

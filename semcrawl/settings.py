@@ -23,6 +23,10 @@ class Settings:
     ontology: str = _setting(
         "", "--ontology", "FILE", "the topic: a file saved from Protégé, or a bundled one's name"
     )
+    examples: str = _setting(
+        "", "--examples", "FILE", "pages like those wanted: a list of URLs, or exported bookmarks"
+    )
+    query: str = _setting("", "--query", "TEXT", "a few words that describe the pages wanted")
     roots: tuple[str, ...] = _setting(
         (), "--root", "CONCEPT", "make this branch the topic: an IRI, a CURIE or a label"
     )

@@ -14,12 +14,15 @@ from semcrawl.crawl.store import Store, read_meta
 from semcrawl.errors import CrawlError
 from semcrawl.settings import Settings
 from semcrawl.topic.cache import CompiledTopic
+from semcrawl.topic.example_tree import EXAMPLES_IRI
 
 log = logging.getLogger(__name__)
 
 
 def topic_source(folder: CrawlFolder, settings: Settings, is_given: bool) -> Settings:
     """Settings that name a readable ontology: the user's file, or else the crawl's own copy."""
+    if not settings.ontology:
+        return settings
     if is_given or Path(settings.ontology).is_file() or not folder.ontology.is_file():
         return settings
     log.info("%s is gone, so the crawl's own copy of the ontology is used.", settings.ontology)
@@ -33,6 +36,8 @@ def is_edited(folder: CrawlFolder, store: Store, topic: CompiledTopic) -> bool:
     held = read_meta(store.db, "topic")
     if held is None or held["concepts"] == topic.digest:
         return False
+    if held["iri"] == EXAMPLES_IRI:  # the examples were edited, or have grown into an ontology
+        return True
     if not store.db.execute("SELECT 1 FROM page").fetchone() and held["iri"] == topic.iri:
         return True
     before = {iri for (iri,) in store.db.execute("SELECT iri FROM concept")}

@@ -3,6 +3,7 @@
 import sqlite3
 from functools import cache
 
+from semcrawl.crawl.examples import Examples
 from semcrawl.crawl.frontier import Frontier
 from semcrawl.crawl.store import read_meta
 from semcrawl.crawl.view import CrawlView
@@ -12,7 +13,7 @@ from semcrawl.topic.cache import CompiledTopic
 
 
 def make_briefing(
-    db: sqlite3.Connection, settings: Settings, topic: CompiledTopic
+    db: sqlite3.Connection, settings: Settings, topic: CompiledTopic, examples: Examples
 ) -> tuple[Briefing, CrawlView]:
     @cache
     def concepts() -> list[Branch]:
@@ -23,8 +24,10 @@ def make_briefing(
             for iri, label, _, parents in rows
         ]
 
-    view = CrawlView(db, {})
-    return Briefing(view, concepts, classifier=settings.classifier), view
+    has_ontology = bool(settings.ontology)
+    filed = examples.concepts(topic, has_ontology)
+    view = CrawlView(db, filed)
+    return Briefing(view, concepts, filed, settings.query, has_ontology, settings.classifier), view
 
 
 def recall(frontier: Frontier, view: CrawlView, strategy: str) -> None:

@@ -35,6 +35,7 @@ ENOUGH_LINKS = 10
 ENOUGH_LINKED = 0.05  # as a share of the concepts
 MOST_QUERIES = 5
 RESULTS_PER_QUERY = 4
+RESULTS_OF_A_SOLE_QUERY = 10
 
 _MOST_COMPARED = 2000
 # Properties are known by their local names, which covers FOAF, schema.org and home-made ones.
@@ -76,8 +77,12 @@ def discover_seeds(settings: Settings, compiled: CompiledTopic, fetcher: Fetcher
         """The user didn't choose these seeds, so the filters hold as for any link."""
         return not fetcher.scope.refusal(Lead(0, url, 0, 0, 0, 0, 0, False, Evidence(), b""))
 
+    if not settings.ontology:
+        return _seeds_for_query(settings, fetcher, is_wanted)
     name = Path(settings.ontology).name
     plan = plan_seeds(compiled, compiled.load(), is_wanted)
+    if query := plain_query(settings.query):
+        plan = plan._replace(queries=[query, *plan.queries], has_enough_links=False)
     seeds = list(plan.links)
     if seeds:
         hosts = ", ".join(dict.fromkeys(map(host_of, seeds)))
@@ -95,6 +100,20 @@ def discover_seeds(settings: Settings, compiled: CompiledTopic, fetcher: Fetcher
                 '"seed URL" in Protégé.'
             ) from None
         log.warning("%s Going on with the seeds found so far.", error)
+    log.info("Seeds found: %d.", len(seeds))
+    return seeds
+
+
+def _seeds_for_query(
+    settings: Settings, fetcher: Fetcher, is_wanted: Callable[[str], bool]
+) -> list[str]:
+    plan = SeedPlan([], [plain_query(settings.query)], "en", False)
+    try:
+        seeds = list(_search(settings, plan, fetcher, is_wanted, RESULTS_OF_A_SOLE_QUERY))
+    except SearchError as error:
+        raise InputError(
+            f"There is nowhere to start. {error} Give a page with --seed URL or --examples FILE."
+        ) from None
     log.info("Seeds found: %d.", len(seeds))
     return seeds
 
@@ -242,6 +261,7 @@ def _search(
     plan: SeedPlan,
     fetcher: Fetcher,
     is_wanted: Callable[[str], bool],
+    most: int = RESULTS_PER_QUERY,
 ) -> Iterator[str]:
     address = settings.search or wikipedia(plan.language)
     origin, host = origin_of(address), host_of(address)
@@ -260,7 +280,7 @@ def _search(
     for query in plan.queries:
         log.info('Looking for seeds: asking %s for "%s".', service.name, query)
         found = service.results(query, plan.language)
-        for url in islice((u for u in found if u not in seen and is_wanted(u)), RESULTS_PER_QUERY):
+        for url in islice((u for u in found if u not in seen and is_wanted(u)), most):
             seen.add(url)
             results += 1
             yield url

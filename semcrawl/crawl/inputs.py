@@ -1,6 +1,7 @@
 """Checks what the user gave a run, and turns it into settings, a topic, seeds and a transport."""
 
 import logging
+import os
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import fields, replace
@@ -31,18 +32,35 @@ def merge_settings(stored: Settings | None, given: Mapping[str, Any]) -> Setting
             changes[name] = (value,) if isinstance(value, str) else tuple(value)
     if "ontology" in changes:
         changes["ontology"] = str(find_ontology(changes["ontology"]).resolve())
-    for name in changes.keys() & {"ca_bundle", "browser", "replay"}:
+    if not isinstance(changes.get("examples", ""), str | os.PathLike):
+        raise InputError("examples takes the path of a file: a list of URLs, or bookmarks.")
+    for name in changes.keys() & {"examples", "ca_bundle", "browser", "replay"}:
         changes[name] = changes[name] and str(Path(changes[name]).expanduser().absolute())
+    if "query" in changes:
+        changes["query"] = _query_words(changes["query"])
     if changes.get("search"):
         changes["search"] = _search_address(changes["search"])
     seeds = [*(stored.seeds if stored else ()), *map(parse_seed, changes.pop("seeds", ()))]
     settings = replace(stored or Settings(), seeds=tuple(dict.fromkeys(seeds)), **changes)
-    if not settings.ontology:
+    if not (settings.ontology or settings.examples or settings.query):
         raise InputError(
-            "A new crawl needs --ontology FILE, such as --ontology health.owl. "
-            "To go on with an earlier one, name its folder with --crawl."
+            "A new crawl needs --ontology FILE, such as --ontology health.owl, or else --examples "
+            "FILE or --query TEXT. To go on with an earlier one, name its folder with --crawl."
+        )
+    if not settings.ontology and (settings.roots or settings.reason or settings.fetch_imports):
+        raise InputError(
+            "--root, --reason and --fetch-imports need --ontology. To make one of bookmarks, "
+            "run `semcrawl init --examples FILE`."
         )
     return settings
+
+
+def _query_words(text: str) -> str:
+    """An empty query takes an earlier one back."""
+    words = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    if text and not any(map(str.isalpha, words)):
+        raise InputError(f"--query takes a few words that describe the pages wanted, not {text!r}.")
+    return words
 
 
 def _search_address(text: str) -> str:
@@ -91,12 +109,15 @@ def is_unstarted(folder: CrawlFolder) -> bool:
 def seeds_for(
     settings: Settings, topic: CompiledTopic, fetcher: Fetcher, *, is_new: bool
 ) -> list[str]:
-    """The user's seeds; else an archive's first page; else the ontology's; else found ones."""
-    archived = getattr(fetcher.transport, "first_url", None)
+    """The user's seeds; else an archive's first page; else the ontology's; else found ones.
+
+    Examples are somewhere to start too, so with them none is taken from an archive or searched for.
+    """
+    archived = None if settings.examples else getattr(fetcher.transport, "first_url", None)
     seeds = list(settings.seeds) or ([archived] if archived else list(map(parse_seed, topic.seeds)))
     if not is_new:
         return seeds
-    if seeds:
+    if seeds or settings.examples:
         if settings.search:
             log.info("There are seeds, so --search is not used.")
         return seeds

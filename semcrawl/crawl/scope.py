@@ -24,11 +24,13 @@ CHOSEN_REASONS = (
 
 
 class Scope:
-    def __init__(self, settings: Settings, longest_tunnel: float) -> None:
+    def __init__(
+        self, settings: Settings, longest_tunnel: float, examples: Iterable[str] = ()
+    ) -> None:
         self._settings, self._longest_tunnel = settings, longest_tunnel
         self.limits_depth = settings.max_depth is not None
-        self._named_seeds = set(settings.seeds)
-        self._named_hosts = {host_of(seed) for seed in settings.seeds}
+        self._named_seeds = {*settings.seeds, *examples}
+        self._named_hosts = {host_of(seed) for seed in self._named_seeds}
         self._allowed_hosts = _host_suffixes(settings.allow_hosts)
         self._denied_hosts = _host_suffixes(settings.deny_hosts)
         self._included = _patterns(settings.include_urls)
@@ -39,7 +41,7 @@ class Scope:
         return self._settings.allow_private or host_of(url) in self._named_hosts
 
     def refusal(self, lead: Lead) -> Reason | None:
-        """A seed that the user gave is refused only for a denied host."""
+        """A seed or example that the user gave is refused only for a denied host."""
         if lead.url in self._named_seeds:
             return Reason.FILTERED if _is_under(lead.url, self._denied_hosts) else None
         if self.is_denied(lead.url):

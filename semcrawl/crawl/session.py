@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from semcrawl.crawl import adoption
 from semcrawl.crawl.analysts import AnalystsMaker
 from semcrawl.crawl.briefing import make_briefing, recall
+from semcrawl.crawl.examples import load_examples
 from semcrawl.crawl.fetcher import Fetcher
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.frontier import Frontier
@@ -45,9 +47,11 @@ from semcrawl.crawl.store import Store, read_meta
 from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
+from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.topic.parts import Part
 from semcrawl.web.transport import Transport
+from semcrawl.web.urls import origin_of
 
 if TYPE_CHECKING:
     from semcrawl.web.render import Renderer
@@ -93,9 +97,10 @@ class Session:
         stored = self._open_folder() if folder.stored_settings() else None
         settings = self.settings = merge_settings(stored, given)
         tools = settings if will_fetch else replace(settings, render=False, replay="", ca_bundle="")
-        strategy = make_strategy(settings.strategy, settings.classifier)
-        strategy.scorer.learns &= Part.LEARNING not in without
-        scope = Scope(settings, strategy.longest_tunnel)
+        self._without, self._make_analysts = without, analysts or AnalysisPool
+        strategy = self._new_strategy()
+        self._examples = load_examples(settings, self.db if stored else None, "examples" in given)
+        scope = Scope(settings, strategy.longest_tunnel, self._examples.urls)
         politeness = Politeness(0 if settings.replay else settings.delay)
         fetcher = Fetcher(transport or make_transport(tools), politeness, scope)
         resources.callback(fetcher.close)
@@ -103,29 +108,33 @@ class Session:
         fetcher.downloads.update(self.db.execute("SELECT * FROM download") if stored else ())
         self.renderer = self._start_renderer(tools)
         source = adoption.topic_source(folder, settings, "ontology" in given)
-        self.topic = compile_settings_topic(source, fetcher, without)
+        if settings.ontology:
+            self.topic = compile_settings_topic(source, fetcher, without)
+        else:
+            self.topic = self._examples.topic(settings.query, without)
         is_new = is_unstarted(folder)
         seeds = seeds_for(settings, self.topic, fetcher, is_new=is_new) if will_fetch else []
-        self.pool = (analysts or AnalysisPool)(self.topic, settings.workers or default_workers())
-        resources.callback(self.pool.close)
+        self.pool = self._make_analysts(self.topic, settings.workers or default_workers())
+        resources.callback(lambda: self.pool.close())  # it is replaced once examples are read
 
         if not stored:
             self._create_folder()
         store = Store(self.db)
         store.save_downloads(fetcher.downloads)
+        self._examples.save(store)
         self.frontier = Frontier(self.db, HostQueues(self.db, politeness), scope, strategy.scorer)
-        self._briefing, view = make_briefing(self.db, settings, self.topic)
+        self._briefing, view = make_briefing(self.db, settings, self.topic, self._examples)
         strategy.scorer.begin(self._briefing)
         health = HostHealth(self.db, politeness)
         self.outcomes = Outcomes(store, self.frontier, health, fetcher, view)
         self.in_flight: int | None = None  # fixes what the loop otherwise works out
         self.rescored: Rescored | None = None
         self._follow_topic(is_own_copy=source is not settings)
-        self._follow_settings(stored or settings, seeds)
+        self._follow_settings(stored or settings, [*self._examples.urls, *seeds])
 
     def rescore(self) -> Rescored:
         """Call this before crawling: the strategy learns from the stored pages afresh."""
-        self.frontier.scorer = make_strategy(self.settings.strategy).scorer
+        self.frontier.scorer = self._new_strategy().scorer
         self.frontier.scorer.begin(self._briefing)
         rescored, store = rescore(self.outcomes, self.pool), self.outcomes.store
         store.save_meta("strategy", {self.settings.strategy: self.frontier.scorer.state()})
@@ -141,7 +150,11 @@ class Session:
         )
 
     def crawl(self, watch: Watcher | None = None) -> Status:
-        status = self._run(watch, only_revisits=False)
+        began = time.monotonic()
+        stop = self._learn_examples(watch)
+        if stop in (Stop.INTERRUPTED, Stop.TIME_LIMIT):
+            return replace(read_status(self.db), stopped=stop)
+        status = self._run(watch, only_revisits=False, began=began if stop else None)
         troubles = self.outcomes.health.troubles
         is_cut_short = status.stopped is Stop.TIME_LIMIT and not troubles
         if not (has_page(self.db) or is_cut_short or status.stopped is Stop.INTERRUPTED):
@@ -150,6 +163,7 @@ class Session:
 
     def refresh(self, watch: Watcher | None = None) -> Status:
         """Revisit the relevant pages, or go on with a refresh that was cut short."""
+        self._put_off_examples()
         if not self.db.execute("SELECT 1 FROM queue WHERE priority >= ?", (REVISIT,)).fetchone():
             wanted = "url.id IN (SELECT id FROM page WHERE relevant)"
             self.db.execute(f"UPDATE url SET attempts = 0, hops = 0 WHERE {wanted}")
@@ -165,6 +179,52 @@ class Session:
         self.db.commit()
         self.outcomes.refreshed["unavailable"] += left
         return replace(read_status(self.db), stopped=status.stopped)
+
+    def _new_strategy(self) -> Strategy:
+        strategy = make_strategy(self.settings.strategy, self.settings.classifier)
+        strategy.scorer.learns &= Part.LEARNING not in self._without
+        return strategy
+
+    def _learn_examples(self, watch: Watcher | None) -> Stop | None:
+        """Fetch the examples that wait, before any other page, and make the topic of them."""
+        examples, stop, began = self._examples, None, time.monotonic()
+        tried: set[int] = set()
+        while stop not in (Stop.INTERRUPTED, Stop.TIME_LIMIT):
+            # One that robots.txt forbids, say, leaves its place in the budget to the next.
+            room = max(0, self.settings.max_pages - self.outcomes.spent)
+            self._put_off_examples()
+            batch = [known.lead for known in examples.waiting(self.db) if known.id not in tried]
+            if not (batch := batch[:room]):
+                break
+            tried.update(lead.id for lead in batch)
+            self.frontier.enqueue(batch, REVISIT)
+            stop = self._run(watch, only_revisits=True, began=began).stopped
+        if stop is Stop.INTERRUPTED:
+            return stop
+        if stop:
+            examples.collect(self.db)
+            examples.save(self.outcomes.store)
+            self._retrain()
+            self.db.commit()
+        if stop is not Stop.TIME_LIMIT:
+            examples.report(self.db, self.settings, is_news=bool(stop))
+        return stop
+
+    def _put_off_examples(self) -> None:
+        """Those that a run left waiting are no part of a refresh, and must heed the budget."""
+        for known in self._examples.waiting(self.db):
+            self.frontier.queues.remove(known.id, origin_of(known.lead.url))
+            self.frontier.enqueue([known.lead], FIRST)
+
+    def _retrain(self) -> None:
+        if self.settings.ontology:
+            return
+        topic = self._examples.topic(self.settings.query, self._without)
+        if topic.key != self.topic.key:
+            self.pool.close()
+            self.topic = topic
+            self.pool = self._make_analysts(topic, self.settings.workers or default_workers())
+            self.rescore()
 
     def _open_folder(self) -> Settings | None:
         self._resources.enter_context(self.folder.locked())
@@ -192,7 +252,8 @@ class Session:
     def _follow_topic(self, is_own_copy: bool) -> None:
         store = self.outcomes.store
         if not is_own_copy and adoption.is_edited(self.folder, store, self.topic):
-            log.info("The ontology has changed: analysing the stored pages again.")
+            what = "ontology" if self.settings.ontology else "topic"
+            log.info("The %s has changed: analysing the stored pages again.", what)
             self.rescored = self.rescore()
             return
         if not is_own_copy or read_meta(self.db, "topic") is None:
@@ -225,12 +286,18 @@ class Session:
         self.frontier.requeue([lead for lead in leads if lead.via is not None])
         self.outcomes.recount()
 
-    def _run(self, watch: Watcher | None, *, only_revisits: bool) -> Status:
-        health = self.outcomes.health
+    def _run(
+        self, watch: Watcher | None, *, only_revisits: bool, began: float | None = None
+    ) -> Status:
+        """The time limit counts from `began`, if that is given."""
+        settings, health = self.settings, self.outcomes.health
+        if began and settings.time_limit:
+            left = max(0, began + settings.time_limit - time.monotonic())
+            settings = replace(settings, time_limit=left)
         health.resume()
         learn_from_marks(self.folder, self.outcomes.store, self.frontier)
         crawler = Crawler(
-            self.settings,
+            settings,
             self.outcomes,
             self.pool,
             self.renderer,

@@ -88,17 +88,20 @@ class Analyser:
         layout = Layout(len(document.title), max(0, lead), len(words), len(set(words)))
         is_english = lexicon is self.topic.english
         readings = finder.readings()
-        likeness = self._likeness(document, readings) if is_english else None
-        relevance = judge(self.topic, readings, layout, likeness)
+        if resemblance := self.topic.resemblance:
+            likeness, relevance = None, resemblance.judge(document.title, document.text)
+        else:
+            likeness = self._likeness(document, readings) if is_english else None
+            relevance = judge(self.topic, readings, layout, likeness)
         wants_ner = always_ner or relevance.score >= RELEVANT
         if not (wants_ner and is_english) or Part.NER in self.topic.without:
             return Study(finder.sentences, readings, [], relevance)
         spans = recognize(text[:MOST_CHARACTERS_FOR_NER])
         named = identify(text, spans, self.topic.countries)
         readings = self._with_countries(finder.readings(spans), named)
-        return Study(
-            finder.sentences, readings, named, judge(self.topic, readings, layout, likeness)
-        )
+        if not resemblance:
+            relevance = judge(self.topic, readings, layout, likeness)
+        return Study(finder.sentences, readings, named, relevance)
 
     def mentions(self, study: Study) -> list[Mention]:
         return [

@@ -73,11 +73,11 @@ def prepare_topic(
     without: frozenset[Part] = frozenset(),
 ) -> CompiledTopic:
     """The topic of an ontology file, with the language data that analysis needs in place."""
-    without |= _missing_parts()
-    choices = [list(roots), reason, bool(fetch_import), sorted(without), _code_version()]
+    without |= missing_parts()
+    choices = [list(roots), reason, bool(fetch_import), sorted(without)]
     catalog = path.with_name("catalog-v001.xml")
-    key = _hash(json.dumps([_hash_file(path), _hash_file(catalog), choices]).encode())
-    compiled = _cached(key, path)
+    key = topic_key([_hash_file(path), _hash_file(catalog), choices])
+    compiled = cached_topic(key, path)
     if compiled is None:
         log.info("Reading %s and compiling its topic.", path.name)
         compiled = _compile(key, path, roots, reason, fetch_import, without)
@@ -88,7 +88,7 @@ def prepare_topic(
 
 
 @cache
-def _missing_parts() -> frozenset[Part]:
+def missing_parts() -> frozenset[Part]:
     try:
         embedding_model_path()
     except SetupError as error:
@@ -97,7 +97,13 @@ def _missing_parts() -> frozenset[Part]:
     return frozenset()
 
 
-def _cached(key: str, path: Path) -> CompiledTopic | None:
+def topic_key(inputs: object, *, of_code: bool = True) -> str:
+    """A hash of JSON data, and of the code that compiles and analyses."""
+    return _hash(json.dumps([inputs, of_code and _code_version()]).encode())
+
+
+def cached_topic(key: str, path: Path = Path()) -> CompiledTopic | None:
+    """`path` is the ontology's, beside which its imports must be as they were."""
     header = data_folder() / "topics" / key / "topic.json"
     try:
         compiled = CompiledTopic(**json.loads(header.read_bytes()))
@@ -153,11 +159,21 @@ def _compile(
         (iri, concept.label, roles[iri].value if iri in roles else "outside", concept.parents)
         for iri, concept in concepts.items()
     ]
+    return save_topic(compiled, topic, tree, ontology.write_turtle, path)
+
+
+def save_topic(
+    compiled: CompiledTopic,
+    topic: "Topic",
+    tree: Sequence[tuple[str, str, str, Sequence[str]]],
+    write_turtle: Callable[[Path], object],
+    path: Path = Path(),
+) -> CompiledTopic:
     compiled.folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=compiled.folder.parent) as scratch:
-        entry = Path(scratch, key)
+        entry = Path(scratch, compiled.key)
         entry.mkdir()
-        ontology.write_turtle(entry / "ontology.ttl")
+        write_turtle(entry / "ontology.ttl")
         (entry / "topic.pickle").write_bytes(pickle.dumps(topic))
         (entry / "tree.json").write_text(json.dumps(tree), encoding="utf-8")
         (entry / "topic.json").write_text(json.dumps(asdict(compiled)), encoding="utf-8")
@@ -170,7 +186,9 @@ def _install(entry: Path, compiled: CompiledTopic, path: Path) -> None:
 
     topics = compiled.folder.parent
     with FileLock(topics / "lock"):
-        if _cached(compiled.key, path) is None:  # else another run was quicker, and is using it
+        if (
+            cached_topic(compiled.key, path) is None
+        ):  # else another run was quicker, and is using it
             shutil.rmtree(compiled.folder, ignore_errors=True)
             entry.rename(compiled.folder)
         entries = [header.parent for header in topics.glob("*/topic.json")]

@@ -11,6 +11,7 @@ import numpy as np
 from semcrawl.language.background import GLOSS_PIECES, load_background
 from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, unit
 from semcrawl.language.glossary import rate_nouns
+from semcrawl.language.sentences import lead_start
 from semcrawl.topic.branches import Role
 
 if TYPE_CHECKING:
@@ -78,6 +79,22 @@ def fit_likeness(senses: "SenseChooser", hyponyms: Sequence[object]) -> Likeness
         np.vstack([*names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
         word_centre,
         rate_nouns(word_centre) if senses.is_on else {},
+    )
+
+
+def fit_example_likeness(examples: Sequence[tuple[str, str]], word_centre: Vectors) -> Likeness:
+    """Describe the topic by the titles and the leads of example pages."""
+    background, encoder = load_background(), Encoder(threads=0)
+    examples = _sample(examples, _MOST_CONCEPTS)
+    leads = [f"{title}: {text[lead_start(text) :]}" for title, text in examples]
+    passages = unit(encoder.encode(leads, GLOSS_PIECES) - background.passage_mean)
+    names = unit(encoder.encode([title or text for title, text in examples]) - background.name_mean)
+    return Likeness(
+        background.discriminant(_centre([passages]), of_names=False),
+        background.discriminant(_centre([names, passages]), of_names=True),
+        np.vstack([names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
+        word_centre,
+        rate_nouns(word_centre),
     )
 
 

@@ -40,6 +40,18 @@ class Parts(NamedTuple):
     constant: float = 1.0
 
 
+class ExampleParts(NamedTuple):
+    """The same for a topic by example. The first three are 1 for a page as near as an example."""
+
+    vocabulary: float = 0  # by word vectors
+    heading: float = 0  # the same, of the title and the first words
+    shared_words: float = 0
+    uniformity: float = 0  # of the examples: those of one kind must be matched more closely
+    length: float = 0
+    example: float = 0
+    constant: float = 0
+
+
 # Rounded from a logistic regression over all the benchmark topics: see docs/benchmarks.md.
 _WEIGHTS = Parts(0.65, 0.7, 0.8, 0.3, -6.0, 3.0, -0.2, 2.65)
 _WEIGHTS_WITHOUT_EMBEDDING = Parts(1.06, 0.95, 1.17, 0, 0, 0, 0, 2.7)
@@ -48,13 +60,13 @@ _WEIGHTS_WITHOUT_EMBEDDING = Parts(1.06, 0.95, 1.17, 0, 0, 0, 0, 2.7)
 class Relevance(NamedTuple):
     score: float
     evidence: dict[int, float]  # by node, the greatest first
-    parts: Parts
-    weights: Parts
+    parts: Parts | ExampleParts
+    weights: Parts | ExampleParts
     veto: str = ""  # why the page can't be relevant, whatever its parts add up to
 
     def contributions(self) -> dict[str, float]:
         """What each part adds to the log-odds of the score."""
-        terms = zip(Parts._fields, self.parts, self.weights, strict=True)
+        terms = zip(self.parts._fields, self.parts, self.weights, strict=True)
         return {name: part * weight for name, part, weight in terms if weight}
 
     def main_concepts(self) -> list[tuple[int, float]]:

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from semcrawl.language.embeddings import TextVectors, load_text_vectors
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Lexicon, Term
 from semcrawl.topic.likeness import Likeness
 from semcrawl.topic.parts import Part
+
+if TYPE_CHECKING:
+    from semcrawl.topic.resemblance import Resemblance
 
 
 @dataclass
@@ -19,6 +23,7 @@ class Topic:
     country_nodes: dict[str, int]  # an ISO code to the concept, where the ontology has one
     likeness: Likeness | None
     without: frozenset[Part] = frozenset()
+    resemblance: "Resemblance | None" = None  # judges the pages of a topic by example
     _foreign: dict[str, Lexicon] = field(default_factory=dict)
 
     @property

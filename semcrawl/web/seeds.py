@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from semcrawl.errors import InputError
+from semcrawl.web.bookmarks import Bookmark, read_bookmarks
 from semcrawl.web.urls import MAX_URL_LENGTH, host_of, normalize_url
 
 MAX_SEED_FILE_BYTES = 50 * 1024 * 1024
@@ -30,6 +31,7 @@ _URL_HEADING = re.compile(
 )
 _COMMENT = re.compile(r'^\s*"?#.*|\s+#(?:\s[^,;\t]*|[^,;\t]*)$')
 _HTML = re.compile(r"\s*<(?:!doctype\s|!--|(?:html|meta|title|dl)[\s>])", re.IGNORECASE)
+_JSON = re.compile(r'\s*\{\s*"|mozLz4')
 _SEPARATORS = "\t;,"
 _Row = tuple[int, list[str]]  # the line number and the cells
 
@@ -74,27 +76,30 @@ def _with_scheme(seed: str) -> str:
 
 def read_seed_file(path: Path) -> list[str]:
     """The distinct seeds of a list, a table with a URL column, or a browser's bookmarks."""
+    return list(dict.fromkeys(bookmark.url for bookmark in read_url_file(path)))
+
+
+def read_url_file(path: Path) -> list[Bookmark]:
+    """As `read_seed_file`, with the folders of bookmarks. One URL may be in several."""
     text = _read_text(path)
+    if _JSON.match(text):
+        raise InputError(f"{path} is JSON. In the browser, export the bookmarks as HTML.")
     try:
-        found = _bookmarks(text) if _HTML.match(text) else _seeds(_rows(text))
-        seeds = list(dict.fromkeys(found))
+        found = _bookmarks(text) if _HTML.match(text) else map(Bookmark, _seeds(_rows(text)))
+        bookmarks = list(dict.fromkeys(found))
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
-    if not seeds:
+    if not bookmarks:
         advice = "" if _HTML.match(text) else " Write one on each line."
         raise InputError(f"{path} holds no URLs.{advice}")
-    return seeds
+    return bookmarks
 
 
-def _bookmarks(html: str) -> Iterator[str]:
-    """Every browser exports Netscape's format. Bookmarklets and its own pages are left out."""
-    from bs4 import BeautifulSoup, SoupStrainer
-
-    # Only the links, as <DT> is never closed. Python's own parser would decode "&copy=2" in a URL.
-    for link in BeautifulSoup(html, "lxml", parse_only=SoupStrainer("a")).find_all("a"):
-        address = str(link.get("href", ""))
+def _bookmarks(html: str) -> Iterator[Bookmark]:
+    """Bookmarklets and the browser's own pages are left out."""
+    for address, folders in read_bookmarks(html):
         if "://" in address and _is_seed(address):
-            yield parse_seed(address)
+            yield Bookmark(parse_seed(address), folders)
 
 
 def _seeds(rows: list[_Row]) -> Iterator[str]:

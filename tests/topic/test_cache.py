@@ -38,10 +38,10 @@ def test_without_the_embedding_model_it_warns_once_and_goes_on(tmp_path, caplog,
 
     (tmp_path / "a.owl").write_text(f"{HEAD} :Dengue a owl:Class .", encoding="utf-8")
     monkeypatch.setattr(cache, "embedding_model_path", unavailable)
-    cache._missing_parts.cache_clear()
+    cache.missing_parts.cache_clear()
     try:
         topics = [prepare_topic(tmp_path / "a.owl") for _ in range(2)]
     finally:
-        cache._missing_parts.cache_clear()
+        cache.missing_parts.cache_clear()
     assert caplog.text.count("without embeddings") == 1
     assert topics[0].load().likeness is None

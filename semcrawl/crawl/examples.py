@@ -1,0 +1,152 @@
+"""The user's example pages: which they are, which are yet to be fetched, and what they said."""
+
+import logging
+import sqlite3
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from semcrawl.crawl.leads import Known, LeadTable
+from semcrawl.crawl.schema import State
+from semcrawl.crawl.store import Store, read_meta
+from semcrawl.errors import CrawlError
+from semcrawl.records import Reason
+from semcrawl.settings import Settings
+from semcrawl.topic.cache import CompiledTopic
+from semcrawl.topic.example_tree import ExampleTree, Sample
+from semcrawl.topic.parts import Part
+from semcrawl.topic.teaching import prepare_example_topic
+from semcrawl.web.bookmarks import Bookmark
+from semcrawl.web.seeds import read_url_file
+
+_READABLE = (None, Reason.DUPLICATE, Reason.OTHER_LANGUAGE)
+_MOST_LISTED = 5
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Examples:
+    """An example's text is kept as it was first fetched, so no `refresh` moves the topic."""
+
+    name: str = ""
+    bookmarks: list[Bookmark] = field(default_factory=list)
+    samples: dict[str, Sample] = field(default_factory=dict)  # by the URL in the user's file
+
+    @classmethod
+    def held(cls, db: sqlite3.Connection) -> "Examples":
+        held = read_meta(db, "examples")
+        if not held:
+            return cls()
+        bookmarks = [Bookmark(url, tuple(folders)) for url, folders in held["bookmarks"]]
+        return cls(held["name"], bookmarks, {u: Sample(*s) for u, s in held["samples"].items()})
+
+    def save(self, store: Store) -> None:
+        if self != Examples.held(store.db):
+            store.save_meta("examples", vars(self))
+
+    @property
+    def urls(self) -> list[str]:
+        return self.tree().in_turns()
+
+    def tree(self, query: str = "") -> ExampleTree:
+        return ExampleTree(self.bookmarks, query or self.name)
+
+    def topic(self, query: str, without: frozenset[Part] = frozenset()) -> CompiledTopic:
+        return prepare_example_topic(self.tree(query), self.samples, query, without)
+
+    def concepts(self, topic: CompiledTopic, has_ontology: bool) -> dict[str, str]:
+        """Each URL's concept, or "". In an ontology, that is the one named like its folder."""
+        if not has_ontology:
+            tree = self.tree()
+            paths = sorted(tree.urls, key=len)
+            return {
+                url: tree.iri(path) if path else "" for path in paths for url in tree.urls[path]
+            }
+        found = dict.fromkeys(self.urls, "")
+        if any(folders for _, folders in self.bookmarks):
+            iris = {
+                label.casefold(): iri for iri, label, role, _ in topic.tree() if role == "topic"
+            }
+            for url, folders in self.bookmarks:
+                for name in folders:
+                    found[url] = iris.get(name.casefold(), found[url])
+        return found
+
+    def waiting(self, db: sqlite3.Connection) -> list[Known]:
+        """The queued URLs that are examples, or that examples redirect to."""
+        ends = self._ends(db).values()
+        return list({end.id: end for end in ends if end.state == State.QUEUED}.values())
+
+    def collect(self, db: sqlite3.Connection) -> None:
+        """Keep the text of those that have been fetched since the last time."""
+        query = "SELECT title, text, language FROM page JOIN content USING (id) WHERE id = ?"
+        for url, end in self._ends(db).items():
+            if end.state == State.ANSWERED and end.reason in _READABLE:
+                self.samples[url] = Sample.of(*db.execute(query, (end.id,)).fetchone())
+
+    def report(self, db: sqlite3.Connection, settings: Settings, is_news: bool) -> None:
+        """Say which examples gave no text, and refuse to go on if that leaves no topic."""
+        total = len(self.urls)
+        if not (self.samples or settings.ontology or settings.query):
+            advice = (
+                "Check the addresses and the network connection, then run the command again, with "
+                "--retry-failed for those that failed. They count towards --max-pages too."
+            )
+            lines = ["No example could be read, so there is no topic.", *self._shortfall(db)]
+            raise CrawlError("\n  ".join(lines) + f"\n{advice}")
+        if is_news and len(self.samples) < total:
+            heading = f"Examples read: {len(self.samples):,} of {total:,}. The rest:"
+            log.warning("%s", "\n  ".join([heading, *self._shortfall(db)]))
+        elif is_news:
+            log.info("Examples read: %d.", total)
+        spent = db.execute("SELECT count(*) FROM url WHERE counted").fetchone()[0]
+        if is_news and spent >= settings.max_pages:
+            log.warning("The examples have used up the budget. Run again with more --max-pages.")
+
+    def _shortfall(self, db: sqlite3.Connection) -> list[str]:
+        """A line for each of the first few examples that gave no text, with the reason."""
+        ends, lines = self._ends(db), []
+        missing = [url for url in self.urls if url not in self.samples]
+        for url in missing[:_MOST_LISTED]:
+            why = "not fetched yet"
+            if end := ends.get(url):
+                query = "SELECT trouble FROM host JOIN url ON url.host = host.id WHERE url.id = ?"
+                why = end.reason or db.execute(query, (end.id,)).fetchone()[0] or why
+            lines.append(f"{url}: {why}")
+        more = len(missing) - len(lines)
+        return lines + [f"and {more:,} more"] * bool(more)
+
+    def _ends(self, db: sqlite3.Connection) -> dict[str, Known]:
+        """Where each example that has no sample leads, in the order of `urls`."""
+        wanted = [url for url in self.urls if url not in self.samples]
+        if not wanted:
+            return {}
+        table = LeadTable(db)
+        met = table.by_url(wanted)
+        return {url: table.behind_redirects(met[url])[-1] for url in wanted if url in met}
+
+
+def load_examples(settings: Settings, db: sqlite3.Connection | None, is_given: bool) -> Examples:
+    """From the user's file or, if that is gone, as the crawl last read it."""
+    if not settings.examples:
+        return Examples()
+    file, held = Path(settings.examples), Examples.held(db) if db else Examples()
+    if held.bookmarks and not is_given and not file.exists():
+        log.info("%s is gone, so the crawl's own list of the examples is used.", file)
+        examples = held
+    else:
+        examples = Examples(_name(file), read_url_file(file))
+        kept = set(examples.urls)
+        examples.samples = {url: s for url, s in held.samples.items() if url in kept}
+        if held.samples and not examples.samples and not settings.ontology:
+            raise CrawlError(
+                f"{file} has none of the examples that this crawl has learned from. Give it a "
+                "folder of its own with --crawl DIR, or add the new pages to the earlier ones."
+            )
+    if db:
+        examples.collect(db)
+    return examples
+
+
+def _name(file: Path) -> str:
+    return "".join(filter(str.isprintable, file.stem)).strip() or "examples"
