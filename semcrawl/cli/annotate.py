@@ -7,7 +7,7 @@ from semcrawl.cli.flags import add_setting_flags, given_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a text, HTML or PDF file")
     add_setting_flags(parser, only=("ontology", "roots", "reason"))
     parser.add_argument("--json", action="store_true", help="print a JSON object for each mention")
 

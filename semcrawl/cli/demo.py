@@ -13,9 +13,36 @@ _CONCEPT = "dengue"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_crawl_flag(parser, DEMO_FOLDER)
+    parser.add_argument(
+        "--serve",
+        type=int,
+        metavar="PORT",
+        help="only serve the site, until Ctrl-C, so that you can read it and crawl it yourself",
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
+    return _crawl_and_query(args) if args.serve is None else _serve(args.serve)
+
+
+def _serve(port: int) -> int:
+    import contextlib
+    import time
+
+    from semcrawl.bundled import bundled_folder
+    from semcrawl.cli.example_server import serving
+
+    with (
+        serving(bundled_folder("examples") / "site", port) as url,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        print(f"The example site is at {url}. Press Ctrl-C to stop.", flush=True)
+        while True:
+            time.sleep(3600)  # on Windows, Ctrl-C ends a sleep but no other wait
+    return 0
+
+
+def _crawl_and_query(args: argparse.Namespace) -> int:
     import sys
 
     from semcrawl.bundled import bundled_folder
@@ -28,23 +55,27 @@ def execute(args: argparse.Namespace) -> int:
 
     folder = CrawlFolder(args.crawl)
     ontology = bundled_folder("ontologies") / "health.owl"
-    with serving(bundled_folder("examples") / "site", _earlier_port(folder.path)) as seed:
+    site, afresh = bundled_folder("examples") / "site", "Start afresh with --crawl DIR."
+    with serving(site, _earlier_port(folder.path), afresh) as seed:
         given = {"ontology": str(ontology), "seeds": [seed], "max_pages": _BUDGET, "delay": 0.0}
         with open_session(folder, given) as session:
-            print(f"Crawling the example site, a town magazine at {seed}, for health.owl.")
+            print(
+                f"Crawling the example site, a town magazine at {seed}, for health.owl.", flush=True
+            )
             with progress_display(session.topic.title, _BUDGET) as show:
                 status = session.crawl(show)
     print_status(status)
     where = crawl_flag(args.crawl)
     print(f"\nDengue: where and when?\n$ semcrawl query {_QUESTION} --concept {_CONCEPT}{where}\n")
     run_query(folder, _QUESTION, concept=_CONCEPT).write(sys.stdout)
-    print(
-        "\nNext:",
-        f"semcrawl query top-pages{where}",
-        "semcrawl query",
-        "semcrawl run --ontology health.owl",
-        sep="\n  ",
-    )
+    steps = {
+        f"semcrawl serve{where}": "explore this crawl in your browser",
+        f"semcrawl query top-pages{where}": "the most relevant pages",
+        "semcrawl query": "the other saved queries",
+        "semcrawl run --ontology health.owl": "crawl the real web",
+    }
+    width = max(map(len, steps))
+    print("\nNext:", *(f"  {step:{width}}   # {what}" for step, what in steps.items()), sep="\n")
     return exit_status(status)
 
 
