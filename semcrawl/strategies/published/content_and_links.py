@@ -27,7 +27,7 @@ def weight_table(terms: int = 10, max_level: int = 2) -> Strategy:
     return combine(judge, WeightTableRanker(judge), Tunnel(max_level))
 
 
-def hawk(least: float = 0.1) -> Strategy:
+def hawk(least: float = 0.25) -> Strategy:
     """Shark-search accepts links, and PageRank orders them (Chen and Zhang)."""
     return combine(HawkJudge(), HawkRanker(_share("hawk:least", least)), Tunnel(0))
 

@@ -72,7 +72,7 @@ class LayerRanker(LinkRanker):
     def _train_if_due(self) -> bool:
         from sklearn.feature_extraction import DictVectorizer
 
-        # The schedule doesn't wait for the first target, so one found late is learned from at once.
+        # The schedule waits for the topic to be reached, so the first pages on it count at once.
         if not self.memory.relevant or not self._schedule.is_due(len(self.memory.pages)):
             return False
         layers = back_link_layers(self.memory, self.count)

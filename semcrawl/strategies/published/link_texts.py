@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from statistics import fmean
 
 from semcrawl.strategies.base import NEVER
 from semcrawl.strategies.combination import LinkRanker, PageJudge
@@ -22,7 +23,7 @@ class TableJudge(PageJudge):
     threshold = 0.15
 
     def __init__(self, size: int) -> None:
-        self._size, self._schedule = size, Schedule(1, 0.3)
+        self.size, self._schedule = size, Schedule(1, 0.3)
         self.table: dict[str, float] = {}  # a unit vector
         self.editions = 0
 
@@ -49,7 +50,7 @@ class TableJudge(PageJudge):
             counts.update(words)
             pages.update(words.keys())
         weights = Counter({term: count * pages[term] for term, count in counts.items()})
-        self.table = unit(dict(weights.most_common(self._size)))
+        self.table = unit(dict(weights.most_common(self.size)))
         self.editions += 1
 
     def _judge_again(self) -> None:
@@ -127,15 +128,15 @@ class DivisionRanker(TableRanker):
 
     def link_scores(self, page: SeenPage) -> Iterator[tuple[Outlink, float]]:
         keywords = self.judge.keywords.keys()
-        share = cache(lambda text: len(keywords & terms(text)) / max(1, len(keywords)))
+        wanted = max(1, min(self.judge.size, len(keywords)))  # an ontology may have thousands
+        share = cache(lambda text: min(1.0, len(keywords & terms(text)) / wanted))
         return ((link, share(place.division)) for link, place in self.places(page))
 
     def priority(self, lead: Lead) -> float:
         if not (parents := self.parents(lead)):
             return 0.0
-        score = super().priority(lead) + sum(map(self.memory.relevance.__getitem__, parents)) / len(
-            parents
-        )
+        relevance = fmean(self.memory.relevance[parent] for parent in parents)
+        score = super().priority(lead) + relevance
         # The paper starts from relevant seeds, so nothing is discarded before the topic is reached.
         return NEVER if score < self._least and self.judge.table else score
 

@@ -18,23 +18,21 @@ class NavigationalRanker(LinkRanker):
         """The first `warm_up` pages are fetched breadth-first."""
         self._schedule = Schedule(warm_up, 0.1)
         self._shares: dict[int, float] | None = None  # by page: its second rank over its links
-        self._scales = 1.0, 1.0  # what made each step's ranks average 1
 
     def read(self, page: SeenPage) -> bool:
         if self._schedule.is_due(len(self.memory.pages)):
             self._rank_pages()
             return True
         if self._shares is not None:  # until the next round, as if none of its links led anywhere
-            first = self._scales[0] * _OWN_SHARE * self.memory.relevance[page.id]
+            first = _OWN_SHARE * self.memory.relevance[page.id]
             second = _OWN_SHARE * first + (1 - _OWN_SHARE) * self._from_parents(page.id)
-            self._shares[page.id] = self._scales[1] * second / max(1, len(page.links))
+            self._shares[page.id] = second / max(1, len(page.links))
         return False
 
     def priority(self, lead: Lead) -> float:
         if self._shares is None:
             return -lead.depth - lead.id / 1e10
-        credit = self._from_parents(lead.id)
-        return credit / (1 + credit)
+        return self._from_parents(lead.id)
 
     def _from_parents(self, url_id: int) -> float:
         shares, inlinks = self._shares or {}, self.memory.inlinks.get(url_id, ())
@@ -52,17 +50,14 @@ class NavigationalRanker(LinkRanker):
         all_links = np.array([max(1, len(page.links)) for page in pages.values()])
         relevance = np.array([self.memory.relevance[page_id] for page_id in pages])
 
-        first, back = _propagate(relevance, links, parents, children)
-        second, forth = _propagate(first, links.T, all_links, parents)
+        first = _propagate(relevance, links, parents, children)
+        second = _propagate(first, links.T, all_links, parents)
         self._shares = dict(zip(pages, (second / all_links).tolist(), strict=True))
-        self._scales = back, forth
 
 
-def _propagate(own: Any, links: Any, givers: Any, takers: Any) -> tuple[Any, float]:
+def _propagate(own: Any, links: Any, givers: Any, takers: Any) -> Any:
     """Each page splits its rank `givers` ways, and takes the mean of `takers` such parts."""
-    ranks, scale = np.ones(len(own)), 1.0
+    ranks = own
     for _ in range(_ROUNDS):
         ranks = _OWN_SHARE * own + (1 - _OWN_SHARE) * (links @ (ranks / givers)) / takers
-        scale = 1 / max(1e-9, float(ranks.mean()))
-        ranks *= scale
-    return ranks, scale
+    return ranks
