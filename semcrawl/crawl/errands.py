@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -22,7 +23,7 @@ class Errands:
     def start(
         self, errand: Callable[[], Answer], then: Callable[[Answer | FetchError], None]
     ) -> None:
-        """Run `errand` on another thread, and `then` within a later `handle_one`."""
+        """Run `errand` on another thread, and `then` within a later `handle`."""
 
         def finish(answer: Answer | BaseException) -> None:
             self._running -= 1
@@ -46,12 +47,16 @@ class Errands:
         """From any thread."""
         self._events.put(event)
 
-    def handle_one(self, timeout: float) -> None:
+    def handle(self, patience: float, longest: float) -> None:
+        """Wait for an event, and go on for at most `longest` seconds while more are at hand."""
         try:
-            event = self._events.get(timeout=timeout)
+            event = self._events.get(timeout=patience)
         except queue.Empty:
             return
+        give_up = time.monotonic() + longest
         event()
+        while not self._events.empty() and time.monotonic() < give_up:
+            self._events.get()()
 
     def close(self) -> None:
         for _ in range(self._threads):

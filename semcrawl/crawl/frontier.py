@@ -5,9 +5,9 @@ import math
 import sqlite3
 from collections.abc import Iterable, Sequence
 
-from semcrawl.crawl.families import Families
-from semcrawl.crawl.leads import Known, LeadTable
+from semcrawl.crawl.leads import Known
 from semcrawl.crawl.queues import FIRST, HostQueues
+from semcrawl.crawl.ranking import RankedQueue
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.scope import Scope
 from semcrawl.records import Link, Reason
@@ -18,10 +18,10 @@ from semcrawl.web.urls import origin_of
 
 _REVIVABLE = (Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG)
 _PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
-_MOST_RANKED_AT_ONCE = 3000
-_PAGES_BETWEEN_RANKINGS = 5
-_WORTH_REWRITING = 0.03
 _STALE = 0.3  # a fall in priority after which another lead may be the best
+_SINGLE_DEMOTIONS = 8  # for one choice; after these, a host's best leads are ranked together
+_MOST_DEMOTIONS = 60
+_LEADS_OF_A_DEMOTION = 100
 
 
 def onward_distance(distance: int, score: float, is_relevant: bool) -> int:
@@ -31,16 +31,13 @@ def onward_distance(distance: int, score: float, is_relevant: bool) -> int:
     return distance + 1 if score < _PROMISING else max(1, distance)
 
 
-class Frontier:
+class Frontier(RankedQueue):
     def __init__(
         self, db: sqlite3.Connection, queues: HostQueues, scope: Scope, scorer: LinkScorer
     ) -> None:
-        self.db, self.queues, self.scope, self.scorer = db, queues, scope, scorer
-        self.families = Families(db)
+        super().__init__(db, queues, scorer)
+        self.scope = scope
         self.unreplayed: set[int] = set()  # while rescoring: pages whose turn is yet to come
-        self._table = LeadTable(db)
-        self._ranked_up_to = self._ranked_at = 0
-        self._ranking_credit = 0.0
 
     def add_seeds(self, urls: Sequence[str]) -> None:
         met = self._table.by_url(urls)
@@ -79,7 +76,7 @@ class Frontier:
             else:
                 settled.append(known)
         waiting = self._credit(list(credited.values()), parent, depth, distance)
-        self.enqueue([*waiting, *self._admit(new, [by_url[lead.url].text for lead in new])])
+        self._rank(waiting, self._admit(new, [by_url[lead.url].text for lead in new]))
         self._shorten(settled, depth, distance)
         return [*(known.id for known in met.values()), *(lead.id for lead in new)]
 
@@ -103,17 +100,27 @@ class Frontier:
         else:
             self._shorten([known], source.depth, source.distance)
 
-    def next_lead(self, least: float = -math.inf) -> tuple[Lead, float] | None:
-        """The best lead whose host is ready, and its priority. It stays queued until taken."""
+    def next_lead(self, least: float = -math.inf, wanted: int = 1) -> tuple[Lead, float] | None:
+        """The best lead whose host is ready, and its priority. It stays queued until taken.
+
+        `wanted` is how many may be asked for before the next page comes in.
+        """
+        demotions, has_ranked = 0, False
         while chosen := self.queues.choose(self.scorer.patience, least):
-            lead, priority = self.lead(chosen[0]), chosen[1]
+            url_id, priority = chosen
             if priority >= FIRST:
-                return lead, priority
-            fresh = self._priorities([lead])[0]
+                return self.lead(url_id), priority
+            if not has_ranked and (has_ranked := self._rank_what_is_owed()):
+                continue
+            lead, fresh = self._fresh(url_id, wanted)
             if fresh < NEVER / 2:
                 self.settle(lead, State.SKIPPED, Reason.TUNNEL_TOO_LONG)
-            elif fresh <= priority - _STALE:
-                self.enqueue([lead], fresh)
+            elif fresh <= priority - _STALE and demotions < _MOST_DEMOTIONS:
+                demotions += 1
+                row = self._row(lead, fresh)
+                self.queues.rerank([row])
+                if demotions > _SINGLE_DEMOTIONS:  # the model has moved, and much may be stale
+                    self._rerank(self._table.best_of(row[1], _LEADS_OF_A_DEMOTION))
             else:
                 if self.scorer.takes_batches:
                     self.enqueue(self._queued(self.scorer.batch(lead)), FIRST)
@@ -148,6 +155,7 @@ class Frontier:
             "is_listing = ? WHERE id = ?",
             (state, reason, detail, counted, same_as, lead.is_listing, lead.id),
         )
+        self._gathered.pop(lead.id, None)
         self.queues.remove(lead.id, origin_of(lead.url))
 
     def retry(self, lead: Lead, *, attempts: int = 0, hops: int = 0) -> None:
@@ -171,48 +179,9 @@ class Frontier:
         if allowed := [lead for lead in leads if not self.scope.refusal(lead)]:
             self.requeue(allowed)
 
-    def enqueue(self, leads: Sequence[Lead], priority: float | None = None) -> None:
-        if leads:
-            priorities = self._priorities(leads) if priority is None else [priority] * len(leads)
-            self.queues.push(
-                (lead.id, self.queues.host_id(origin_of(lead.url)), rank)
-                for lead, rank in zip(leads, priorities, strict=True)
-            )
-
-    def keep_ranked(self, pages: int) -> None:
-        """Call after each page learned from. A young model changes fast, so earns more ranking."""
-        self._ranking_credit += max(10, 30_000 / (pages + 100))
-        is_due = self._ranking_credit >= min(self.queues.size, _MOST_RANKED_AT_ONCE)
-        if self.scorer.learns and is_due and pages >= self._ranked_at + _PAGES_BETWEEN_RANKINGS:
-            self._ranking_credit, self._ranked_at = 0, pages
-            self.rank_part()
-
-    def rank_part(self) -> bool:
-        """Rank the next part of the queue again. True when that was the last part."""
-        rows = self._table.queued_after(self._ranked_up_to, _MOST_RANKED_AT_ONCE)
-        self._ranked_up_to = rows[-1][0].id if len(rows) == _MOST_RANKED_AT_ONCE else 0
-        priorities = self._priorities([row[0] for row in rows]) if rows else []
-        # Small changes of a learned priority are noise; a fixed one orders by its last digits.
-        least = _WORTH_REWRITING if self.scorer.learns else 0
-        self.queues.rerank(
-            (lead.id, host, new)
-            for (lead, host, old), new in zip(rows, priorities, strict=True)
-            if abs(new - old) > least
-        )
-        return not self._ranked_up_to
-
-    def rank_all(self) -> None:
-        self._ranked_up_to = 0
-        while not self.rank_part():
-            pass
-
     def _queued(self, ids: Iterable[int]) -> list[Lead]:
         wanted = "state = ? AND url.id IN (SELECT value FROM json_each(?))"
         return self.leads(wanted, State.QUEUED, json.dumps(list(ids)))
-
-    def _priorities(self, leads: Sequence[Lead]) -> list[float]:
-        ranks = zip(leads, self.scorer.priorities(leads), strict=True)
-        return [rank - lead.attempts - self.families.penalty(lead) for lead, rank in ranks]
 
     def _admit(self, leads: Sequence[Lead], anchors: Sequence[str] = ()) -> list[Lead]:
         """Record new leads, and return those that may be queued."""

@@ -33,6 +33,12 @@ class Known(NamedTuple):
         return bool(self.row[9])
 
 
+class QueuedLead(NamedTuple):
+    lead: Lead
+    host: int
+    priority: float
+
+
 class LeadTable:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -84,6 +90,10 @@ class LeadTable:
         found = self.known("url IN (SELECT value FROM json_each(?))", json.dumps(list(urls)))
         return {known.row[1]: known for known in found}
 
+    def by_id(self, ids: list[int]) -> list[Lead]:
+        query = f"SELECT {_LEAD} FROM {_LEADS} WHERE url.id IN (SELECT value FROM json_each(?))"
+        return [_lead(row) for row in self._db.execute(query, (str(ids),)).fetchall()]
+
     def behind_redirects(self, known: Known) -> list[Known]:
         """The URL and those that it redirects to, in order, up to any that closes a circle."""
         chain = {known.id: known}
@@ -92,14 +102,19 @@ class LeadTable:
             chain[known.id] = known
         return list(chain.values())
 
-    def queued_after(self, url_id: int, most: int) -> list[tuple[Lead, int, float]]:
-        """Queued leads in the order of their ids, each with its host's id and its priority."""
+    def queued_after(self, url_id: int, most: int) -> list[QueuedLead]:
+        return self._queued("queue.id > ? ORDER BY queue.id LIMIT ?", url_id, most)
+
+    def best_of(self, host: int, most: int) -> list[QueuedLead]:
+        return self._queued("queue.host = ? ORDER BY priority DESC, queue.id LIMIT ?", host, most)
+
+    def _queued(self, condition: str, *values: object) -> list[QueuedLead]:
         rows = self._db.execute(
             f"SELECT {_LEAD}, queue.host, priority FROM queue CROSS JOIN {_LEADS} "
-            "WHERE url.id = queue.id AND queue.id > ? ORDER BY queue.id LIMIT ?",
-            (url_id, most),
+            f"WHERE url.id = queue.id AND {condition}",
+            values,
         ).fetchall()
-        return [(_lead(row), row[10], row[11]) for row in rows]
+        return [QueuedLead(_lead(row), row[10], row[11]) for row in rows]
 
 
 def _state(reason: str | None) -> int:

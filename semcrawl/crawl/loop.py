@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 from semcrawl.crawl.analysts import Analysts
 from semcrawl.crawl.errands import Errands
 from semcrawl.crawl.fetcher import RobotsFile
+from semcrawl.crawl.flight import Flight
 from semcrawl.crawl.outcomes import Outcomes, Visit
 from semcrawl.crawl.pool import Result
 from semcrawl.crawl.queues import REVISIT
 from semcrawl.crawl.report import Stop
 from semcrawl.crawl.store import read_meta, read_response
+from semcrawl.errors import SemcrawlError
 from semcrawl.records import Page, Reason, Response
 from semcrawl.settings import Settings
 from semcrawl.web.robots import RobotsRules
@@ -22,12 +24,6 @@ from semcrawl.web.transport import FetchError
 if TYPE_CHECKING:
     from semcrawl.web.render import Renderer
 
-MOST_IN_FLIGHT = 32
-
-# Each page that is fetched but not yet learned from costs harvest, so keep just enough at hand.
-_BACKLOG_PER_WORKER = 2
-_LEAD_PER_PAGE = 0.02
-_LONGEST_HOLD = 3.0  # seconds; a page that takes longer than this may have hung
 _COMMIT_EVERY = 0.5  # seconds
 _SAVE_MODEL_EVERY = 10
 _LONGEST_NAP = 0.1
@@ -46,10 +42,11 @@ class Crawler:
         in_flight: int | None = None,
     ) -> None:
         """`in_flight` fixes how many pages may be under way. With 1, a crawl is repeatable."""
-        self._fixed_in_flight = in_flight
+        self._flight = Flight(pool, in_flight)
         self.settings, self.outcomes, self.pool, self.renderer = settings, outcomes, pool, renderer
         self.store, self.frontier = outcomes.store, outcomes.frontier
         self.fetcher, self.queues = outcomes.fetcher, self.frontier.queues
+        self.queues.keeps_order = in_flight == 1
         self._is_interrupted = False
         self._budget = math.inf if only_revisits else settings.max_pages
         self._least_priority = REVISIT / 2 if only_revisits else -math.inf
@@ -57,8 +54,7 @@ class Crawler:
             math.inf if settings.time_limit is None else settings.time_limit
         )
         self._errands = Errands()
-        self._submitted = 0
-        self._analysing: dict[int, tuple[int, float]] = {}  # URL id to its turn and time
+        self._fault: SemcrawlError | None = None  # why no page can be analysed
         self._has_asked = False  # since the last commit
         self._earlier_run: float = read_meta(self.store.db, "active") or 0
         self._committed_at = self._model_saved_at = time.monotonic()
@@ -66,14 +62,13 @@ class Crawler:
     def run(self, on_commit: Callable[[], None]) -> Stop:
         try:
             while not (stop := self._reason_to_stop()):
-                self._start_what_is_ready()
-                self._handle_event()
+                self._handle_events(self._start_what_is_ready())
                 if time.monotonic() - self._committed_at > _COMMIT_EVERY:
                     self._commit()
                     on_commit()
             give_up = time.monotonic() + _GRACE
             while self.queues.taken and time.monotonic() < give_up:
-                self._handle_event()
+                self._handle_events(_LONGEST_NAP)
             self._commit(with_model=True)
             return stop
         finally:
@@ -91,47 +86,30 @@ class Crawler:
             return Stop.TIME_LIMIT
         if self.queues.taken:
             return None
-        origins = list(self.queues.waiting_origins(self._least_priority))
-        if any(map(self.outcomes.health.is_worth_waiting_for, origins)):
+        waiting = partial(self.queues.waiting_origins, self._least_priority)
+        if any(map(self.outcomes.health.is_worth_waiting_for, waiting())):
             return None
-        return Stop.HOSTS_UNAVAILABLE if origins else Stop.NO_LINKS
+        return Stop.HOSTS_UNAVAILABLE if any(waiting()) else Stop.NO_LINKS
 
-    def _start_what_is_ready(self) -> None:
+    def _start_what_is_ready(self) -> float:
+        """Returns how long there will be nothing more to start, unless something happens."""
         began = time.monotonic()
-        while self._has_room() and time.monotonic() - began < _LONGEST_NAP:
-            chosen = self.frontier.next_lead(self._least_priority)
+        while (room := self._room()) > 0:
+            if time.monotonic() - began > _LONGEST_NAP:
+                return 0
+            chosen = self.frontier.next_lead(self._least_priority, room)
             if chosen is None:
-                return
+                return min(_LONGEST_NAP, self.queues.next_waking())
             lead, is_refresh = chosen[0], chosen[1] >= REVISIT
             is_held = is_refresh and self.store.text(lead.id) is not None
             self._start(
                 Visit(lead, is_refresh, read_response(self.store.db, lead.id) if is_held else None)
             )
-        if self._has_room():
-            self._errands.post(lambda: None)  # come straight back
+        return _LONGEST_NAP
 
-    def _has_room(self) -> bool:
-        in_flight = len(self.queues.taken)
-        if self.outcomes.spent + in_flight >= self._budget:
-            return False
-        if self._fixed_in_flight:
-            return in_flight < self._fixed_in_flight
-        return (
-            in_flight < max(MOST_IN_FLIGHT, 2 * _BACKLOG_PER_WORKER * self.pool.size)
-            and not self._is_analysis_behind()
-        )
-
-    def _is_analysis_behind(self) -> bool:
-        """Relevant pages take the longest, and quick irrelevant ones mustn't race far past them.
-
-        The longer the crawl, the less a few such pages matter and the more an idle worker does.
-        """
-        backlog = _BACKLOG_PER_WORKER * self.pool.size
-        recently = time.monotonic() - _LONGEST_HOLD
-        turns = (turn for turn, began in self._analysing.values() if began > recently)
-        lead = self._submitted - next(turns, self._submitted)
-        most_lead = backlog + self.outcomes.spent * _LEAD_PER_PAGE
-        return len(self._analysing) >= backlog or lead >= most_lead
+    def _room(self) -> int:
+        spent, in_flight = self.outcomes.spent, len(self.queues.taken)
+        return int(min(self._budget - spent - in_flight, self._flight.room(spent, in_flight)))
 
     def _start(self, visit: Visit) -> None:
         lead, origin = visit.lead, visit.origin
@@ -181,15 +159,14 @@ class Crawler:
             self._analyse(visit, answer)
 
     def _analyse(self, visit: Visit, response: Response) -> None:
-        self._analysing[visit.lead.id] = self._submitted, time.monotonic()
-        self._submitted += 1
+        self._flight.analysis_began(visit.lead.id)
         self.pool.submit(
             response,
             lambda result: self._errands.post(partial(self._analysed, visit, response, result)),
         )
 
     def _analysed(self, visit: Visit, response: Response, result: Result) -> None:
-        del self._analysing[visit.lead.id]
+        self._flight.analysis_ended(visit.lead.id)
         if isinstance(result, Page):
             if self.renderer and not visit.is_rendered and _wants_rendering(result):
                 fetch = partial(self.fetcher.get_resource, for_page=response.url)
@@ -204,8 +181,7 @@ class Crawler:
         elif isinstance(result, str):
             self.outcomes.failed(visit, Reason.WORKER_FAILED, result, response)
         else:
-            self._commit(with_model=True)
-            raise result
+            self._fault = result
 
     def _rendered(
         self, visit: Visit, plain: Response, page: Page, answer: Response | FetchError
@@ -217,8 +193,13 @@ class Crawler:
         else:
             self.outcomes.analysed(visit, plain, page)
 
-    def _handle_event(self) -> None:
-        self._errands.handle_one(min(_LONGEST_NAP, self.queues.next_waking()))
+    def _handle_events(self, nap: float) -> None:
+        """All that are at hand, so that the next choices know the most and share their costs."""
+        with self.frontier.gathering():
+            self._errands.handle(nap, _LONGEST_NAP)
+        if self._fault:
+            self._commit(with_model=True)
+            raise self._fault
 
     def _save_robots(self) -> None:
         while self.fetcher.unsaved_robots:

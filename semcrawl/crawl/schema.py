@@ -19,7 +19,7 @@ PRAGMA user_version = 1;
 
 -- JSON values. "id": the crawl's own. "topic": digest (of all the ontology), concepts (their
 -- digest), iri, title, prefixes and roots. "strategy": what it has learned. "active": when
--- a request was last made.
+-- a request was last made. "ranking": how far the queue has been ranked again, and must be.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- A host as one scheme and port reach it.

@@ -16,7 +16,7 @@ class Store:
         self._position = db.execute("SELECT coalesce(max(position), 0) FROM page").fetchone()[0]
 
     def save_meta(self, key: str, value: Any) -> None:
-        self.db.execute("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+        save_meta(self.db, key, value)
 
     def save_concepts(self, concepts: Iterable[tuple[str, str, str, Iterable[str]]]) -> None:
         """Replace the concept tree with rows of IRI, label, role and parents."""
@@ -157,6 +157,10 @@ class Store:
             ).fetchall():
                 self._set_standing(repeat, Reason.DUPLICATE, first[0])
         return not any(is_earlier for _, is_earlier in twins)
+
+
+def save_meta(db: sqlite3.Connection, key: str, value: Any) -> None:
+    db.execute("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
 
 
 def read_meta(db: sqlite3.Connection, key: str) -> Any:

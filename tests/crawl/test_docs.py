@@ -15,7 +15,7 @@ LIMITS = {
     "Pause between requests": "settings:Settings.delay",
     "Time for a request": "settings:Settings.timeout",
     "Irrelevant pages in a row": "strategies.semantic:LONGEST_TUNNEL",
-    "URLs being fetched": "crawl.loop:MOST_IN_FLIGHT",
+    "URLs being fetched": "crawl.flight:FIRST_IN_FLIGHT",
     "Time to analyse": "crawl.pool:LONGEST_ANALYSIS",
     "Requests at once to a registrable": "crawl.politeness:MOST_REQUESTS_PER_DOMAIN",
     "Attempts at a URL": "crawl.outcomes:MOST_ATTEMPTS",

@@ -1,0 +1,57 @@
+"""How many pages may be under way. Each that is chosen before the last is judged costs harvest."""
+
+import time
+
+from semcrawl.crawl.analysts import Analysts
+
+FIRST_IN_FLIGHT = 32
+MOST_IN_FLIGHT = 1024
+MOST_REQUESTS = 256  # each takes a thread and a socket
+
+_IN_FLIGHT_PER_PAGE = 0.05
+_BACKLOG_PER_WORKER = 2
+_LEAD_PER_PAGE = 0.02
+_LONGEST_HOLD = 3.0  # seconds; a page that takes longer than this may have hung
+
+
+class Flight:
+    """The bound grows with the pages fetched, and not with the workers: docs/scale.md has why."""
+
+    def __init__(self, pool: Analysts, fixed: int | None) -> None:
+        self._pool, self._fixed = pool, fixed
+        self._submitted = 0
+        self._requests = FIRST_IN_FLIGHT  # as many as it takes to keep the workers busy
+        self._analysing: dict[int, tuple[int, float]] = {}  # URL id to its turn and time
+
+    def analysis_began(self, url_id: int) -> None:
+        if len(self._analysing) < self._pool.size:
+            self._requests = min(MOST_REQUESTS, self._requests + 1)
+        elif len(self._analysing) >= _BACKLOG_PER_WORKER * self._pool.size:
+            self._requests = max(FIRST_IN_FLIGHT, self._requests - 1)
+        self._analysing[url_id] = self._submitted, time.monotonic()
+        self._submitted += 1
+
+    def analysis_ended(self, url_id: int) -> None:
+        del self._analysing[url_id]
+
+    def room(self, spent: int, in_flight: int) -> int:
+        """How many more may be started, when the crawl has used `spent` pages of its budget."""
+        if self._fixed:
+            return self._fixed - in_flight
+        if self._is_analysis_behind(spent):
+            return 0
+        most = min(MOST_IN_FLIGHT, max(FIRST_IN_FLIGHT, int(spent * _IN_FLIGHT_PER_PAGE)))
+        return min(most, self._requests + len(self._analysing)) - in_flight
+
+    def _is_analysis_behind(self, spent: int) -> bool:
+        """Relevant pages take the longest, and quick irrelevant ones mustn't race far past them.
+
+        The longer the crawl, the less a few such pages matter and the more an idle worker does.
+        """
+        backlog = _BACKLOG_PER_WORKER * max(1, self._pool.size)
+        if len(self._analysing) >= backlog:
+            return True
+        recently = time.monotonic() - _LONGEST_HOLD
+        turns = (turn for turn, began in self._analysing.values() if began > recently)
+        lead = self._submitted - next(turns, self._submitted)
+        return lead >= backlog + spent * _LEAD_PER_PAGE
