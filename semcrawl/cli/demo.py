@@ -7,6 +7,8 @@ from semcrawl.cli.flags import add_crawl_flag
 
 DEMO_FOLDER = "demo-crawl"
 _BUDGET = 45
+# On so small a site, a second worker would spend the budget while the first loads spaCy.
+_SETTINGS = {"max_pages": _BUDGET, "delay": 0.0, "workers": 1}
 _QUESTION = "where-and-when"
 _CONCEPT = "dengue"
 
@@ -57,7 +59,7 @@ def _crawl_and_query(args: argparse.Namespace) -> int:
     ontology = bundled_folder("ontologies") / "health.owl"
     site, afresh = bundled_folder("examples") / "site", "Start afresh with --crawl DIR."
     with serving(site, _earlier_port(folder.path), afresh) as seed:
-        given = {"ontology": str(ontology), "seeds": [seed], "max_pages": _BUDGET, "delay": 0.0}
+        given = {"ontology": str(ontology), "seeds": [seed], **_SETTINGS}
         with open_session(folder, given) as session:
             print(
                 f"Crawling the example site, a town magazine at {seed}, for health.owl.", flush=True
