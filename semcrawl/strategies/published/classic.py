@@ -26,7 +26,7 @@ def chakrabarti(hard: bool = False, distiller: bool = True) -> Strategy:
 
 
 class _Distiller(LinkRanker):
-    """A link has its parent's relevance, and the links of the best hubs go before all others."""
+    """A link has its parent's relevance, and more if the parent is one of the best hubs."""
 
     def __init__(self) -> None:
         self._schedule = Schedule()
@@ -41,13 +41,13 @@ class _Distiller(LinkRanker):
         edges = [(one.page.id, to) for to in authorities for one in memory.inlinks.get(to, ())]
         hubs = hits(edges).hubs
         best = sorted(hubs, key=lambda hub: -hubs[hub])[: round(_HUB_SHARE * len(memory.pages))]
-        self._hubs = {hub: 1 + hubs[hub] for hub in best if hubs[hub]}
+        self._hubs = {hub: hubs[hub] / hubs[best[0]] for hub in best}
         return True
 
     def priority(self, lead: Lead) -> float:
         parents = (inlink.page.id for inlink in self.memory.inlinks.get(lead.id, ()))
         relevance = self.memory.relevance
-        return max((self._hubs.get(parent, relevance[parent]) for parent in parents), default=0.0)
+        return max((relevance[one] + self._hubs.get(one, 0.0) for one in parents), default=0.0)
 
 
 def accelerated() -> Strategy:
