@@ -146,8 +146,7 @@ class OntologyLinkRanker(LinkRanker):
 
     @cached_property
     def _names(self) -> set[Phrase]:
-        briefing = self.memory.briefing
-        labels = [concept.label for concept in briefing.concepts()] if briefing.has_ontology else []
+        labels = (concept.label for concept in self.memory.briefing.concepts())
         return {tuple(terms(label)) for label in labels} | {(term,) for term in self.memory.query}
 
     def read(self, page: SeenPage) -> bool:

@@ -19,16 +19,19 @@ _FIRST_TRAINING = 8  # pages
 _TERMS_OF_A_LAYER = 40
 _LEAST_CONFIDENCE = 0.5
 _LSI_DIMENSIONS = 50
-_SMOOTHING = 0.1  # added to each count of the Markov model
+_SMOOTHING = 0.01  # added to each count of the Markov model
 
 
-def is_target(page: SeenPage) -> bool:
-    return page.example_of is not None or (page.is_judged and page.score >= CLEARLY_RELEVANT)
+def is_target(memory: Memory, page: SeenPage) -> bool:
+    """An example or a relevant page. Where the ontology alone judges, it must be clearly so."""
+    if memory.briefing.examples:
+        return page.id in memory.relevant
+    return page.is_judged and page.score >= CLEARLY_RELEVANT
 
 
 def back_link_layers(memory: Memory, count: int) -> dict[int, int]:
     """Each judged page's fewest links to a target, or `count` if it has no shorter way."""
-    reached = [page.id for page in memory.pages.values() if is_target(page)]
+    reached = [page.id for page in memory.pages.values() if is_target(memory, page)]
     layers = dict.fromkeys(reached, 0)
     for child in reached:
         for parent, _ in memory.inlinks.get(child, ()):
@@ -90,12 +93,19 @@ class LayerRanker(LinkRanker):
         self._worth.update(zip(layers, self.rate(pages, rows), strict=True))
         return True
 
+    def _targets(self, pages: Sequence[SeenPage]) -> list[bool]:
+        return [is_target(self.memory, page) for page in pages]
+
     def _vector(self, page: SeenPage) -> dict[str, float]:
         return self.memory.corpus.vector(self.memory.bags[page.id])
 
 
 class OrdinalRanker(LayerRanker):
     """FOCUS: one direction through the pages' vectors, cut into layers by thresholds."""
+
+    def __init__(self, count: int, discards: bool) -> None:
+        super().__init__(count)
+        self._discards = discards
 
     def train(self, pages: Sequence[SeenPage], rows: Any, layers: Any) -> None:
         from scipy import sparse
@@ -109,12 +119,13 @@ class OrdinalRanker(LayerRanker):
         svm = LinearSVC(fit_intercept=False, random_state=0)
         svm.fit(_narrow(questions), np.concatenate([layers < cut for cut in cuts]))
         self._direction = svm.coef_[0, : rows.shape[1]]
-        self._discard_below = -svm.coef_[0, -1] if cuts[-1] == self.count else -np.inf
+        discards = self._discards and cuts[-1] == self.count
+        self._discard_below = -svm.coef_[0, -1] if discards else -np.inf
 
     def rate(self, pages: Sequence[SeenPage], rows: Any) -> list[float]:
         nearness = rows @ self._direction
         worth = 1 / (1 + np.exp(-nearness))
-        is_kept = (nearness >= self._discard_below) | [is_target(page) for page in pages]
+        is_kept = (nearness >= self._discard_below) | self._targets(pages)
         return list(np.where(is_kept, worth, NEVER))
 
 
@@ -163,6 +174,7 @@ class MarkovRanker(LayerRanker):
 
         states = dict(zip((page.id for page in pages), layers, strict=True))
         moves = np.full((self.count + 1, self.count + 1), _SMOOTHING)
+        moves[:, -1] += 1  # a state whose links were never followed promises nothing
         for child, state in states.items():
             for parent, _ in self.memory.inlinks.get(child, ()):
                 if parent.id in states:
@@ -178,12 +190,12 @@ class MarkovRanker(LayerRanker):
         for page, cluster in zip(pages, self._observe(pages, rows), strict=True):
             belief = self._next.get(page.via or -1, self._start) * self._signs[:, cluster]
             self._next[page.id] = belief / belief.sum() @ self._moves
-        # The chance of a target decides; that of a page one link from a target breaks ties.
-        return [self._next[page.id][0] + self._next[page.id][1] / 100 for page in pages]
+        # The chance of a target, and a little for that of a page one link from a target.
+        return [self._next[page.id][0] + self._next[page.id][1] / 10 for page in pages]
 
     def _observe(self, pages: Sequence[SeenPage], rows: Any) -> Any:
         distances = np.linalg.norm(self._points(rows)[:, None] - self._centres, axis=2)
-        return np.where([is_target(page) for page in pages], self._clusters, distances.argmin(1))
+        return np.where(self._targets(pages), self._clusters, distances.argmin(1))
 
     def _points(self, rows: Any) -> Any:
         points = rows @ self._basis

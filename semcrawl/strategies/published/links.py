@@ -11,10 +11,10 @@ _MOST_LAYERS = 10
 _MOST_CLUSTERS = 100
 
 
-def focus(layers: int = 3) -> Strategy:
+def focus(layers: int = 3, discard: bool = False) -> Strategy:
     """Ordinal regression on a page's link distance from the topic (Babaria)."""
     _check("focus:layers", layers, _MOST_LAYERS)
-    return combine(PageJudge(), OrdinalRanker(layers))
+    return combine(PageJudge(), OrdinalRanker(layers, discard))
 
 
 def context_graph(layers: int = 4) -> Strategy:
