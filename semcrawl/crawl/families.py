@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from semcrawl.strategies.evidence import Lead
 from semcrawl.web.traps import url_family
-from semcrawl.web.urls import host_of, registrable_domain
+from semcrawl.web.urls import host_of, origin_of, registrable_domain
 
 MOST_MISSES = 20  # irrelevant or repeated pages of one series
 MOST_PAGES = 1000
@@ -22,11 +22,13 @@ class Families:
         self._counts = {
             key: (pages, misses) for key, pages, misses in db.execute("SELECT * FROM family")
         }
+        self._origins = {origin_of(key) for key in self._counts}  # that have a series
 
     def count(self, lead: Lead, is_hit: bool) -> None:
         if key := _key(lead):
             pages, misses = self._counts.get(key, (0, 0))
             self._counts[key] = pages + 1, misses + (not is_hit)
+            self._origins.add(origin_of(key))
             self._db.execute("REPLACE INTO family VALUES (?, ?, ?)", (key, *self._counts[key]))
 
     def forget_pages(self) -> None:
@@ -35,7 +37,7 @@ class Families:
         self._db.execute("DELETE FROM family WHERE key NOT LIKE ?", (_LISTINGS + "%",))
 
     def is_spent(self, lead: Lead) -> bool:
-        pages, misses = self._counts.get(_key(lead), (0, 0))
+        pages, misses = self._count_of(lead)
         return (
             pages >= MOST_LISTINGS
             if lead.is_listing
@@ -43,7 +45,11 @@ class Families:
         )
 
     def penalty(self, lead: Lead) -> float:
-        return _PENALTY * self._counts.get(_key(lead), (0, 0))[0] if self._counts else 0.0
+        return _PENALTY * self._count_of(lead)[0] if self._counts else 0.0
+
+    def _count_of(self, lead: Lead) -> tuple[int, int]:
+        could_be_counted = lead.is_listing or origin_of(lead.url) in self._origins
+        return self._counts.get(_key(lead), (0, 0)) if could_be_counted else (0, 0)
 
 
 def _key(lead: Lead) -> str | None:

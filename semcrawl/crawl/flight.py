@@ -1,14 +1,18 @@
 """How many pages may be under way. Each that is chosen before the last is judged costs harvest."""
 
 import time
+from collections.abc import Mapping
+from itertools import takewhile
 
 from semcrawl.crawl.analysts import Analysts
 
-FIRST_IN_FLIGHT = 32
+FIRST_IN_FLIGHT = 8
 MOST_IN_FLIGHT = 1024
 MOST_REQUESTS = 256  # each takes a thread and a socket
 
-_IN_FLIGHT_PER_PAGE = 0.05
+_LEAST_REQUESTS = 32
+_SLOW_ANSWER = 1.0  # seconds
+_IN_FLIGHT_PER_PAGE = 0.1
 _BACKLOG_PER_WORKER = 2
 _LEAD_PER_PAGE = 0.02
 _LONGEST_HOLD = 3.0  # seconds; a page that takes longer than this may have hung
@@ -20,28 +24,36 @@ class Flight:
     def __init__(self, pool: Analysts, fixed: int | None) -> None:
         self._pool, self._fixed = pool, fixed
         self._submitted = 0
-        self._requests = FIRST_IN_FLIGHT  # as many as it takes to keep the workers busy
+        self._requests = _LEAST_REQUESTS  # as many as it takes to keep the workers busy
         self._analysing: dict[int, tuple[int, float]] = {}  # URL id to its turn and time
 
     def analysis_began(self, url_id: int) -> None:
         if len(self._analysing) < self._pool.size:
             self._requests = min(MOST_REQUESTS, self._requests + 1)
         elif len(self._analysing) >= _BACKLOG_PER_WORKER * self._pool.size:
-            self._requests = max(FIRST_IN_FLIGHT, self._requests - 1)
+            self._requests = max(_LEAST_REQUESTS, self._requests - 1)
         self._analysing[url_id] = self._submitted, time.monotonic()
         self._submitted += 1
 
     def analysis_ended(self, url_id: int) -> None:
         del self._analysing[url_id]
 
-    def room(self, spent: int, in_flight: int) -> int:
-        """How many more may be started, when the crawl has used `spent` pages of its budget."""
+    def room(self, spent: int, taken: Mapping[int, float]) -> int:
+        """How many more may be started, given the budget spent and when those in flight began."""
         if self._fixed:
-            return self._fixed - in_flight
+            return self._fixed - len(taken)
         if self._is_analysis_behind(spent):
             return 0
-        most = min(MOST_IN_FLIGHT, max(FIRST_IN_FLIGHT, int(spent * _IN_FLIGHT_PER_PAGE)))
-        return min(most, self._requests + len(self._analysing)) - in_flight
+        most = max(FIRST_IN_FLIGHT, int(spent * _IN_FLIGHT_PER_PAGE))
+        if most < MOST_REQUESTS:
+            most += self._slow_requests(taken)
+        return min(most, MOST_IN_FLIGHT, self._requests + len(self._analysing)) - len(taken)
+
+    def _slow_requests(self, taken: Mapping[int, float]) -> int:
+        """These don't count, or a few silent hosts would halt a young crawl."""
+        recently = time.monotonic() - _SLOW_ANSWER
+        old = takewhile(lambda url_id: taken[url_id] < recently, taken)
+        return sum(url_id not in self._analysing for url_id in old)
 
     def _is_analysis_behind(self, spent: int) -> bool:
         """Relevant pages take the longest, and quick irrelevant ones mustn't race far past them.

@@ -238,12 +238,13 @@ def _is_open(known: Known) -> bool:
 
 
 def _credited(lead: Lead, link: Link, parent: Parent, depth: int, distance: int) -> Lead:
-    return Lead(
+    values = (
         lead.id,
         lead.url,
-        min(lead.depth, depth),
-        min(lead.distance, distance),
+        depth if depth < lead.depth else lead.depth,
+        distance if distance < lead.distance else lead.distance,
         *lead[4:8],
         lead.evidence.plus(link, parent),
         lead.vector or link.vector,
     )
+    return tuple.__new__(Lead, values)

@@ -10,7 +10,8 @@ from semcrawl.strategies.evidence import Evidence, Lead
 
 _LEAD = "url.id, url, depth, distance, via, attempts, hops, is_listing, evidence, vector"
 _LEADS = "url LEFT JOIN url_vector ON url_vector.id = url.id"
-_NO_EVIDENCE = Evidence().pack()
+_BLANK = Evidence()
+_NO_EVIDENCE = _BLANK.pack()
 
 
 class Known(NamedTuple):
@@ -47,7 +48,8 @@ class LeadTable:
     def new(self, url: str, depth: int, distance: int, via: int | None) -> Lead:
         """A lead with the next id, to be given to `insert`."""
         self._last_id += 1
-        return Lead(self._last_id, url, depth, distance, via, 0, 0, False, Evidence(), b"")
+        values = (self._last_id, url, depth, distance, via, 0, 0, False, _BLANK, b"")
+        return tuple.__new__(Lead, values)  # half the time of Lead(...), for each of many links
 
     def insert(self, rows: Iterable[tuple[Lead, int, str, str | None]]) -> None:
         """Rows of lead, host id, anchor text, and the reason if it is skipped."""
@@ -55,8 +57,8 @@ class LeadTable:
             "INSERT INTO url (id, url, depth, distance, via, attempts, hops, is_listing, "
             "evidence, host, anchor, reason, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (*lead[:8], lead.evidence.pack(), host, anchor, reason, _state(reason))
-                for lead, host, anchor, reason in rows
+                (*lead[:7], int(lead.is_listing), lead.evidence.pack(), host, anchor, why, _state(why))
+                for lead, host, anchor, why in rows
             ],
         )
 
@@ -82,7 +84,7 @@ class LeadTable:
     def known(self, condition: str, *values: object) -> list[Known]:
         query = f"SELECT {_LEAD}, state, reason, same_as FROM {_LEADS} WHERE {condition}"
         return [
-            Known(row, row[0], row[2], row[3], row[10], row[11], row[12])
+            tuple.__new__(Known, (row, row[0], row[2], row[3], row[10], row[11], row[12]))
             for row in self._db.execute(query, values).fetchall()
         ]
 
@@ -118,11 +120,11 @@ class LeadTable:
 
 
 def _state(reason: str | None) -> int:
-    return (State.SKIPPED if reason else State.QUEUED).value
+    return int(State.SKIPPED if reason else State.QUEUED)
 
 
 def _lead(row: Sequence[Any]) -> Lead:
     packed = row[8] or b""
     if len(packed) != len(_NO_EVIDENCE):  # from another version: fields are only ever appended
         packed = (packed + _NO_EVIDENCE[len(packed) :])[: len(_NO_EVIDENCE)]
-    return Lead._make((*row[:8], Evidence.unpack(packed), row[9] or b""))
+    return tuple.__new__(Lead, (*row[:8], Evidence.unpack(packed), row[9] or b""))

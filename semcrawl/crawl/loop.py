@@ -1,5 +1,6 @@
 """The crawl loop. One thread owns the frontier and the store; others fetch and analyse."""
 
+import gc
 import math
 import time
 from collections.abc import Callable
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _COMMIT_EVERY = 0.5  # seconds
 _SAVE_MODEL_EVERY = 10
 _LONGEST_NAP = 0.1
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # links are short-lived tuples, in no cycles
 _GRACE = 0.7  # for pages in flight, once the crawl is to stop
 
 
@@ -60,6 +62,8 @@ class Crawler:
         self._committed_at = self._model_saved_at = time.monotonic()
 
     def run(self, on_commit: Callable[[], None]) -> Stop:
+        thresholds = gc.get_threshold()
+        gc.set_threshold(max(_OBJECTS_BETWEEN_COLLECTIONS, thresholds[0]))
         try:
             while not (stop := self._reason_to_stop()):
                 self._handle_events(self._start_what_is_ready())
@@ -73,6 +77,7 @@ class Crawler:
             return stop
         finally:
             self._errands.close()
+            gc.set_threshold(*thresholds)
 
     def interrupt(self) -> None:
         self._is_interrupted = True
@@ -108,8 +113,8 @@ class Crawler:
         return _LONGEST_NAP
 
     def _room(self) -> int:
-        spent, in_flight = self.outcomes.spent, len(self.queues.taken)
-        return int(min(self._budget - spent - in_flight, self._flight.room(spent, in_flight)))
+        spent, taken = self.outcomes.spent, self.queues.taken
+        return int(min(self._budget - spent - len(taken), self._flight.room(spent, taken)))
 
     def _start(self, visit: Visit) -> None:
         lead, origin = visit.lead, visit.origin

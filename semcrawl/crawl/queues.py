@@ -45,7 +45,7 @@ class HostQueues:
         for origin, host in db.execute("SELECT origin, id FROM host"):
             self._register(origin, host)
         self._stale = set(self._queues)
-        self.taken: set[int] = set()
+        self.taken: dict[int, float] = {}  # with the time, the oldest first
         self.size: int = db.execute("SELECT count(*) FROM queue").fetchone()[0]
         self.keeps_order = False  # whether to wait for the best URL, so that timing decides nothing
 
@@ -85,7 +85,7 @@ class HostQueues:
     def take(self, url_id: int, origin: str) -> None:
         """The origin then sleeps until `wake`, so that one answer is heeded before the next."""
         queue = self._queues[host := self._ids[origin]]
-        self.taken.add(url_id)
+        self.taken[url_id] = time.monotonic()
         queue.taken.add(url_id)
         queue.is_asking = True
         self._sleep(host, math.inf)
@@ -161,7 +161,7 @@ class HostQueues:
         self._namesakes[host_of(origin)].append(host)
 
     def _release(self, url_id: int, origin: str) -> int:
-        self.taken.discard(url_id)
+        self.taken.pop(url_id, None)
         self._queues[host := self._ids[origin]].taken.discard(url_id)
         return host
 

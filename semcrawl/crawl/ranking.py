@@ -28,7 +28,8 @@ class RankedQueue:
         self.families = Families(db)
         self._table = LeadTable(db)
         # Ranking goes round the queue by id. A place on that way is a lap and an id.
-        self._reached, self._goal = read_meta(db, "ranking") or ([0, 0], [0, 0])
+        places: list[list[int]] = read_meta(db, "ranking") or [[0, 0], [0, 0]]
+        self._reached, self._goal = places
         self._ranked_at, self._ranking_credit = 0, 0.0
         self._is_gathering = False
         self._gathered: dict[int, tuple[Lead, bool]] = {}  # with whether it is queued already

@@ -41,30 +41,36 @@ class Evidence(NamedTuple):
     gloss_matches: float = 0  # summed
 
     def plus(self, link: Link, parent: Parent) -> "Evidence":
-        return Evidence(
-            self.parents + 1,
-            self.parent_scores + parent.score,
-            max(self.best_parent, parent.score),
-            max(self.best_hub, parent.hub),
-            self.in_main_text + link.in_main_text,
-            self.anchor_matches + link.anchor_match,
-            max(self.best_anchor_match, link.anchor_match),
-            max(self.target_match, link.target_match),
-            max(self.context_match, link.context_match),
-            max(self.block_match, link.block_match),
-            min(self.position, link.position),
-            self.likenesses + link.likeness,
-            max(self.nearness, link.nearness),
-            link.text[:1].isupper(),
-            self.gloss_matches + link.gloss_match,
+        """Written out, since this runs for every link and `max` would take thrice as long."""
+        (count, scores, parent_best, hub, main, anchors, anchor_best, target, context, block) = (
+            self[:10]
         )
+        position, likenesses, nearness, _, glosses = self[10:]
+        values = (
+            count + 1,
+            scores + parent.score,
+            parent.score if parent.score > parent_best else parent_best,
+            parent.hub if parent.hub > hub else hub,
+            main + link.in_main_text,
+            anchors + link.anchor_match,
+            link.anchor_match if link.anchor_match > anchor_best else anchor_best,
+            link.target_match if link.target_match > target else target,
+            link.context_match if link.context_match > context else context,
+            link.block_match if link.block_match > block else block,
+            link.position if link.position < position else position,
+            likenesses + link.likeness,
+            link.nearness if link.nearness > nearness else nearness,
+            link.text[:1].isupper(),
+            glosses + link.gloss_match,
+        )
+        return tuple.__new__(Evidence, values)
 
     def pack(self) -> bytes:
         return _PACKED.pack(*self)
 
     @classmethod
     def unpack(cls, packed: bytes | None) -> "Evidence":
-        return cls._make(_PACKED.unpack(packed)) if packed else cls()
+        return tuple.__new__(cls, _PACKED.unpack(packed)) if packed else cls()
 
 
 class Lead(NamedTuple):

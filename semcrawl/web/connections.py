@@ -5,7 +5,9 @@ import http.client
 import io
 import socket
 import ssl
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from requests import PreparedRequest, Response
@@ -21,10 +23,13 @@ from semcrawl.web.proxies import Proxy
 from semcrawl.web.transport import FetchError
 from semcrawl.web.urls import host_of
 
-MAX_POOLED_ORIGINS = 100  # macOS gives a process 256 open files
+# At full speed, about this many hosts are asked while one waits out its delay. A new connection
+# costs three times what a request does, and far more with TLS.
+MAX_POOLED_ORIGINS = 1024
 MAX_IDLE_PER_ORIGIN = 8
 NEXT_ADDRESS_SECONDS = 10.0
 
+_OPEN_FILES_PER_ORIGIN = 4  # leaves three quarters for requests in flight, and all else
 _NO_NETWORK = frozenset({errno.ENETUNREACH, errno.ENETDOWN})
 
 
@@ -89,7 +94,7 @@ class GuardedAdapter(HTTPAdapter):
     """
 
     def __init__(self, proxy: Proxy | None, new_context: Callable[[], ssl.SSLContext]) -> None:
-        super().__init__(MAX_POOLED_ORIGINS, MAX_IDLE_PER_ORIGIN)
+        super().__init__(_poolable_origins(), MAX_IDLE_PER_ORIGIN)
         self._proxy = proxy
         self._pools: PoolManager = self.proxy_manager_for(proxy.url) if proxy else self.poolmanager
         self._pools.pool_classes_by_scheme = {
@@ -123,6 +128,23 @@ class GuardedAdapter(HTTPAdapter):
         response = Response.__new__(Response)  # only `raw` is read, and the rest costs time
         response.raw = resp
         return response
+
+
+def _poolable_origins() -> int:
+    """macOS gives a process 256 open files and Linux 1,024, until it asks for more."""
+    if sys.platform == "win32":
+        return MAX_POOLED_ORIGINS
+    import resource
+
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES_PER_ORIGIN * MAX_POOLED_ORIGINS
+    if most != resource.RLIM_INFINITY:
+        wanted = min(wanted, most)
+    if allowed != resource.RLIM_INFINITY and allowed < wanted:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+        wanted = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return max(1, wanted // _OPEN_FILES_PER_ORIGIN)
 
 
 def _connect_to_proxy(host: str, port: int) -> socket.socket:

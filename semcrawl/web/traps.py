@@ -89,6 +89,8 @@ def url_family(url: str) -> str | None:
     None for a URL with none of those.
     """
     path, _, query = target_of(url).partition("?")
+    if not query and not _NUMBER.search(path):
+        return None
     calendar = _CALENDAR.search(path)
     if calendar:
         pattern = path[: calendar.end()] + _NUMBER.sub("*", path[calendar.end() :])

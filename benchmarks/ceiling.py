@@ -1,0 +1,82 @@
+"""Pages a second of the coordinator alone: real requests and storage, with analysis replayed.
+
+python benchmarks/ceiling.py [--pages 20000] [--only generated|wiki]
+
+The wiki is one host, so it is asked for one page at a time. It needs the reference data.
+"""
+
+import argparse
+import logging
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from generated_web import serving
+from replays import Timed, generated_settings, in_a_new_process, prepare, timed_crawl
+
+from semcrawl.crawl.folder import CrawlFolder
+
+WIKI_TOPIC, WIKI_PAGES = "sport", 1000
+
+
+def report(name: str, timed: Timed, folder: Path) -> None:
+    pages = timed.status.pages
+    with closing(CrawlFolder(folder).connect_to_read()) as db:
+        (links,) = db.execute("SELECT count(*) FROM link").fetchone()
+    print(
+        f"{name:10}{pages:8,}{links / pages:14.0f}{pages / timed.seconds:9.0f}"
+        f"{timed.cpu_seconds / pages * 1000:16.2f}",
+        flush=True,
+    )
+
+
+def generated(scratch: Path, pages: int) -> None:
+    in_a_new_process(prepare)
+    with serving() as web:
+        timed = in_a_new_process(timed_crawl, scratch, generated_settings(web, pages, delay=0))
+    report("generated", timed, scratch)
+
+
+def wiki(scratch: Path) -> None:
+    """The first crawl has the pages analysed. The second repeats it exactly, and is timed."""
+    from judges import BENCH, ontology_topics
+    from league import CACHE, KeptAnalyses
+    from recorded import RecordedWeb
+
+    topic = ontology_topics()[WIKI_TOPIC]
+    seeds = list(map(RecordedWeb(BENCH / topic["web"]).url, topic["seeds"]["near"]))
+    ontology = str(BENCH / topic["ontology"])
+    settings = {"ontology": ontology, "seeds": seeds, "max_pages": WIKI_PAGES, "delay": 0}
+    CACHE.mkdir(exist_ok=True)
+    analyses = KeptAnalyses(CACHE / f"{WIKI_TOPIC}.sqlite")
+    command = [sys.executable, BENCH / "webbench.py", "serve", "simplewiki"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            if not server.stdout.readline():
+                sys.exit("The wiki's server could not start.")
+            for name in ("first", "second"):
+                timed = timed_crawl(scratch / name, settings, analyses.for_topic, in_flight=1)
+        finally:
+            server.kill()
+            analyses.end()
+    report("wiki", timed, scratch / name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, default=20_000, help="of the generated web")
+    parser.add_argument("--only", choices=["generated", "wiki"])
+    args = parser.parse_args()
+    logging.getLogger("semcrawl").setLevel(logging.ERROR)
+    print(f"{'web':10}{'pages':>8}{'links a page':>14}{'pages/s':>9}{'CPU ms a page':>16}")
+    with tempfile.TemporaryDirectory() as scratch:
+        if args.only != "wiki":
+            generated(Path(scratch, "generated"), args.pages)
+        if args.only != "generated":
+            wiki(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""What grows between a crawl of 10,000 pages and one of 100,000, on the generated web.
+
+python benchmarks/growth.py [--pages 100000] [--folder DIR]
+
+Analysis is replayed (see replays.py); the requests, the folder and the index are real.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from generated_web import Web, serving
+from replays import generated_settings, in_a_new_process, peak_memory, prepare, timed_crawl
+
+from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.errors import QueryError
+from semcrawl.graph.index import current_index
+from semcrawl.graph.query import run_query
+from semcrawl.graph.saved import saved_queries
+
+CONCEPTS = ("dengue", "viral disease", None)
+PAGES_OF_A_RESUME = 300
+
+
+def size_of(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def crawl(web: Web, folder: Path, pages: int) -> tuple[float, float]:
+    """Returns the seconds for a page: over the whole crawl, and over its last half."""
+    timed = in_a_new_process(timed_crawl, folder, generated_settings(web, pages, delay=0))
+    log, status = web.take_log(), timed.status
+    whole, late = timed.seconds / status.pages, timed.seconds_a_page(pages / 2, pages)
+    print(
+        f"{status.pages:,} pages ({status.relevant:,} relevant) from {len(log.by_host):,} hosts, "
+        f"leaving {status.queued:,} URLs in the frontier\n"
+        f"  time per page       {whole * 1000:.2f} ms; {late * 1000:.2f} ms in the last half\n"
+        f"  CPU per page        {timed.cpu_seconds / status.pages * 1000:.2f} ms\n"
+        f"  peak memory         {timed.peak_bytes / 1e6:.0f} MB\n"
+        f"  longest stall       {log.longest_silence:.2f} s with no request\n"
+        f"  disk per page       {size_of(folder) / status.pages / 1000:.1f} kB"
+    )
+    return whole, late
+
+
+def resume(web: Web, folder: Path, pages: int) -> None:
+    began, budget = time.monotonic(), str(pages + 10)
+    command = [sys.executable, "-m", "semcrawl", "run", "--crawl", folder, "--max-pages", budget]
+    subprocess.run(command, check=True, capture_output=True)
+    print(f"`semcrawl run` resumes: first request after {web.take_log().times[0] - began:.1f} s")
+    for strategy in ("breadth-first", "semantic"):
+        began, pages = time.monotonic(), pages + PAGES_OF_A_RESUME
+        in_a_new_process(timed_crawl, folder, {"max_pages": pages, "strategy": strategy})
+        log = web.take_log()
+        print(
+            f"All ranked again for {strategy}: first request after {log.times[0] - began:.1f} s, "
+            f"longest stall {log.longest_silence:.2f} s"
+        )
+
+
+def build_index(folder: Path) -> None:
+    began = time.monotonic()
+    with current_index(CrawlFolder(folder)) as index:
+        seconds, size = time.monotonic() - began, size_of(index)
+    print(f"RDF index: {seconds:.0f} s, {size / 1e6:,.0f} MB on disk, ", end="")
+    print(f"peak memory {peak_memory() / 1e6:,.0f} MB", flush=True)
+
+
+def time_queries(folder: Path, timeout: float) -> None:
+    print(f"{'seconds (rows)':20}", *(f"{concept or 'whole topic':>17}" for concept in CONCEPTS))
+    for name in saved_queries():
+        cells = []
+        for concept in CONCEPTS:
+            began = time.monotonic()
+            try:
+                rows = run_query(CrawlFolder(folder), name, concept=concept, timeout=timeout)
+                cells.append(f"{time.monotonic() - began:.2f} ({len(list(rows)):,})")
+            except QueryError as error:
+                if time.monotonic() - began < timeout:
+                    print(error, file=sys.stderr)
+                cells.append(f"over {time.monotonic() - began:.0f}")
+        print(f"{name:20}", *(f"{cell:>17}" for cell in cells))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, default=100_000, help="of the larger crawl")
+    parser.add_argument("--folder", type=Path, help="a new folder in which to keep that crawl")
+    parser.add_argument("--timeout", type=float, default=30, help="seconds for a query")
+    args = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
+    in_a_new_process(prepare)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = args.folder or Path(scratch, "large")
+        with serving() as web:
+            small = crawl(web, Path(scratch, "small"), args.pages // 10)
+            large = crawl(web, folder, args.pages)
+            whole, late = (after / before - 1 for before, after in zip(small, large, strict=True))
+            print(f"Time per page grows by {whole:+.0%}; between the last halves, by {late:+.0%}")
+            resume(web, folder, args.pages)
+        in_a_new_process(build_index, folder)
+        time_queries(folder, args.timeout)
+
+
+if __name__ == "__main__":
+    main()
