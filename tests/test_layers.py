@@ -9,6 +9,7 @@ import pytest
 
 from semcrawl.bundled import bundled_folder
 from semcrawl.cli.example_server import serving
+from semcrawl.topic.cache import prepare_topic
 from tests.commands import semcrawl
 
 PACKAGE = Path(__file__).parents[1] / "semcrawl"
@@ -73,12 +74,14 @@ def test_imports_point_down(part):
 
 def test_help_loads_no_heavy_library():
     loaded = loaded_libraries("--help")
-    assert "argparse" in loaded and not loaded & HEAVY
+    assert loaded & {"argparse", *HEAVY} == {"argparse"}
 
 
 def test_a_default_crawl_loads_no_optional_library(tmp_path):
+    # Once the topic is compiled, that is: compiling needs NLTK, which imports scikit-learn.
+    prepare_topic(bundled_folder("ontologies") / "health.owl")
     with serving(bundled_folder("examples") / "site") as seed:
         flags = ["--seed", f"{seed.removesuffix('index.html')}health/malaria.html", "--delay", 0]
         flags += ["--max-pages", 2, "--workers", 1, "--crawl", tmp_path / "crawl"]
         loaded = loaded_libraries("run", "--ontology", "health.owl", *flags)
-    assert "requests" in loaded and not loaded & OPTIONAL
+    assert loaded & {"requests", *OPTIONAL} == {"requests"}
