@@ -1,6 +1,6 @@
 """What the parts of a strategy share: the pages read, how they were judged, and their links."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
@@ -59,7 +59,11 @@ class Memory:
     @cached_property
     def _labels(self) -> dict[str, float]:
         concepts = self.briefing.concepts() if self.briefing.has_ontology else ()
-        counts = Counter(term for concept in concepts for term in set(terms(concept.label)))
+        counts: dict[str, float] = defaultdict(float)
+        for concept in concepts:
+            words = dict.fromkeys(terms(concept.label))
+            for term in words:  # a word that is a whole label says far more than one of many
+                counts[term] += 1 / len(words) ** 2
         return unit({term: count**0.5 for term, count in counts.items()})
 
     def _keep_for_training(self, page: SeenPage) -> None:
