@@ -43,7 +43,7 @@ class TextModel:
         if lsi and rows.shape[1] > 1:
             size = min(lsi, rows.shape[1] - 1, len(classes))
             self._latent = TruncatedSVD(size, n_iter=2, random_state=0).fit(rows).components_.T
-            self._medians = np.median(normalize(rows @ self._latent), axis=0)
+            self._medians = np.median(rows @ self._latent, axis=0)
         self._estimator = _fitted(name, self._inputs(rows), classes)
 
     def probabilities(self, samples: Samples) -> list[float]:
@@ -65,7 +65,9 @@ class TextModel:
     def _inputs(self, rows: Any) -> Any:
         if self._latent is None:
             return rows.toarray() if self._name == "gaussian-nb" else rows
-        places = normalize(rows @ self._latent)
+        # Not scaled to unit length: a new sample has less of its length in these dimensions than
+        # those they were drawn from, and stretching it would carry it far from its class.
+        places = rows @ self._latent
         if self._name == "bernoulli-nb":  # it takes yes or no, and every page has every dimension
             return places > self._medians
         if self._name == "multinomial-nb":  # it takes amounts, so each direction is a feature

@@ -64,13 +64,14 @@ def test_selection_drops_the_words_that_say_least():
 
 
 def test_lsi_joins_words_that_occur_together():
-    wanted = [{"malaria": 1, "mosquito": 1}] * 3 + [{"malaria": 1}] * 3
-    unwanted = [{"ferry": 1, "quay": 1}] * 3 + [{"ferry": 1}] * 3
-    alone, paired = trained("linear-svm:lsi=2", wanted, unwanted).probabilities(
-        [{"mosquito": 1}, {"malaria": 1, "mosquito": 1}]
+    # A tree on words asks only for "mosquito", or for a word of the other class.
+    wanted = [{"malaria": 1, "mosquito": 1}] * 3 + [{"nets": 1, "mosquito": 1}] * 3
+    unwanted = [{"ferry": 1, "quay": 1}] * 6
+    plain, latent = (
+        trained(choice, wanted, unwanted).probabilities([{"nets": 1}])[0]
+        for choice in ("decision-tree", "decision-tree:lsi=2")
     )
-    assert alone == pytest.approx(paired) and alone > 0.9
-    assert trained("linear-svm", wanted, unwanted).probabilities([{"mosquito": 1}])[0] < 0.9
+    assert plain < 0.5 < latent
 
 
 def test_entities_and_concepts_are_features_only_when_asked_for():

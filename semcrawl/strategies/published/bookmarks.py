@@ -11,7 +11,7 @@ from semcrawl.strategies.classifiers import Classifier
 from semcrawl.strategies.combination import LinkRanker, Tunnel, combine
 from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.judges import ClassifierJudge
-from semcrawl.strategies.memory import Schedule
+from semcrawl.strategies.memory import CLEARLY_IRRELEVANT, Schedule
 from semcrawl.strategies.published.graphs import hits
 from semcrawl.strategies.published.learning import selecting_classifier
 from semcrawl.strategies.terms import Bag
@@ -50,7 +50,7 @@ class _TreeJudge(ClassifierJudge):
         super().__init__("linear-svm")
         self._count, self._retraining = features, Schedule(1, 0.5)
         self._root: _Node | None = None
-        self.filed: dict[str, list[int]] = defaultdict(list)  # the pages accepted, by node
+        self.filed: dict[str, list[int]] = defaultdict(list)  # possible archetypes, by node
 
     def judge(self, page: SeenPage) -> float:
         self.train_if_due()
@@ -58,7 +58,9 @@ class _TreeJudge(ClassifierJudge):
             return page.score
         features = self.features(page)
         confidence, iri = _place(self._root, _ask(self._root, features), features)
-        if confidence >= self.threshold and page.example_of is None:
+        # A page can't be both a negative and an archetype, and one that was would start a drift.
+        is_unlabelled = page.example_of is None and page.score > CLEARLY_IRRELEVANT
+        if confidence >= self.threshold and is_unlabelled:
             self.filed[iri].append(page.id)
         return confidence
 
@@ -83,9 +85,8 @@ class _TreeJudge(ClassifierJudge):
         paths = {page: self._path(iri) for page, iri in homes.items()}
         kept = self._worth_a_classifier(paths)
         routes = {page: [iri for iri in path if iri in kept] for page, path in paths.items()}
-        others = [self.features(page) for page in negatives if page.id not in homes]
-        if others:
-            self._root = self._grow(_ROOT, routes, others)
+        self._root = self._grow(_ROOT, routes, list(map(self.features, negatives)))
+        self.trainings += 1
 
     def _grow(self, iri: str, routes: dict[int, list[str]], others: list[Bag]) -> _Node:
         """`routes` has each page's way on down from this node."""
@@ -159,7 +160,6 @@ class _AuthorityJudge(_TreeJudge):
         accepted, inlinks = sorted(self.memory.relevant), self.memory.inlinks
         edges = [(inlink.page.id, page) for page in accepted for inlink in inlinks.get(page, ())]
         self.authorities = hits(edges).authorities
-        self.trainings += 1
         super().train(positives, negatives)
 
     def archetypes(self, pages: Sequence[int]) -> Iterable[int]:

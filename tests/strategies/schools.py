@@ -1,0 +1,44 @@
+"""Small webs in two parts: seeds that teach a strategy, then links that show what it learned."""
+
+from itertools import count
+
+import pytest
+
+from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
+from tests.strategies.webs import crawl_order
+
+GAP = " and so on, and so it is," * 5  # stop words that keep links out of each other's context
+
+
+def link(target, anchor="more", near=""):
+    return f'{GAP} {near} <a href="{target}">{anchor}</a> {GAP}'
+
+
+def index(name, *links, on_topic=True):
+    if on_topic:
+        return html(f"Malaria, part {name}", ON_TOPIC * (1 + len(links) // 4) + "".join(links))
+    return html(f"The ferry, part {name}", OFF_TOPIC + "".join(links))
+
+
+def both_classes(size, prefix="/"):
+    """Relevant and irrelevant pages in turn."""
+    kinds = {"good": relevant, "bad": irrelevant}
+    return {
+        f"{prefix}{kind}{n}": page(f"{prefix}{n}")
+        for n in range(size)
+        for kind, page in kinds.items()
+    }
+
+
+@pytest.fixture
+def after(serve, tmp_path):
+    """`after(pages, strategy)` fetches the pages as seeds, and gives the paths that follow."""
+    numbers = count()
+
+    def crawl(pages, strategy, unseen=None, **settings):
+        rest = {"*": lambda request: irrelevant(request.path), "/robots.txt": ""}
+        site = serve({**pages, **(unseen or {}), **rest})
+        folder = tmp_path / f"crawl{next(numbers)}"
+        return crawl_order(site, folder, strategy, seeds=list(pages), **settings)[len(pages) :]
+
+    return crawl
