@@ -8,7 +8,6 @@ from statistics import fmean
 from semcrawl.strategies.base import NEVER
 from semcrawl.strategies.combination import LinkRanker, PageJudge
 from semcrawl.strategies.evidence import Lead
-from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.published.places import Place, places_of
 from semcrawl.strategies.terms import Bag, bag, dot, terms, unit, url_terms
 from semcrawl.strategies.view import Outlink, SeenPage
@@ -23,14 +22,14 @@ class TableJudge(PageJudge):
     threshold = 0.15
 
     def __init__(self, size: int) -> None:
-        self.size, self._schedule = size, Schedule(1, 0.3)
+        self.size = size
         self.table: dict[str, float] = {}  # a unit vector
-        self.editions = 0
+        self.edition = 0  # the number of pages that the table was made from
 
     def judge(self, page: SeenPage) -> float:
         memory = self.memory
         sources = memory.positives if memory.briefing.examples else memory.positives[:_TABLE_PAGES]
-        if self._schedule.is_due(len(sources)):
+        if len(sources) != self.edition and page.example_of is None:  # examples come in one run
             self._compile([memory.bags[source.id] for source in sources])
             self._judge_again()
         return self._relevance(page)
@@ -51,7 +50,7 @@ class TableJudge(PageJudge):
             pages.update(words.keys())
         weights = Counter({term: count * pages[term] for term, count in counts.items()})
         self.table = unit(dict(weights.most_common(self.size)))
-        self.editions += 1
+        self.edition = len(bags)
 
     def _judge_again(self) -> None:
         memory = self.memory
@@ -93,9 +92,9 @@ class TableRanker(LinkTextRanker):
         self.judge, self._edition = judge, 0
 
     def read(self, page: SeenPage) -> bool:
-        if self._edition == self.judge.editions:
+        if self._edition == self.judge.edition:
             return super().read(page)
-        self._edition, self.best = self.judge.editions, {}
+        self._edition, self.best = self.judge.edition, {}
         for earlier in self.memory.pages.values():
             super().read(earlier)
         return True
