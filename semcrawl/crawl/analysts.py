@@ -25,8 +25,10 @@ AnalystsMaker = Callable[[CompiledTopic, int], Analysts]
 
 def cluster_analysts(address: str | None) -> AnalystsMaker | None:
     """None means this machine's own processes."""
-    if not address:
+    if address is None:
         return None
-    from semcrawl.crawl.cluster import ClusterPool
+    from semcrawl.crawl.cluster import ClusterPool, require_dask, scheduler_address
 
-    return lambda topic, _: ClusterPool(address, topic)
+    scheduler = scheduler_address(address)  # before the topic is compiled, which takes a while
+    require_dask()
+    return lambda topic, _: ClusterPool(scheduler, topic)

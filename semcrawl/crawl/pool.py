@@ -8,14 +8,17 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from semcrawl.errors import CrawlError, SemcrawlError
 from semcrawl.records import Page, Response
-from semcrawl.topic.cache import CompiledTopic
+
+if TYPE_CHECKING:
+    from semcrawl.topic.topic import Topic
 
 LONGEST_ANALYSIS = 120.0  # seconds for one page
 MOST_DEFAULT_WORKERS = 6
+WORKER_DIED = "the worker died"
 
 # A page; or why this page failed; or why no page can be analysed.
 Result = Page | str | SemcrawlError
@@ -29,6 +32,25 @@ _ONE_THREAD = (
 _TICK = 0.25
 
 
+class TopicSource(Protocol):
+    """What a worker process is sent."""
+
+    def load(self) -> "Topic": ...
+
+
+def start_module(name: str) -> "subprocess.Popen[bytes]":
+    """A fresh interpreter that runs one of our modules, and talks through its input and output."""
+    environment = os.environ | dict.fromkeys(_ONE_THREAD, "1")
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", name],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=environment,
+    )
+
+
 def default_workers() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(MOST_DEFAULT_WORKERS, cores or 1)
@@ -40,7 +62,7 @@ class AnalysisPool:
     Unlike that, they don't import the user's script, so it needs no `__main__` guard.
     """
 
-    def __init__(self, topic: CompiledTopic, size: int) -> None:
+    def __init__(self, topic: TopicSource, size: int) -> None:
         self.size = size
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = threading.Event()
@@ -77,7 +99,7 @@ class AnalysisPool:
 
 
 class _Worker:
-    def __init__(self, topic: CompiledTopic, closed: threading.Event) -> None:
+    def __init__(self, topic: TopicSource, closed: threading.Event) -> None:
         self._topic, self._closed = topic, closed
         self._process: subprocess.Popen[bytes] | None = None
         self._problem: SemcrawlError | None = None
@@ -85,16 +107,8 @@ class _Worker:
 
     def start(self) -> None:
         self.stop()
-        environment = os.environ | dict.fromkeys(_ONE_THREAD, "1")
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "semcrawl.crawl.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=environment,
-            )
+            self._process = start_module("semcrawl.crawl.worker")
             problem = self._ask(self._topic)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             problem = str(error) or "it ended at once"
@@ -114,7 +128,7 @@ class _Worker:
         except (OSError, EOFError, pickle.UnpicklingError):
             self.stop()
             has_hung = self._ticks * _TICK >= LONGEST_ANALYSIS
-            return f"not analysed in {LONGEST_ANALYSIS:g} s" if has_hung else "the worker died"
+            return f"not analysed in {LONGEST_ANALYSIS:g} s" if has_hung else WORKER_DIED
         finally:
             self._is_busy = False
 

@@ -8,25 +8,35 @@ import os
 import pickle
 import signal
 import sys
+from collections.abc import Callable
 
 from semcrawl.crawl.signals import STOP_SIGNALS
 from semcrawl.errors import SemcrawlError
 
 
-def serve() -> None:
+def answer_channel() -> Callable[[object], None]:
+    """Put this process at its parent's service. The function sends the parent a value."""
     for number in STOP_SIGNALS:  # they reach every process of the group; the coordinator decides
         signal.signal(number, signal.SIG_IGN)
-    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the answers
 
     def answer(value: object) -> None:
         answers.write(pickle.dumps(value))
         answers.flush()
 
+    return answer
+
+
+def serve() -> None:
+    requests, answer = sys.stdin.buffer, answer_channel()
     try:
         from semcrawl.topic.analysis import Analyser
 
         analyser = Analyser(pickle.load(requests).load())
+    except SemcrawlError as error:
+        answer(error)
+        return
     except Exception as error:
         answer(SemcrawlError(f"{type(error).__name__}: {error}"))
         return
