@@ -36,6 +36,12 @@ WHICH_ENDPOINT = (
 _TIMEOUTS = (30, 600)  # to connect; to answer, which takes a while when a large graph is cleared
 _BUSY = (429, 502, 503, 504)
 _MOST_QUOTED = 300
+_TURTLE = {"Content-Type": "text/turtle; charset=utf-8"}  # more stores know it than N-Triples
+_HEADERS = {
+    "GET": {"Accept": "application/n-triples, text/turtle;q=0.9, */*;q=0.1"},
+    "PUT": _TURTLE,
+    "POST": _TURTLE,
+}
 
 log = logging.getLogger(__name__)
 
@@ -79,12 +85,11 @@ class StoreClient:
         session.proxies = {scheme: self._proxy.url} if self._proxy else {}
         session.mount(f"{scheme}://", _Adapter(self._proxy, context_factory(ca_bundle)))
         session.headers["User-Agent"] = user_agent()
-        session.headers["Accept"] = "application/n-triples, text/turtle;q=0.9"
-        self._secrets = address.secrets
+        self._secrets, self._unsent_login = address.secrets, ""
         if address.user:
             login = f"{address.user}:{address.password}".encode(errors="surrogateescape")
             self._secrets.insert(0, base64.b64encode(login).decode())
-            session.headers["Authorization"] = f"Basic {self._secrets[0]}"
+            self._unsent_login = f"Basic {self._secrets[0]}"
         elif address.token:
             session.headers["Authorization"] = f"Bearer {address.token}"
         is_exposed = scheme == "http" and not is_loopback(host_of(address.url))
@@ -157,19 +162,31 @@ class StoreClient:
             method,
             f"{self.address.url}?{query}",
             data=body or None,
-            # N-Triples is also Turtle, which more stores know by name.
-            headers={"Content-Type": "text/turtle; charset=utf-8"} if body else {},
+            headers=_HEADERS.get(method),
             timeout=_TIMEOUTS,
             allow_redirects=False,
             stream=True,
         )
+        if not self._log_in(answer):
+            return answer
+        answer.close()
+        return self._send(method, graph, body)
+
+    def _log_in(self, answer: requests.Response) -> bool:
+        """Whether the login has changed. The first request has none, to hear which kind is wanted.
+
+        Virtuoso wants Digest, and doesn't say so to a request with Basic.
+        """
+        address, session = self.address, self._session
+        basic, self._unsent_login = self._unsent_login, ""
         wants_digest = answer.headers.get("WWW-Authenticate", "").lower().startswith("digest")
-        if wants_digest and self.address.user and not self._session.auth:
-            answer.close()
-            del self._session.headers["Authorization"]
-            self._session.auth = HTTPDigestAuth(self.address.user, self.address.password)
-            return self._send(method, graph, body)
-        return answer
+        if wants_digest and address.user and not session.auth:
+            session.headers.pop("Authorization", None)
+            session.auth = HTTPDigestAuth(address.user, address.password)
+            return True
+        if basic:
+            session.headers["Authorization"] = basic
+        return bool(basic)
 
     def _unreachable(self, error: BaseException) -> StoreError:
         fault = _explain(error)

@@ -251,6 +251,7 @@ def test_a_digest_login_is_used_when_asked_for(folder, store, front, load):
     )
     load(folder, site.url("/store").replace("//", "//ana:pw@"))
     assert held(store) == exported(folder)
+    assert not any("Basic" in visit.headers.get("Authorization", "") for visit in site.visits)
 
 
 def test_a_redirect_is_named_and_not_followed(folder, front, load):
