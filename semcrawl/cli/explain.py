@@ -64,7 +64,10 @@ def _lines(found: "Explanation") -> list[str]:
     lines += found.notes
     if found.analysis:
         lines += _score_lines(found.analysis)
-        lines += _mention_lines(found.analysis) + _rejection_lines(found.analysis.rejected)
+        if found.analysis.nearest_examples:
+            lines += _example_lines(found.analysis)
+        else:
+            lines += _mention_lines(found.analysis) + _rejection_lines(found.analysis.rejected)
     if found.path:
         lines += ["", "Path from a seed", *map(_step_line, found.path)]
     if found.near_matches:
@@ -79,6 +82,13 @@ def _score_lines(analysis: "Judgement") -> list[str]:
     parts = sorted(analysis.parts, key=lambda part: -part.contribution)
     lines += [f"  {part.contribution:+6.2f}  {part.meaning}" for part in parts]
     return [*lines, f"  {sum(part.contribution for part in parts):+6.2f}  in all"]
+
+
+def _example_lines(analysis: "Judgement") -> list[str]:
+    lines = ["", "Most like", *(f'  "{title}"' for title in analysis.nearest_examples)]
+    if analysis.concepts:
+        lines += ["", f"Filed under: {', '.join(each.label for each in analysis.concepts)}"]
+    return lines
 
 
 def _mention_lines(analysis: "Judgement") -> list[str]:

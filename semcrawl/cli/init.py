@@ -1,4 +1,4 @@
-"""Write a starter ontology from a WordNet word or sense, or from an indented list of terms."""
+"""Write a starter ontology from a WordNet word or sense, an indented list, or bookmarks."""
 
 import argparse
 import os
@@ -20,9 +20,14 @@ _FILE_NAME = re.compile(r".*(?:[/\\].*|\.(?:txt|md|csv|tsv|docx?|xlsx?|rtf|owl))
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "source",
-        nargs="+",
+        nargs="*",
         metavar="WORD|SENSE|FILE",
         help="a noun, a sense such as virus.n.01, or a text file with a term on each line",
+    )
+    parser.add_argument(
+        "--examples",
+        metavar="FILE",
+        help="a browser's exported bookmarks: folders become concepts, and pages their seeds",
     )
     parser.add_argument(
         "--output", metavar="FILE", help="the new file (default: the subject's name with .owl)"
@@ -44,19 +49,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.curate.starter import file_name, to_rdf_xml
+    from semcrawl.curate.starter import file_name, outline_from_bookmarks, to_rdf_xml
     from semcrawl.web.seeds import parse_seed
 
     seeds = list(map(parse_seed, args.seeds))
-    outline, title = _read_source(" ".join(args.source), args.depth)
+    if bool(args.source) == bool(args.examples):
+        raise InputError("Give one of these: a word, a sense, a list of terms, or --examples FILE.")
+    if args.examples and args.depth is not None:
+        raise InputError("--depth is for a WordNet sense: bookmarks are taken whole.")
+    if args.examples:
+        outline, title = outline_from_bookmarks(Path(args.examples).expanduser())
+    else:
+        outline, title = _read_source(" ".join(args.source), args.depth)
     output = Path(args.output or f"{file_name(title)}.owl").expanduser()
     _write_new(output, to_rdf_xml(outline, title, seeds))
     print(printable(f"Wrote {output}. Concepts: {len(outline):,}."))
     _print_tree(outline)
-    name = printable(f'"{output}"' if " " in str(output) else str(output))
+    name = _argument(str(output))
     print(f"\nNext, edit it in Protégé, then:\n  semcrawl check {name}")
-    print(f"  semcrawl run --ontology {name}")
+    beside = f" --examples {_argument(args.examples)}" if args.examples else ""
+    print(f"  semcrawl run --ontology {name}{beside}")
     return 0
+
+
+def _argument(path: str) -> str:
+    return printable(f'"{path}"' if " " in path else path)
 
 
 def _read_source(source: str, depth: int | None) -> tuple["Outline", str]:

@@ -7,7 +7,7 @@ from semcrawl.cli.flags import add_cluster_flag, add_crawl_flag, add_setting_fla
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_crawl_flag(parser)
-    add_setting_flags(parser, only=("ontology",))
+    add_setting_flags(parser, only=("ontology", "examples", "query"))
     add_cluster_flag(parser)
 
 
@@ -24,4 +24,6 @@ def execute(args: argparse.Namespace) -> int:
         folder, given_settings(args), args.transport, will_fetch=False, analysts=analysts
     ) as session:
         print_rescored(session.rescored or session.rescore(), most=None)
+        if waiting := session.examples.waiting(session.db):
+            print(f"Examples that the next `semcrawl run` will fetch: {len(waiting):,}.")
     return 0

@@ -1,4 +1,4 @@
-"""Crawl for an ontology's topic, or go on with an earlier crawl."""
+"""Crawl for an ontology's topic or for pages like some examples, or go on with an earlier crawl."""
 
 import argparse
 import gc

@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from semcrawl.crawl.leads import Known, LeadTable
@@ -12,7 +13,7 @@ from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
 from semcrawl.topic.cache import CompiledTopic
-from semcrawl.topic.example_tree import ExampleTree, Sample
+from semcrawl.topic.example_tree import ExampleTree, Sample, name_of_file
 from semcrawl.topic.parts import Part
 from semcrawl.topic.teaching import prepare_example_topic
 from semcrawl.web.bookmarks import Bookmark
@@ -20,8 +21,21 @@ from semcrawl.web.seeds import read_url_file
 
 _READABLE = (None, Reason.DUPLICATE, Reason.OTHER_LANGUAGE)
 _MOST_LISTED = 5
+_WAITING = "not fetched yet"
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Progress:
+    read: int
+    unread: dict[str, str]  # each URL, with the reason
+
+    def lines(self) -> list[str]:
+        total, more = self.read + len(self.unread), len(self.unread) - _MOST_LISTED
+        lines = [f"Examples read: {self.read:,} of {total:,}."]
+        lines += [f"  {url}: {why}" for url, why in islice(self.unread.items(), _MOST_LISTED)]
+        return lines + [f"  and {more:,} more, which `semcrawl status --json` lists"] * (more > 0)
 
 
 @dataclass
@@ -84,37 +98,13 @@ class Examples:
             if end.state == State.ANSWERED and end.reason in _READABLE:
                 self.samples[url] = Sample.of(*db.execute(query, (end.id,)).fetchone())
 
-    def report(self, db: sqlite3.Connection, settings: Settings, is_news: bool) -> None:
-        """Say which examples gave no text, and refuse to go on if that leaves no topic."""
-        total = len(self.urls)
-        if not (self.samples or settings.ontology or settings.query):
-            advice = (
-                "Check the addresses and the network connection, then run the command again, with "
-                "--retry-failed for those that failed. They count towards --max-pages too."
-            )
-            lines = ["No example could be read, so there is no topic.", *self._shortfall(db)]
-            raise CrawlError("\n  ".join(lines) + f"\n{advice}")
-        if is_news and len(self.samples) < total:
-            heading = f"Examples read: {len(self.samples):,} of {total:,}. The rest:"
-            log.warning("%s", "\n  ".join([heading, *self._shortfall(db)]))
-        elif is_news:
-            log.info("Examples read: %d.", total)
-        spent = db.execute("SELECT count(*) FROM url WHERE counted").fetchone()[0]
-        if is_news and spent >= settings.max_pages:
-            log.warning("The examples have used up the budget. Run again with more --max-pages.")
-
-    def _shortfall(self, db: sqlite3.Connection) -> list[str]:
-        """A line for each of the first few examples that gave no text, with the reason."""
-        ends, lines = self._ends(db), []
-        missing = [url for url in self.urls if url not in self.samples]
-        for url in missing[:_MOST_LISTED]:
-            why = "not fetched yet"
-            if end := ends.get(url):
-                query = "SELECT trouble FROM host JOIN url ON url.host = host.id WHERE url.id = ?"
-                why = end.reason or db.execute(query, (end.id,)).fetchone()[0] or why
-            lines.append(f"{url}: {why}")
-        more = len(missing) - len(lines)
-        return lines + [f"and {more:,} more"] * bool(more)
+    def progress(self, db: sqlite3.Connection) -> Progress:
+        query = "SELECT trouble FROM host JOIN url ON url.host = host.id WHERE url.id = ?"
+        unread = dict.fromkeys((url for url in self.urls if url not in self.samples), _WAITING)
+        for url, end in self._ends(db).items():
+            otherwise = _WAITING if end.state == State.QUEUED else Reason.NOT_A_DOCUMENT
+            unread[url] = end.reason or db.execute(query, (end.id,)).fetchone()[0] or otherwise
+        return Progress(len(self.samples), dict(sorted(unread.items(), key=_waiting_last)))
 
     def _ends(self, db: sqlite3.Connection) -> dict[str, Known]:
         """Where each example that has no sample leads, in the order of `urls`."""
@@ -135,7 +125,7 @@ def load_examples(settings: Settings, db: sqlite3.Connection | None, is_given: b
         log.info("%s is gone, so the crawl's own list of the examples is used.", file)
         examples = held
     else:
-        examples = Examples(_name(file), read_url_file(file))
+        examples = Examples(name_of_file(file), read_url_file(file))
         kept = set(examples.urls)
         examples.samples = {url: s for url, s in held.samples.items() if url in kept}
         if held.samples and not examples.samples and not settings.ontology:
@@ -148,5 +138,5 @@ def load_examples(settings: Settings, db: sqlite3.Connection | None, is_given: b
     return examples
 
 
-def _name(file: Path) -> str:
-    return "".join(filter(str.isprintable, file.stem)).strip() or "examples"
+def _waiting_last(unread: tuple[str, str]) -> bool:
+    return unread[1] == _WAITING

@@ -99,8 +99,8 @@ class Session:
         tools = settings if will_fetch else replace(settings, render=False, replay="", ca_bundle="")
         self._without, self._make_analysts = without, analysts or AnalysisPool
         strategy = self._new_strategy()
-        self._examples = load_examples(settings, self.db if stored else None, "examples" in given)
-        scope = Scope(settings, strategy.longest_tunnel, self._examples.urls)
+        self.examples = load_examples(settings, self.db if stored else None, "examples" in given)
+        scope = Scope(settings, strategy.longest_tunnel, self.examples.urls)
         politeness = Politeness(0 if settings.replay else settings.delay)
         fetcher = Fetcher(transport or make_transport(tools), politeness, scope)
         resources.callback(fetcher.close)
@@ -111,7 +111,7 @@ class Session:
         if settings.ontology:
             self.topic = compile_settings_topic(source, fetcher, without)
         else:
-            self.topic = self._examples.topic(settings.query, without)
+            self.topic = self.examples.topic(settings.query, without)
         is_new = is_unstarted(folder)
         seeds = seeds_for(settings, self.topic, fetcher, is_new=is_new) if will_fetch else []
         self.pool = self._make_analysts(self.topic, settings.workers or default_workers())
@@ -121,16 +121,16 @@ class Session:
             self._create_folder()
         store = Store(self.db)
         store.save_downloads(fetcher.downloads)
-        self._examples.save(store)
+        self.examples.save(store)
         self.frontier = Frontier(self.db, HostQueues(self.db, politeness), scope, strategy.scorer)
-        self._briefing, view = make_briefing(self.db, settings, self.topic, self._examples)
+        self._briefing, view = make_briefing(self.db, settings, self.topic, self.examples)
         strategy.scorer.begin(self._briefing)
         health = HostHealth(self.db, politeness)
         self.outcomes = Outcomes(store, self.frontier, health, fetcher, view)
         self.in_flight: int | None = None  # fixes what the loop otherwise works out
         self.rescored: Rescored | None = None
         self._follow_topic(is_own_copy=source is not settings)
-        self._follow_settings(stored or settings, [*self._examples.urls, *seeds])
+        self._follow_settings(stored or settings, [*self.examples.urls, *seeds])
 
     def rescore(self) -> Rescored:
         """Call this before crawling: the strategy learns from the stored pages afresh."""
@@ -187,7 +187,7 @@ class Session:
 
     def _learn_examples(self, watch: Watcher | None) -> Stop | None:
         """Fetch the examples that wait, before any other page, and make the topic of them."""
-        examples, stop, began = self._examples, None, time.monotonic()
+        examples, stop, began = self.examples, None, time.monotonic()
         tried: set[int] = set()
         while stop not in (Stop.INTERRUPTED, Stop.TIME_LIMIT):
             # One that robots.txt forbids, say, leaves its place in the budget to the next.
@@ -206,20 +206,33 @@ class Session:
             examples.save(self.outcomes.store)
             self._retrain()
             self.db.commit()
-        if stop is not Stop.TIME_LIMIT:
-            examples.report(self.db, self.settings, is_news=bool(stop))
+        if stop is not Stop.TIME_LIMIT and examples.bookmarks:
+            self._report_examples(is_news=bool(stop))
         return stop
+
+    def _report_examples(self, is_news: bool) -> None:
+        progress, settings = self.examples.progress(self.db), self.settings
+        is_spent = self.outcomes.spent >= settings.max_pages
+        if not (progress.read or settings.ontology or settings.query):
+            advice = "Mend the file, or check the network and run again with --retry-failed."
+            lines = ["No example could be read, so there is no topic.", *progress.lines()[1:]]
+            raise CrawlError("\n".join([*lines, advice + " Raise --max-pages too." * is_spent]))
+        if is_news:
+            level = logging.WARNING if progress.unread else logging.INFO
+            log.log(level, "%s", "\n".join(progress.lines()))
+        if is_news and is_spent:
+            log.warning("The examples used up the budget: they count towards --max-pages.")
 
     def _put_off_examples(self) -> None:
         """Those that a run left waiting are no part of a refresh, and must heed the budget."""
-        for known in self._examples.waiting(self.db):
+        for known in self.examples.waiting(self.db):
             self.frontier.queues.remove(known.id, origin_of(known.lead.url))
             self.frontier.enqueue([known.lead], FIRST)
 
     def _retrain(self) -> None:
         if self.settings.ontology:
             return
-        topic = self._examples.topic(self.settings.query, self._without)
+        topic = self.examples.topic(self.settings.query, self._without)
         if topic.key != self.topic.key:
             self.pool.close()
             self.topic = topic

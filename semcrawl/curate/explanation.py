@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from semcrawl.crawl.examples import Examples
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.marks import read_marks
 from semcrawl.crawl.schema import State
@@ -48,6 +49,7 @@ class _Held(NamedTuple):
     settings: Settings
     topic: dict[str, Any]
     downloads: dict[str, bytes]
+    examples: Examples
 
     def download(self, url: str) -> bytes:
         if url not in self.downloads:
@@ -72,9 +74,11 @@ def explain_url(folder: CrawlFolder, text: str) -> Explanation:
             db.execute("BEGIN")  # one view of a running crawl, let go before the slow analysis
             explanation, response = _look_up(db, History(db, settings), text)
             downloads = dict(db.execute("SELECT url, body FROM download"))
-            held = _Held(settings, read_meta(db, "topic"), downloads)
+            held = _Held(settings, read_meta(db, "topic"), downloads, Examples.held(db))
     except sqlite3.Error as error:
         raise CrawlError(f"Could not read {folder.database} ({error}).") from error
+    if explanation.url in held.examples.urls:
+        explanation.notes.insert(0, "It is one of your examples.")
     if response:
         _analyse(explanation, response, folder, held)
         if (mark := read_marks(folder).get(response.url)) is not None:
@@ -106,6 +110,12 @@ def _analyse(found: Explanation, response: Response, folder: CrawlFolder, held: 
     from semcrawl.curate.judgement import judge_again
     from semcrawl.topic.cache import prepare_topic
 
+    if not held.settings.ontology:
+        taught = held.examples.topic(held.settings.query)
+        found.analysis = judge_again(taught.load(), response)
+        if taught.digest != held.topic["concepts"]:
+            found.notes.append("The topic has changed since it was scored: run `semcrawl rescore`.")
+        return
     current = _current_topic(found, held)
     if current and current.digest != held.topic["concepts"]:
         edited = judge_again(current.load(), response)

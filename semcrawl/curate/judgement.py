@@ -15,6 +15,11 @@ _PART_WORDS = {
     "likeness": "how near the title and lead are to the topic in meaning",
     "other_subject": "how near they are to some other subject",
     "wording": "how near the words of the whole text are to the topic's",
+    "vocabulary": "how near its words are to the examples' in meaning",
+    "heading": "the same for its title and first words",
+    "shared_words": "how many words it shares with the examples",
+    "uniformity": "how alike the examples are, which raises the bar",
+    "example": "its text is that of an example",
     "length": "the length of the page",
     "constant": "what every page starts with",
 }
@@ -60,6 +65,7 @@ class Judgement:
     concepts: list[Evidence]
     mentions: list[Quote]
     rejected: list[Quote]
+    nearest_examples: list[str]  # their titles, in a topic by example
 
 
 def judge_again(topic: Topic, response: Response) -> Judgement | None:
@@ -90,6 +96,7 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
         ],
         [quote for quote in quotes if not quote.objection],
         [quote for quote in quotes if quote.objection],
+        topic.resemblance.nearest(document.title, document.text) if topic.resemblance else [],
     )
 
 

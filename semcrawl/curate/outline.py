@@ -42,6 +42,7 @@ class Entry:
     definition: str = ""
     is_individual: bool = False
     line: int = 0
+    seeds: list[str] = field(default_factory=list)
 
 
 Outline = dict[str, Entry]

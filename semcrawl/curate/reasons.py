@@ -47,7 +47,8 @@ REASON_WORDS = {
     "pages in a browser.",
     Reason.EMPTY: "It has no main text to judge.",
     Reason.OTHER_LANGUAGE: "It is in a language in which the ontology has too few labels. Add "
-    "labels in that language in Protégé, then run `semcrawl rescore`.",
+    "labels in that language in Protégé, then run `semcrawl rescore`. With no ontology, add an "
+    "example in that language.",
     Reason.NOINDEX: "The page asks to be kept out of indexes (noindex), and semcrawl obeys.",
     Reason.DUPLICATE: "It repeats another page, which stands for both in the results.",
     Reason.VANISHED: "It was fetched once, but was gone when `semcrawl refresh` came back.",

@@ -1,4 +1,4 @@
-"""Makes a first ontology, to go on with in Protégé, from a WordNet sense or a list of terms."""
+"""Makes a first ontology, to go on with in Protégé, from WordNet, a list of terms or bookmarks."""
 
 import difflib
 import logging
@@ -17,6 +17,8 @@ from semcrawl.errors import InputError
 from semcrawl.language import wordnet as wn
 from semcrawl.language.wordnet import Synset, WordNet, load_wordnet
 from semcrawl.ontology.terms import DEFAULT_BASE
+from semcrawl.topic.example_tree import ExampleTree, name_of_file
+from semcrawl.web.seeds import read_url_file
 
 USUAL_SIZE = 500  # with no depth given, the levels that fit in this many concepts
 
@@ -38,6 +40,24 @@ def outline_from_list(path: Path) -> Outline:
         entry.senses = [_key(synset, entry.label) for synset in synsets]
         entry.definition = next(filter(None, synsets)).definition()
     return outline
+
+
+def outline_from_bookmarks(path: Path) -> tuple[Outline, str]:
+    """With its title. A root that would only be called after the file is left out."""
+    tree = ExampleTree(read_url_file(path), name_of_file(path))
+    folders = [each for each in tree.urls if each or tree.has_top_folder]
+    if not folders:
+        raise InputError(
+            f"{path} has no bookmark folders to make concepts of. It needs no ontology to be "
+            "crawled for: give it to `semcrawl run --examples FILE`."
+        )
+    outline = {tree.iri(each): Entry(tree.label(each), seeds=tree.urls[each]) for each in folders}
+    for each in folders:
+        if each and tree.iri(each[:-1]) in outline:
+            outline[tree.iri(each)].parents = [tree.iri(each[:-1])]
+    if not tree.has_top_folder and tree.urls[()]:
+        log.info("Bookmarks that are in no folder, and so left out: %d.", len(tree.urls[()]))
+    return outline, tree.title
 
 
 def outline_from_wordnet(word: str, depth: int | None = None) -> Outline:
@@ -184,5 +204,7 @@ def _add_entry(graph: Graph, iri: URIRef, entry: Entry, parents: list[URIRef]) -
         graph.add((iri, SKOS.altLabel, Literal(synonym, lang="en")))
     if entry.definition:
         graph.add((iri, SKOS.definition, Literal(entry.definition, lang="en")))
+    for seed in entry.seeds:
+        graph.add((iri, URIRef(vocabulary.SEED_URL), Literal(seed, datatype=XSD.anyURI)))
     for sense in entry.senses:
         graph.add((iri, URIRef(vocabulary.WORDNET_SENSE), Literal(sense)))

@@ -10,6 +10,7 @@ Array = NDArray[np.float32]
 
 _LEAST_CURVATURE = 0.05
 _FORGETTING = 2e-4  # of the prior's variance, for each example: a long crawl keeps adapting
+_HELD_BACK = 32  # updates that are applied to the covariance together, which is far cheaper
 
 
 class OnlineLogistic:
@@ -23,24 +24,36 @@ class OnlineLogistic:
         self.weights = weights.astype(np.float32)
         self._prior_variances = variances.astype(np.float32)
         self._covariance = np.diag(self._prior_variances)
+        self._steps = np.zeros((_HELD_BACK, len(weights)), np.float32)
+        self._held = 0
 
     def update(self, features: Array, target: float, trust: float) -> None:
         predicted = 1 / (1 + math.exp(-max(-30.0, float(features @ self.weights))))
         curvature = trust * max(predicted * (1 - predicted), _LEAST_CURVATURE)
-        spread = self._covariance @ features
+        steps = self._steps[: self._held]
+        spread = self._covariance @ features - (steps @ features) @ steps
         gain = 1 / (1 + curvature * float(features @ spread))
         self.weights += spread * (gain * trust * (target - predicted))
-        step = spread * math.sqrt(curvature * gain)
-        self._covariance -= np.outer(step, step)
-        diagonal = np.einsum("ii->i", self._covariance)
-        diagonal += _FORGETTING * np.maximum(0, self._prior_variances - diagonal)
+        self._steps[self._held] = spread * math.sqrt(curvature * gain)
+        self._held += 1
+        if self._held == _HELD_BACK:
+            self._catch_up()
 
     def state(self) -> dict[str, str]:
+        self._catch_up()
         return {"weights": _encode(self.weights), "covariance": _encode(self._covariance)}
 
     def restore(self, state: dict[str, str]) -> None:
         self.weights = _decode(state["weights"])
         self._covariance = _decode(state["covariance"]).reshape(self._covariance.shape)
+        self._held = 0
+
+    def _catch_up(self) -> None:
+        steps = self._steps[: self._held]
+        self._covariance -= steps.T @ steps
+        diagonal = np.einsum("ii->i", self._covariance)
+        diagonal += self._held * _FORGETTING * np.maximum(0, self._prior_variances - diagonal)
+        self._held = 0
 
 
 def _encode(array: Array) -> str:

@@ -1,13 +1,15 @@
 """The default link scorer: the ontology gives the prior, and the pages fetched correct it."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from math import log1p
+from typing import Any, ClassVar
 
 import numpy as np
 
 from semcrawl.records import LINK_VECTOR_SCALE, LINK_VECTOR_SIZE
 from semcrawl.strategies.base import LinkScorer, Strategy
-from semcrawl.strategies.evidence import Evidence, Lead
+from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.neighbourhood import Neighbourhood
 from semcrawl.strategies.online import Array, OnlineLogistic
 from semcrawl.web.urls import host_of
@@ -49,8 +51,7 @@ _CROWDING = 0.5  # not learned: it spreads the budget, whatever the odds
 _LISTING_PRIORITY = -1.5  # sitemaps and feeds are read once the good links run low
 _TEMPLATE_TRUST = 0.3
 _MARK_WORTH = 8  # pages
-_HOST = slice(2 * len(PRIOR), 2 * len(PRIOR) + len(_HOST_PRIOR))
-_VECTOR = slice(_HOST.stop, _HOST.stop + LINK_VECTOR_SIZE)
+_NO_VECTOR = bytes(LINK_VECTOR_SIZE)
 
 
 def semantic() -> Strategy:
@@ -67,40 +68,49 @@ class SemanticScorer(LinkScorer):
     """
 
     patience = 2.0
+    prior: ClassVar[Mapping[str, float]] = PRIOR
+    crowding = _CROWDING
 
     def __init__(self, learns: bool = True) -> None:
         self.learns = learns
         self.neighbourhood = Neighbourhood()
-        weights = np.zeros(_VECTOR.stop, np.float32)
-        weights[: len(PRIOR)] = list(PRIOR.values())
-        weights[_HOST] = list(_HOST_PRIOR.values())
-        variances = np.full(_VECTOR.stop, _VARIANCE, np.float32)
+        size = len(self.prior)
+        self._host = slice(2 * size, 2 * size + len(_HOST_PRIOR))
+        self._vector = slice(self._host.stop, self._host.stop + LINK_VECTOR_SIZE)
+        weights = np.zeros(self._vector.stop, np.float32)
+        weights[:size] = list(self.prior.values())
+        weights[self._host] = list(_HOST_PRIOR.values())
+        variances = np.full(self._vector.stop, _VARIANCE, np.float32)
         variances[0] = _CONSTANT_VARIANCE
-        variances[len(PRIOR) : _HOST.start] = _TWIN_VARIANCE
-        variances[_VECTOR] = _VECTOR_VARIANCE
+        variances[size : 2 * size] = _TWIN_VARIANCE
+        variances[self._vector] = _VECTOR_VARIANCE
         self.model = OnlineLogistic(weights, variances)
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:
+        return self._odds(leads, self._features(leads))
+
+    def _odds(self, leads: Sequence[Lead], features: Array) -> list[float]:
         weights = self.model.weights
-        odds = self._features(leads) @ weights[: _HOST.start] + _vectors(leads) @ weights[_VECTOR]
+        odds = features @ weights[: self._host.start].reshape(2, -1).T
+        meanings = _vectors(leads) @ weights[self._vector]
         return [
-            _LISTING_PRIORITY if lead.is_listing else priority
-            for lead, priority in zip(leads, odds.tolist(), strict=True)
+            _LISTING_PRIORITY
+            if lead.is_listing
+            else shared + difference * _twin(lead) + meaning / LINK_VECTOR_SCALE
+            for lead, (shared, difference), meaning in zip(
+                leads, odds.tolist(), meanings.tolist(), strict=True
+            )
         ]
 
     def host_priority(self, host: str) -> float:
-        odds = float(self._host_features(host) @ self.model.weights[_HOST])
-        return odds - _CROWDING * self.neighbourhood.crowding(host)
+        tally = self.neighbourhood.host(host)
+        of_mean, of_recent = self.model.weights[self._host].tolist()
+        odds: float = of_mean * tally.mean + of_recent * tally.recent
+        return odds - self.crowding * self.neighbourhood.crowding(host)
 
     def observe(self, lead: Lead, score: float) -> None:
         if self.learns and lead.evidence.parents:
-            # The noise-aware update: a link that is only in a site's template has the same
-            # parents and surroundings wherever it leads, so it teaches little.
-            self._learn(
-                lead,
-                score,
-                1 if lead.evidence.in_main_text else _TEMPLATE_TRUST,
-            )
+            self._learn(lead, score, self._trust(lead))
         self.recall(lead.url, lead.via, score)
 
     def correct(self, lead: Lead, is_relevant: bool) -> None:
@@ -113,55 +123,67 @@ class SemanticScorer(LinkScorer):
             self.neighbourhood.add(url, via, score)
 
     def state(self) -> dict[str, Any]:
-        return {"version": _STATE_VERSION, "features": list(PRIOR), **self.model.state()}
+        return {"version": _STATE_VERSION, "features": list(self.prior), **self.model.state()}
 
     def restore(self, state: dict[str, Any]) -> None:
-        if state.get("version") == _STATE_VERSION and state["features"] == list(PRIOR):
+        if state.get("version") == _STATE_VERSION and state["features"] == list(self.prior):
             self.model.restore(state)
 
+    def _trust(self, lead: Lead) -> float:
+        """The noise-aware update: a link that is only in a site's template has the same parents
+        and surroundings wherever it leads, so it teaches little."""
+        return 1 if lead.evidence.in_main_text else _TEMPLATE_TRUST
+
     def _learn(self, lead: Lead, target: float, trust: float) -> None:
-        host = self._host_features(host_of(lead.url))
-        features = np.concatenate([self._features([lead])[0], host, _vectors([lead])[0]])
+        shared, host = self._features([lead])[0], self.neighbourhood.host(host_of(lead.url))
+        parts = [shared, shared * _twin(lead), (host.mean, host.recent), _vectors([lead])[0]]
+        features = np.concatenate(parts, dtype=np.float32)
+        features[self._vector] /= LINK_VECTOR_SCALE
         self.model.update(features, target, trust)
 
     def _features(self, leads: Sequence[Lead]) -> Array:
-        columns = np.array([lead.evidence for lead in leads], np.float32).reshape(len(leads), -1).T
-        seen = dict(zip(Evidence._fields, columns, strict=True))
-        parents = np.maximum(1, seen["parents"])
-        features = seen | {
-            "constant": np.ones(len(leads)),
-            "mean_anchor_match": seen["anchor_matches"] / parents,
-            "in_main_text": np.minimum(1, seen["in_main_text"]),
-            "likeness": seen["likenesses"] / parents / 3,
-            "gloss_match": seen["gloss_matches"] / parents,
-            "nearness": seen["nearness"] * 2,
-            "mean_parent": seen["parent_scores"] / parents,
-            "relevant_parents": _count(seen["parent_scores"] * _own_share(seen)),
-            "irrelevant_parents": _count(seen["parents"] - seen["parent_scores"]),
-            "hub": seen["best_hub"],
-            "distance": [min(lead.distance, 4) / 4 for lead in leads],
-            "directory": [2 * self.neighbourhood.directory(lead.url) for lead in leads],
-            "siblings": [2 * self.neighbourhood.siblings(lead.via) for lead in leads],
-        }
-        shared = np.array([features[name] for name in PRIOR], np.float32).T
-        twin = np.where(seen["best_parent"] >= 0.5, 1, -1).astype(np.float32)
-        return np.hstack([shared, shared * twin[:, None]])
+        values = chain.from_iterable(map(self._row, leads))
+        return np.fromiter(values, np.float32, len(leads) * len(PRIOR)).reshape(-1, len(PRIOR))
 
-    def _host_features(self, host: str) -> Array:
-        tally = self.neighbourhood.host(host)
-        return np.array([tally.mean, tally.recent], np.float32)
+    def _row(self, lead: Lead) -> tuple[float, ...]:
+        """In the order of PRIOR. Plain Python, since most calls are for a few leads."""
+        seen, around = lead.evidence, self.neighbourhood
+        parents = seen.parents or 1
+        # A link in every page's menu is no stronger for being on many relevant pages.
+        own_share = (seen.in_main_text + 0.5) / (seen.parents + 0.5)
+        return (
+            1,
+            seen.anchor_matches / parents,
+            seen.best_anchor_match,
+            seen.target_match,
+            seen.context_match,
+            seen.block_match,
+            seen.in_main_text > 0,
+            seen.position,
+            seen.is_capitalised,
+            seen.gloss_matches / parents,
+            seen.likenesses / parents / 3,
+            seen.nearness * 2,
+            seen.best_parent,
+            seen.parent_scores / parents,
+            _count(seen.parent_scores * own_share),
+            _count(seen.parents - seen.parent_scores),
+            seen.best_hub,
+            lead.distance / 4 if lead.distance < 4 else 1,
+            2 * around.directory(lead.url),
+            2 * around.siblings(lead.via),
+        )
 
 
-def _own_share(seen: dict[str, Array]) -> Array:
-    """A link in every page's menu is no stronger for being on many relevant pages."""
-    return (seen["in_main_text"] + 0.5) / (seen["parents"] + 0.5)
+def _twin(lead: Lead) -> int:
+    return 1 if lead.evidence.best_parent >= 0.5 else -1
 
 
-def _count(amounts: Array) -> Array:
-    return np.log1p(np.clip(amounts, 0, 50))
+def _count(amount: float) -> float:
+    return 0 if amount <= 0 else log1p(amount if amount < 50 else 50)
 
 
 def _vectors(leads: Sequence[Lead]) -> Array:
-    packed = b"".join(lead.vector or bytes(LINK_VECTOR_SIZE) for lead in leads)
-    rows = np.frombuffer(packed, np.int8).reshape(len(leads), LINK_VECTOR_SIZE)
-    return rows * np.float32(1 / LINK_VECTOR_SCALE)
+    """Times LINK_VECTOR_SCALE."""
+    packed = b"".join([lead.vector or _NO_VECTOR for lead in leads])
+    return np.frombuffer(packed, np.int8).reshape(-1, LINK_VECTOR_SIZE).astype(np.float32)

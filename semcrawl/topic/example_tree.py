@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import chain, zip_longest
+from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -12,6 +13,10 @@ EXAMPLES_IRI = RESOURCE + "ontology/by-example"
 MOST_CHARACTERS = 3000  # of a page's main text that are compared
 
 Path = tuple[str, ...]  # of folders; the empty one is the root, which stands for the whole topic
+
+
+def name_of_file(file: PurePath) -> str:
+    return "".join(filter(str.isprintable, file.stem)).strip() or "examples"
 
 
 class Sample(NamedTuple):

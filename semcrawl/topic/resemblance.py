@@ -47,6 +47,7 @@ class Resemblance:
         self._with_model, self._root = with_model, root
         examples = list(dict.fromkeys(sample for own in folders.values() for sample in own))
         samples = examples + [Sample(query, "", "")] * bool(query)
+        self._titles = [sample.title or sample.text[:60] for sample in samples]
         self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for row, sample in enumerate(samples):
             for word, weight in _words(sample).items():
@@ -86,6 +87,13 @@ class Resemblance:
         score = round(1 / (1 + math.exp(-odds)), 4)
         nodes = (filed or [self._nearest_folder(table)]) if score >= RELEVANT else []
         return Relevance(score, dict.fromkeys(nodes, 1.0), parts, weights)
+
+    def nearest(self, title: str, text: str, most: int = 3) -> list[str]:
+        """The titles of the examples that a page is most like. The query counts as one."""
+        if not self._titles:
+            return []
+        nearness = self._compare(Sample(title, text[:MOST_CHARACTERS], "")).sum(axis=0)
+        return [self._titles[row] for row in np.argsort(-nearness)[:most]]
 
     def _nearest_folder(self, table: Table) -> int:
         nearness = {node: _nearest(table[:, rows]).sum() for node, rows in self._folders.items()}
