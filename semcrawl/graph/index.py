@@ -30,7 +30,7 @@ from semcrawl.graph.iris import short_hash
 from semcrawl.graph.loading import add_statements, read_ontology
 from semcrawl.graph.statements import Statements
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 _SHARED_STATEMENTS = "ontology-overlap.nt"
 _UNCHECKED_FILES = ("LOG", "LOCK")
 _SPARE_FILES = 150  # that small updates may add before the store is compacted

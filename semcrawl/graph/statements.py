@@ -65,6 +65,7 @@ P = SimpleNamespace(
     method=f"<{SC}method>",
     sense=f"<{WORDNET_SENSE}>",
     negated=f"<{SC}negated>",
+    affirms=f"<{SC}affirms>",
     year=f"<{SC}year>",
     broader=f"<{SC}broader>",
     role=f"<{SC}role>",
@@ -146,8 +147,14 @@ class Statements:
     def connections(self, url_id: int, url: str) -> str:
         """The statements about a page that can change when another URL is fetched."""
         node = f"<{page_iri(url)}>"
-        links = self.db.execute("SELECT target FROM link WHERE source = ?", (url_id,))
-        targets = sorted({self._link_target(target) for (target,) in links} - {node})
+        links = self.db.execute(
+            "SELECT id, url, same_as FROM link JOIN url ON id = target WHERE source = ?", (url_id,)
+        )
+        nodes = {
+            f"<{page_iri(own)}>" if same_as is None else self._link_target(target)
+            for target, own, same_as in links
+        }
+        targets = sorted(nodes - {node})
         others = [(P.other_url, quoted(other)) for other in other_urls(self.db, url_id)]
         return _about(node, others + [(P.links_to, target) for target in targets])
 
@@ -266,6 +273,8 @@ class Statements:
             ]
             if sense:
                 facts.append((P.sense, quoted(sense)))
+            if not negated:
+                parts.append(f"{sentences[first, last]} {P.affirms} <{thing}> .\n")
             mention = f"<{RESOURCE}mention/{key}/{start}-{end}/{short_hash(thing, 4)}>"
             parts.append(_about(mention, facts))
         return [f"<{thing}>" for thing in sorted({thing for _, _, thing in found})], "".join(parts)
