@@ -1,11 +1,6 @@
 """Small webs in two parts: seeds that teach a strategy, then links that show what it learned."""
 
-from itertools import count
-
-import pytest
-
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
-from tests.strategies.webs import crawl_order
 
 GAP = " and so on, and so it is," * 5  # stop words that keep links out of each other's context
 
@@ -28,17 +23,3 @@ def both_classes(size, prefix="/"):
         for n in range(size)
         for kind, page in kinds.items()
     }
-
-
-@pytest.fixture
-def after(serve, tmp_path):
-    """`after(pages, strategy)` fetches the pages as seeds, and gives the paths that follow."""
-    numbers = count()
-
-    def crawl(pages, strategy, unseen=None, **settings):
-        rest = {"*": lambda request: irrelevant(request.path), "/robots.txt": ""}
-        site = serve({**pages, **(unseen or {}), **rest})
-        folder = tmp_path / f"crawl{next(numbers)}"
-        return crawl_order(site, folder, strategy, seeds=list(pages), **settings)[len(pages) :]
-
-    return crawl

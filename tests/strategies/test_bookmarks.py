@@ -4,10 +4,7 @@ from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.session import open_session
 from tests.crawl.pages import html, irrelevant, relevant
 from tests.crawl.runs import InlinePool
-from tests.strategies import schools
 from tests.strategies.schools import both_classes, link
-
-after = schools.after
 
 CHESS = "A gambit gives up a pawn, so that the bishop and the rook can trap the king. "
 BREAD = "Knead flour, yeast and salt into a dough, and bake the loaf in a hot oven. "
@@ -39,7 +36,7 @@ def bookmarks(site, folders):
 
 @pytest.mark.parametrize("strategy", ["toro", "bingo"])
 def test_a_page_that_fits_one_folder_beats_a_blend_of_them_all(serve, tmp_path, strategy):
-    def order(name, folders):
+    def crawl(name, folders):
         examples = {f"/chess{n}": about(n, CHESS) for n in range(3)}
         examples |= {f"/bread{n}": about(n, BREAD) for n in range(3, 6)}
         seeds = {f"/bad{n}": irrelevant(n) for n in range(6)}
@@ -50,27 +47,27 @@ def test_a_page_that_fits_one_folder_beats_a_blend_of_them_all(serve, tmp_path, 
         return last_two(site, tmp_path / name, strategy, file, seeds)
 
     chess, bread = ["/chess0", "/chess1", "/chess2"], ["/bread3", "/bread4", "/bread5"]
-    assert order("tree", [("Chess", chess), ("Bread", bread)]) == ["/y", "/x"]
-    assert order("flat", [("Pastimes", chess + bread)]) == ["/x", "/y"]
+    assert crawl("tree", [("Chess", chess), ("Bread", bread)]) == ["/y", "/x"]
+    assert crawl("flat", [("Pastimes", chess + bread)]) == ["/x", "/y"]
 
 
-def test_an_ontologys_concepts_stand_in_for_folders(after):
+def test_an_ontologys_concepts_stand_in_for_folders(order):
     pages = dict(FERRIES)
     for n in range(5):
         pages[f"/malaria{n}"] = html(f"Malaria {n}", MALARIA * 3)
         pages[f"/cholera{n}"] = html(f"Cholera {n}", CHOLERA * 3)
     pages["/blend"] = about("blend", MALARIA + CHOLERA, "/x")
     pages["/pure"] = about("pure", CHOLERA, "/y")
-    assert after(pages, "toro") == ["/y", "/x"]
-    assert after(pages, "svm") == ["/x", "/y"]
+    assert order("toro", pages) == ["y", "x"]
+    assert order("svm", pages) == ["x", "y"]
 
 
-def test_the_query_is_toros_first_training_document(after):
+def test_the_query_is_toros_first_training_document(order):
     # The ontology scores neither page, so only a classifier that has read the query can choose.
     pages = {f"/bad{n}": irrelevant(n) for n in range(6)}
     pages |= {"/bread": about("1", BREAD, "/x"), "/chess": about("2", CHESS, "/y")}
-    assert after(pages, "toro", query="gambit pawn bishop rook") == ["/y", "/x"]
-    assert after(pages, "toro", query="flour yeast dough oven") == ["/x", "/y"]
+    assert order("toro", pages, query="gambit pawn bishop rook") == ["y", "x"]
+    assert order("toro", pages, query="flour yeast dough oven") == ["x", "y"]
 
 
 def widening(serve, tmp_path, strategy, middle):
@@ -98,17 +95,17 @@ def test_bingo_also_retrains_on_an_authority_that_it_is_less_sure_of(serve, tmp_
     assert widening(serve, tmp_path, "toro", middle) == ["/x", "/y"]
 
 
-def test_bingo_prefers_the_links_of_a_hub(after):
+def test_bingo_prefers_the_links_of_a_hub(order):
     pages = both_classes(4)
     pages["/list"] = relevant("list", *(f"/good{n}" for n in range(4)))
     pages |= both_classes(1, "/more")
     pages["/plain"] = relevant("1", "/x")
     pages["/hub"] = relevant("2", "/y", *(f"/good{n}" for n in range(4)))
-    assert after(pages, "bingo") == ["/y", "/x"]
-    assert after(pages, "toro") == ["/x", "/y"]
+    assert order("bingo", pages) == ["y", "x"]
+    assert order("toro", pages) == ["x", "y"]
 
 
-def test_bingo_tunnels_through_two_rejected_pages(after):
+def test_bingo_tunnels_through_two_rejected_pages(order):
     pages = {**both_classes(4), "/exam": relevant("exam", "/1")}
     unseen = {f"/{n}": irrelevant(f"deep {n}", f"/{n + 1}") for n in range(1, 5)}
-    assert after(pages, "bingo", unseen) == ["/1", "/2", "/3"]
+    assert order("bingo", pages, unseen) == ["1", "2", "3"]

@@ -6,10 +6,7 @@ from semcrawl.errors import InputError
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.published.rules import discover_rules
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
-from tests.strategies import schools
 from tests.strategies.schools import both_classes, index, link
-
-after = schools.after
 
 CLINIC = "Mosquitoes, nets, drugs and a vaccine are what doctors in clinics give to patients."
 
@@ -24,13 +21,13 @@ def taught(good, bad, size=6):
 
 @pytest.mark.parametrize("strategy", ["bbf", "first-order", "q-learning"])
 @pytest.mark.parametrize(("good", "bad"), [("dossier", "bulletin"), ("bulletin", "dossier")])
-def test_an_anchor_word_that_led_to_the_topic_is_preferred(after, strategy, good, bad):
+def test_an_anchor_word_that_led_to_the_topic_is_preferred(order, strategy, good, bad):
     pages = taught(lambda path: link(path, good), lambda path: link(path, bad))
     pages["/exam"] = index("exam", link("/x", bad), link("/y", good))
-    assert after(pages, strategy) == ["/y", "/x"]
+    assert order(strategy, pages) == ["y", "x"]
 
 
-def test_bbf_judges_by_the_terms_that_divide_the_classes_not_the_commonest(after):
+def test_bbf_judges_by_the_terms_that_divide_the_classes_not_the_commonest(order):
     motto = "Quality service matters. " * 8
     pages = {}
     for n in range(5):
@@ -38,10 +35,10 @@ def test_bbf_judges_by_the_terms_that_divide_the_classes_not_the_commonest(after
         pages[f"/bad{n}"] = html(f"Ferry {n}", OFF_TOPIC + "Quality service matters.")
     pages["/motto"] = html("Motto", motto * 2 + link("/x"))
     pages["/clinic"] = html("Visit", CLINIC + link("/y"))
-    assert after(pages, "bbf") == ["/y", "/x"]
+    assert order("bbf", pages) == ["y", "x"]
 
 
-def test_first_order_wants_a_rules_facts_to_hold_of_one_link(after):
+def test_first_order_wants_a_rules_facts_to_hold_of_one_link(order):
     halves = iter([("dossier", "")] * 4 + [("more", "annual")] * 4)
     pages = taught(
         lambda path: link(path, "dossier", "annual"), lambda path: link(path, *next(halves)), 8
@@ -49,7 +46,7 @@ def test_first_order_wants_a_rules_facts_to_hold_of_one_link(after):
     pages["/one"] = index("one", link("/x", "dossier"))
     pages["/two"] = index("two", link("/x", "more", "annual"))
     pages["/three"] = index("three", link("/y", "dossier", "annual"))
-    assert after(pages, "first-order") == ["/y", "/x"]
+    assert order("first-order", pages) == ["y", "x"]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -66,16 +63,16 @@ def test_a_rule_needs_the_support_of_several_pages():
     assert discover_rules(facts, labels, [0.25] * 8) == []
 
 
-def test_bayes_reads_a_links_context_with_its_page_classifier(after):
+def test_bayes_reads_a_links_context_with_its_page_classifier(order):
     links = link("/x", near="tickets on the quay"), link("/y", near="nets in clinics")
-    assert after({**both_classes(4), "/exam": index("exam", *links)}, "bayes") == ["/y", "/x"]
+    assert order("bayes", {**both_classes(4), "/exam": index("exam", *links)}) == ["y", "x"]
 
 
-def test_bayes_follows_only_the_links_of_relevant_pages_unless_it_may_tunnel(after):
+def test_bayes_follows_only_the_links_of_relevant_pages_unless_it_may_tunnel(order):
     pages = {**both_classes(4), "/exam": relevant("exam", "/ferry")}
     unseen = {"/ferry": irrelevant("ferry", "/beyond")}
-    assert after(pages, "bayes", unseen) == ["/ferry"]
-    assert after(pages, "bayes:tunnel=1", unseen) == ["/ferry", "/beyond"]
+    assert order("bayes", pages, unseen) == ["ferry"]
+    assert order("bayes:tunnel=1", pages, unseen) == ["ferry", "beyond"]
 
 
 KEYWORD_IN = {
@@ -86,14 +83,14 @@ KEYWORD_IN = {
 
 
 @pytest.mark.parametrize("trusted", KEYWORD_IN)
-def test_bayes_link_learns_which_attribute_tells(after, trusted):
+def test_bayes_link_learns_which_attribute_tells(order, trusted):
     # The keyword in this one place has led away from the topic, so a link without it is better.
     pages = taught(link, KEYWORD_IN[trusted])
     pages["/exam"] = index("exam", KEYWORD_IN[trusted]("/x"), link("/y"))
-    assert after(pages, "bayes-link")[0] == "/y"
+    assert order("bayes-link", pages)[0] == "y"
 
 
-def test_bayes_link_learns_what_a_parents_relevance_means(after):
+def test_bayes_link_learns_what_a_parents_relevance_means(order):
     pages = {
         "/": index("home", *(link(f"/bad{n}") for n in range(6))),
         "/ferry": index("ferry", *(link(f"/good{n}") for n in range(6)), on_topic=False),
@@ -101,10 +98,10 @@ def test_bayes_link_learns_what_a_parents_relevance_means(after):
         "/one": index("one", link("/x")),
         "/two": index("two", link("/y"), on_topic=False),
     }
-    assert after(pages, "bayes-link") == ["/y", "/x"]
+    assert order("bayes-link", pages) == ["y", "x"]
 
 
-def test_q_learning_values_a_link_for_the_reward_that_comes_later(after):
+def test_q_learning_values_a_link_for_the_reward_that_comes_later(order):
     links, pages = [], {}
     for n in range(4):
         links += [link(f"/{n}0", "bulletin"), link(f"/{n}1", "gateway")]
@@ -113,12 +110,12 @@ def test_q_learning_values_a_link_for_the_reward_that_comes_later(after):
         pages[f"/{n}2"] = relevant(n)
     pages = {"/": index("home", *links), **pages}
     pages["/exam"] = index("exam", link("/x", "bulletin"), link("/y", "gateway"))
-    assert after(pages, "q-learning") == ["/y", "/x"]
-    assert after(pages, "q-learning:discount=0") == ["/x", "/y"]
+    assert order("q-learning", pages) == ["y", "x"]
+    assert order("q-learning:discount=0", pages) == ["x", "y"]
 
 
 @pytest.mark.parametrize("classifier", ["", "cosine"])
-def test_svm_is_not_swayed_by_the_terms_that_selection_drops(after, classifier):
+def test_svm_is_not_swayed_by_the_terms_that_selection_drops(order, classifier):
     rare = ["zebra walnut", "violin marble", "tulip saddle", "comet ladder", "pepper anvil"]
     pages = {}
     for n, words in enumerate(rare):
@@ -126,8 +123,8 @@ def test_svm_is_not_swayed_by_the_terms_that_selection_drops(after, classifier):
         pages[f"/bad{n}"] = html(f"Ferry {n}", f"{OFF_TOPIC} {words}")
     pages["/mixed"] = html("Notes", f"{ON_TOPIC} The ferry. {link('/x')}")
     pages["/wordy"] = html("Notes", f"{ON_TOPIC} {' '.join(rare * 3)} {link('/y')}")
-    assert after(pages, "svm:features=0", classifier=classifier) == ["/x", "/y"]
-    assert after(pages, "svm:features=36", classifier=classifier) == ["/y", "/x"]
+    assert order("svm:features=0", pages, classifier=classifier) == ["x", "y"]
+    assert order("svm:features=36", pages, classifier=classifier) == ["y", "x"]
 
 
 @pytest.mark.parametrize("choice", ["bbf:terms=0", "q-learning:discount=1", "segment:batch=0"])

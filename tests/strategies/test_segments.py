@@ -1,29 +1,26 @@
 from tests.crawl.pages import irrelevant, relevant
-from tests.strategies import schools
 from tests.strategies.schools import index, link
 from tests.strategies.webs import crawl_order
-
-after = schools.after
 
 BARE = "segment:neighbourhood=off,history=off"
 
 
-def test_a_directory_is_fetched_whole_whatever_turns_up_meanwhile(after):
+def test_a_directory_is_fetched_whole_whatever_turns_up_meanwhile(order):
     links = [link(f"/a/{n}") for n in range(3)]
     pages = {"/": index("home", *links, on_topic=False)}
     unseen = {"/a/0": index("found", link("/b/0", "malaria"))}
-    assert after(pages, "segment", unseen) == ["/a/0", "/a/1", "/a/2", "/b/0"]
-    assert after(pages, "segment:batch=1", unseen)[:2] == ["/a/0", "/b/0"]
+    assert order("segment", pages, unseen) == ["a/0", "a/1", "a/2", "b/0"]
+    assert order("segment:batch=1", pages, unseen)[:2] == ["a/0", "b/0"]
 
 
-def test_a_directory_is_predicted_by_all_its_links(after):
+def test_a_directory_is_predicted_by_all_its_links(order):
     anchors = {"/a/0": "malaria", "/a/1": "more", "/a/2": "more", "/b/0": "cholera"}
     anchors |= {"/b/1": "more", "/b/2": "measles"}
     pages = {"/": index("home", *map(link, anchors, anchors.values()))}
-    assert after(pages, "segment") == ["/b/0", "/b/1", "/b/2", "/a/0", "/a/1", "/a/2"]
+    assert order("segment", pages) == ["b/0", "b/1", "b/2", "a/0", "a/1", "a/2"]
 
 
-def test_twin_predictors_let_an_anchor_mean_one_thing_on_the_topic_and_another_off_it(after):
+def test_twin_predictors_let_an_anchor_mean_one_thing_on_the_topic_and_another_off_it(order):
     # "mouse" leads to the topic from a relevant page, and away from it, more often, elsewhere.
     lessons = [(True, "mouse", relevant, 2), (True, "bulletin", irrelevant, 2)]
     lessons += [(False, "mouse", irrelevant, 5), (False, "bulletin", relevant, 5)]
@@ -35,11 +32,11 @@ def test_twin_predictors_let_an_anchor_mean_one_thing_on_the_topic_and_another_o
             behind[path] = page(path)
     pages = {f"/{side}": index(side, *links[side], on_topic=side) for side in links} | behind
     pages["/exam"] = index("exam", link("/1x/", "bulletin"), link("/2x/", "mouse"))
-    assert after(pages, f"{BARE},noise-aware=off") == ["/2x/", "/1x/"]
-    assert after(pages, f"{BARE},noise-aware=off,twin=off") == ["/1x/", "/2x/"]
+    assert order(f"{BARE},noise-aware=off", pages) == ["2x/", "1x/"]
+    assert order(f"{BARE},noise-aware=off,twin=off", pages) == ["1x/", "2x/"]
 
 
-def test_noise_aware_updates_count_a_templates_link_once(after):
+def test_noise_aware_updates_count_a_templates_link_once(order):
     # Three different anchors with "report" were good. A template repeats one that is bad.
     lessons = [(f"report {word}", relevant) for word in ("alpha", "beta", "gamma")]
     lessons += [("sigma", irrelevant), ("omega", irrelevant), *[("report", irrelevant)] * 10]
@@ -48,20 +45,20 @@ def test_noise_aware_updates_count_a_templates_link_once(after):
     pages |= {f"/{n}/": page(n) for n, (_, page) in enumerate(lessons)}
     links = link("/1x/", "bulletin delta"), link("/2x/", "report delta")
     pages["/exam"] = index("exam", *links, on_topic=False)
-    assert after(pages, BARE) == ["/2x/", "/1x/"]
-    assert after(pages, f"{BARE},noise-aware=off") == ["/1x/", "/2x/"]
+    assert order(BARE, pages) == ["2x/", "1x/"]
+    assert order(f"{BARE},noise-aware=off", pages) == ["1x/", "2x/"]
 
 
-def test_the_neighbourhood_favours_a_path_like_those_of_relevant_pages(after):
+def test_the_neighbourhood_favours_a_path_like_those_of_relevant_pages(order):
     pages = {f"/1/{n}/": irrelevant(n) for n in range(3)}
     pages |= {f"/2/{n}/": relevant(n) for n in range(3)}
     pages["/exam"] = index("exam", link("/1/9/"), link("/2/9/"))
-    assert after(pages, "segment") == ["/2/9/", "/1/9/"]
-    assert after(pages, "segment:neighbourhood=off") == ["/1/9/", "/2/9/"]
+    assert order("segment", pages) == ["2/9/", "1/9/"]
+    assert order("segment:neighbourhood=off", pages) == ["1/9/", "2/9/"]
 
 
 def test_history_leaves_a_site_whose_latest_pages_were_irrelevant(serve, tmp_path):
-    def order(name, *budgets, history):
+    def crawl(name, *budgets, history):
         other = serve({"*": lambda request: irrelevant(request.path)}, "127.0.0.2")
         # Over all its pages this site has done well, but not lately.
         pages = {f"/good{n}": relevant(n) for n in range(6)}
@@ -74,6 +71,6 @@ def test_history_leaves_a_site_whose_latest_pages_were_irrelevant(serve, tmp_pat
             crawl_order(site, tmp_path / name, strategy, max_pages=budget, **given)
         return site.paths[len(pages) :], other.paths
 
-    assert order("on", 13, history="on") == ([], ["/2/"])
-    assert order("resumed", 12, 13, history="on") == ([], ["/2/"])
-    assert order("off", 13, history="off") == (["/1/"], [])
+    assert crawl("on", 13, history="on") == ([], ["/2/"])
+    assert crawl("resumed", 12, 13, history="on") == ([], ["/2/"])
+    assert crawl("off", 13, history="off") == (["/1/"], [])
