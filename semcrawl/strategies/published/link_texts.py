@@ -22,7 +22,7 @@ class TableJudge(PageJudge):
     threshold = 0.15
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self._size = size
         self.table: dict[str, float] = {}  # a unit vector
         self.edition = 0  # the number of pages that the table was made from
 
@@ -49,7 +49,7 @@ class TableJudge(PageJudge):
             counts.update(words)
             pages.update(words.keys())
         weights = Counter({term: count * pages[term] for term, count in counts.items()})
-        self.table = unit(dict(weights.most_common(self.size)))
+        self.table = unit(dict(weights.most_common(self._size)))
         self.edition = len(bags)
 
     def _judge_again(self) -> None:
@@ -126,9 +126,7 @@ class DivisionRanker(TableRanker):
         self._least = least
 
     def link_scores(self, page: SeenPage) -> Iterator[tuple[Outlink, float]]:
-        keywords = self.judge.keywords.keys()
-        wanted = max(1, min(self.judge.size, len(keywords)))  # an ontology may have thousands
-        share = cache(lambda text: min(1.0, len(keywords & terms(text)) / wanted))
+        share = cache(self._share)
         return ((link, share(place.division)) for link, place in self.places(page))
 
     def priority(self, lead: Lead) -> float:
@@ -138,6 +136,12 @@ class DivisionRanker(TableRanker):
         score = super().priority(lead) + relevance
         # The paper starts from relevant seeds, so nothing is discarded before the topic is reached.
         return NEVER if score < self._least and self.judge.table else score
+
+    def _share(self, text: str) -> float:
+        if table := self.judge.table:
+            return len(table.keys() & terms(text)) / len(table)
+        # No division holds a telling share of an ontology's thousands of words.
+        return self.judge.similarity(bag(text))
 
 
 class AdaptiveRanker(DivisionRanker):
