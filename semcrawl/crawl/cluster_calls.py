@@ -45,9 +45,8 @@ class Calls:
             await self._task(worker, cluster_worker.begin, self._run, self._topic, threads)
         return str(await self._task(worker, cluster_worker.try_out, self._run))
 
-    async def analyse(self, worker: str, response: bytes) -> tuple[str, Any]:
-        kind, value = await self._task(worker, cluster_worker.analyse, self._run, response)
-        return kind, value
+    async def analyse(self, worker: str, responses: list[bytes]) -> list[tuple[str, Any]]:
+        return list(await self._task(worker, cluster_worker.analyse, self._run, responses))
 
     async def renew(self, workers: Collection[str]) -> None:
         await self._tell(workers, cluster_worker.renew)

@@ -7,12 +7,12 @@ pages on a worker that died was to blame.
 import asyncio
 import logging
 import pickle
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Coroutine, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from semcrawl.crawl.cluster_calls import Calls
+from semcrawl.crawl.cluster_members import Job, Member, problem_lines
 from semcrawl.crawl.cluster_worker import LEASE
 from semcrawl.crawl.pool import WORKER_DIED
 from semcrawl.errors import CrawlError
@@ -25,36 +25,12 @@ WAIT_FOR_PREPARATION = 300.0
 LONGEST_SILENCE = 30.0
 MOST_LOSSES = 3  # of one page, with the worker or process that had it
 
-_PAGES_PER_THREAD = 2  # one travels while the other is analysed
-_MOST_NAMED = 5
+# A task costs the scheduler some 3 ms, so a fast crawl needs several pages in each. A slow one is
+# better without, since a task's pages all wait for the slowest.
+_TASKS_PER_SECOND = 150
+_MOST_PER_TASK = 8
+_GATHERING = 0.005  # seconds in which a task's pages may arrive
 _SLOW_START = 20.0
-
-
-@dataclass(eq=False)
-class _Job:
-    number: int
-    response: bytes
-    losses: int = 0
-
-
-@dataclass(eq=False)
-class _Member:
-    address: str
-    name: str
-    threads: int
-    is_ready: bool = False
-    problem: str = ""
-    last_seen: float = 0
-    silence: float = 0
-    preparing: asyncio.Task[None] | None = None
-    jobs: dict[_Job, asyncio.Task[None]] = field(default_factory=dict)
-
-    def has_room_for(self, job: _Job) -> bool:
-        """A page that was lost once goes alone, so that it takes no other with it."""
-        if not self.jobs:
-            return self.is_ready
-        is_full = len(self.jobs) >= _PAGES_PER_THREAD * self.threads
-        return not (is_full or job.losses or next(iter(self.jobs)).losses)
 
 
 class Dispatcher:
@@ -62,20 +38,28 @@ class Dispatcher:
 
     def __init__(self, address: str, calls: Calls, send: Callable[[object], None]) -> None:
         self._address, self._calls, self._send = address, calls, send
-        self._members: dict[str, _Member] = {}
-        self._queue: deque[_Job] = deque()
+        self._members: dict[str, Member] = {}
+        self._queue: deque[Job] = deque()
         self._errands: set[asyncio.Task[None]] = set()
-        self._unreported: list[_Member] = []
+        self._unreported: list[Member] = []
         self._size, self._has_begun = 0, False
+        self._per_task, self._recent_pages, self._is_gathering = 1, 0, False
         self._age = self._time_without_workers = 0.0
 
     def add(self, number: int, response: bytes) -> None:
-        self._queue.append(_Job(number, response))
-        self._share_out()
+        self._queue.append(Job(number, response))
+        self._recent_pages += 1
+        if len(self._queue) >= self._per_task:
+            self._share_out()
+        elif not self._is_gathering:
+            self._is_gathering = True
+            asyncio.get_running_loop().call_later(_GATHERING, self._stop_gathering)
 
     def tick(self, workers: Mapping[str, Mapping[str, Any]]) -> None:
         """`workers` is the scheduler's account of them. Raises when the crawl can't go on."""
         self._age += TICK
+        pace, self._recent_pages = self._recent_pages / TICK, 0
+        self._per_task = min(_MOST_PER_TASK, 1 + int(pace / _TASKS_PER_SECOND))
         for address in self._members.keys() - workers.keys():
             self._forget(self._members[address])
         for address, worker in workers.items():
@@ -92,10 +76,10 @@ class Dispatcher:
 
     def _admit(self, address: str, worker: Mapping[str, Any]) -> None:
         name = address if worker["name"] == address else f"{worker['name']} ({address})"
-        member = self._members[address] = _Member(address, name, worker["nthreads"])
+        member = self._members[address] = Member(address, name, worker["nthreads"])
         member.preparing = self._start(self._prepare(member))
 
-    def _check_on(self, member: _Member, worker: Mapping[str, Any]) -> None:
+    def _check_on(self, member: Member, worker: Mapping[str, Any]) -> None:
         """A worker that is frozen, or paused for want of memory, rests until it is itself again."""
         is_heard = worker["last_seen"] != member.last_seen and worker["status"] == "running"
         member.last_seen = worker["last_seen"]
@@ -107,7 +91,7 @@ class Dispatcher:
         elif is_heard and not member.is_ready:
             self._enlist(member)
 
-    async def _prepare(self, member: _Member) -> None:
+    async def _prepare(self, member: Member) -> None:
         try:
             problem = await self._calls.prepare(member.address, member.threads)
         except Exception as error:
@@ -118,23 +102,23 @@ class Dispatcher:
         else:
             self._enlist(member)
 
-    def _enlist(self, member: _Member) -> None:
+    def _enlist(self, member: Member) -> None:
         member.is_ready = self._has_begun = True
         self._report()
         self._resize()
 
-    def _reject(self, member: _Member, problem: str) -> None:
+    def _reject(self, member: Member, problem: str) -> None:
         member.problem = problem
         self._unreported.append(member)
         self._withdraw(member, is_loss=False)
 
-    def _forget(self, member: _Member) -> None:
+    def _forget(self, member: Member) -> None:
         del self._members[member.address]
         if member.preparing:
             member.preparing.cancel()
         self._withdraw(member)
 
-    def _withdraw(self, member: _Member, *, is_loss: bool = True) -> None:
+    def _withdraw(self, member: Member, *, is_loss: bool = True) -> None:
         member.is_ready = False
         while member.jobs:
             job, task = member.jobs.popitem()
@@ -142,7 +126,7 @@ class Dispatcher:
             self._take_back(job, is_loss=is_loss)
         self._resize()
 
-    def _take_back(self, job: _Job, *, is_loss: bool) -> None:
+    def _take_back(self, job: Job, *, is_loss: bool) -> None:
         job.losses += is_loss
         if job.losses >= MOST_LOSSES:
             self._send(("result", job.number, pickle.dumps(WORKER_DIED)))
@@ -156,31 +140,39 @@ class Dispatcher:
             self._send(("size", size))
         self._share_out()
 
+    def _stop_gathering(self) -> None:
+        self._is_gathering = False
+        self._share_out()
+
     def _share_out(self) -> None:
-        while self._queue:
-            free = [each for each in self._members.values() if each.has_room_for(self._queue[0])]
+        queue = self._queue
+        while queue:
+            free = [each for each in self._members.values() if each.has_room_for(queue[0])]
             if not free:
                 return
             member = min(free, key=lambda each: len(each.jobs) / each.threads)
-            job = self._queue.popleft()
-            member.jobs[job] = self._start(self._analyse(member, job))
+            jobs: list[Job] = []
+            task = self._start(self._analyse(member, jobs))  # which runs once `jobs` is filled
+            while queue and len(jobs) < self._per_task and member.has_room_for(queue[0]):
+                jobs.append(queue.popleft())
+                member.jobs[jobs[-1]] = task
 
-    async def _analyse(self, member: _Member, job: _Job) -> None:
+    async def _analyse(self, member: Member, jobs: list[Job]) -> None:
         try:
-            kind, value = await self._calls.analyse(member.address, job.response)
+            answers = await self._calls.analyse(member.address, [job.response for job in jobs])
         except Exception:  # Dask gave the task up; a page's own faults come back as values
-            kind, value = "failed", WORKER_DIED
-        if kind == "unknown":  # it was restarted at the same address, and is admitted afresh
-            self._forget(member)
-        elif kind == "unfit":
-            self._reject(member, value)
-        else:
+            answers = [("failed", WORKER_DIED)] * len(jobs)
+        for job, (kind, value) in zip(jobs, answers, strict=True):
+            if kind == "unknown":  # it was restarted at the same address, and is admitted afresh
+                return self._forget(member)
+            if kind == "unfit":
+                return self._reject(member, value)
             del member.jobs[job]
             if value == WORKER_DIED:
                 self._take_back(job, is_loss=True)
             else:
                 self._send(("result", job.number, value if kind == "page" else pickle.dumps(value)))
-            self._share_out()
+        return self._share_out()
 
     def _require_workers(self) -> None:
         if self._size:
@@ -208,13 +200,13 @@ class Dispatcher:
                 f"The cluster at {self._address} has no workers. {lost}Start one with "
                 f"`dask worker {self._address}` and {again}"
             )
-        problems = "\n".join(_problems(list(self._members.values())))
+        problems = "\n".join(problem_lines(list(self._members.values())))
         return f"No worker at {self._address} can be used.\n{problems}\n{lost}Then {again}"
 
     def _report(self) -> None:
         """Not before a worker is ready: if none ever is, the error says it all."""
         if self._has_begun:
-            for line in _problems(self._unreported):
+            for line in problem_lines(self._unreported):
                 self._send(("log", logging.WARNING, line))
             self._unreported.clear()
 
@@ -223,16 +215,3 @@ class Dispatcher:
         self._errands.add(task)  # the event loop's own references are weak
         task.add_done_callback(self._errands.discard)
         return task
-
-
-def _problems(members: list[_Member]) -> list[str]:
-    """A line for each problem, however many workers have it."""
-    names = defaultdict(list)
-    for member in members:
-        names[member.problem or "it is busy with other work, paused or silent"].append(member.name)
-    lines = []
-    for problem, (first, *others) in names.items():
-        more = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
-        also = f" The same goes for {', '.join(others[:_MOST_NAMED])}{more}." if others else ""
-        lines.append(f"The worker {first} is left out: {problem}.{also}")
-    return lines

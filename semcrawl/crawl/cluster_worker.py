@@ -69,9 +69,14 @@ class _Run:
         self.is_wanted, self.has_ended = True, threading.Event()
         threading.Thread(target=self._expire, args=(name,), daemon=True).start()
 
-    def analyse(self, response: Response) -> Result | None:
-        answer: queue.SimpleQueue[Result] = queue.SimpleQueue()
-        self.pool.submit(response, answer.put)
+    def analyse(self, responses: list[Response]) -> list[Result | None]:
+        """Side by side. None for those that the run's end overtakes."""
+        answers: list[queue.SimpleQueue[Result]] = [queue.SimpleQueue() for _ in responses]
+        for response, answer in zip(responses, answers, strict=True):
+            self.pool.submit(response, answer.put)
+        return list(map(self._wait_for, answers))
+
+    def _wait_for(self, answer: "queue.SimpleQueue[Result]") -> Result | None:
         while not self.has_ended.is_set():
             try:
                 return answer.get(timeout=0.2)
@@ -105,17 +110,21 @@ def begin(name: str, topic: PackedTopic, threads: int) -> None:
 def try_out(name: str) -> str:
     """Why this worker can't analyse pages, if it can't."""
     run = _runs.get(name)
-    result = run.analyse(_TRIAL) if run else None
+    result = run.analyse([_TRIAL])[0] if run else None
     if isinstance(result, Page):
         return ""
     end(name)
     return _cause(result or "it was restarted")
 
 
-def analyse(name: str, response: bytes) -> tuple[str, bytes | str]:
-    """A pickled "page"; or why the page "failed", the worker is "unfit" or the run "unknown"."""
+def analyse(name: str, responses: list[bytes]) -> list[tuple[str, bytes | str]]:
     run = _runs.get(name)
-    result = run.analyse(pickle.loads(response)) if run else None
+    results = run.analyse(list(map(pickle.loads, responses))) if run else [None] * len(responses)
+    return list(map(_answer, results))
+
+
+def _answer(result: Result | None) -> tuple[str, bytes | str]:
+    """A pickled "page"; or why the page "failed", the worker is "unfit" or the run "unknown"."""
     if isinstance(result, Page):
         return "page", pickle.dumps(result)
     if result is None:

@@ -19,7 +19,7 @@ class Workers:
     def __init__(self, **threads):
         self.threads, self.frozen, self.prepared, self.problems = threads, set(), [], {}
         self.has_topic, self.results, self.sizes, self.logged = set(), [], [], []
-        self.names, self.seen = itertools.count(), {}
+        self.names, self.seen, self.task_sizes = itertools.count(), {}, []
         self.dispatcher = Dispatcher("tcp://scheduler:1", self, self.hear)
 
     def hear(self, message):
@@ -37,13 +37,15 @@ class Workers:
         self.has_topic.add(worker)
         return self.problems.get(worker, "")
 
-    async def analyse(self, worker, response):
-        if response == b"poison" and worker in self.threads:
+    async def analyse(self, worker, responses):
+        self.task_sizes.append(len(responses))
+        if b"poison" in responses and worker in self.threads:
             self.replace(worker)
         await self._be_alive(worker)
         if worker in self.problems:
-            return "unfit", self.problems[worker]
-        return ("page", pickle.dumps(response)) if worker in self.has_topic else ("unknown", "")
+            return [("unfit", self.problems[worker])] * len(responses)
+        kind = "page" if worker in self.has_topic else "unknown"
+        return [(kind, pickle.dumps(response)) for response in responses]
 
     async def renew(self, workers):
         pass
@@ -78,9 +80,11 @@ def test_a_page_that_kills_workers_fails_alone(seed):
     async def scene():
         chance = random.Random(seed)
         workers = Workers(**{f"w{n}": chance.randint(1, 4) for n in range(chance.randint(1, 4))})
-        pages = [chance.choice([b"poison", *[b"page"] * 8]) for _ in range(40)]
+        pages = [
+            chance.choice([b"poison", *[b"page"] * 8]) for _ in range(chance.choice([40, 220]))
+        ]
         given = workers.give(pages)
-        await workers.wait(100)
+        await workers.wait(len(pages) * 2)
         assert sorted(workers.results) == [
             (number, WORKER_DIED if page == b"poison" else page) for number, page in given
         ]
@@ -109,6 +113,22 @@ def test_the_pages_of_a_worker_in_trouble_go_to_another(mishap):
         assert workers.prepared.count("b") == (2 if mishap == "restarted" else 1)
         warning = "The worker b is left out: its model is damaged."
         assert workers.logged == ([warning] if mishap == "unfit" else [])
+
+    asyncio.run(scene())
+
+
+def test_pages_share_tasks_only_in_a_fast_crawl():
+    async def scene():
+        workers = Workers(a=16)
+        for pages_per_tick, most in [(20, 1), (250, 4), (20, 1)]:
+            for _ in range(2):
+                del workers.results[:], workers.task_sizes[:]
+                given = workers.give([b"page"] * pages_per_tick)
+                await asyncio.sleep(0.02)
+                await workers.wait(TICK)
+                while len(workers.results) < len(given):
+                    await asyncio.sleep(0)
+            assert sorted(workers.results) == given and max(workers.task_sizes) == most
 
     asyncio.run(scene())
 
