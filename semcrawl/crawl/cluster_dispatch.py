@@ -67,7 +67,8 @@ class Dispatcher:
                 self._admit(address, worker)
             self._check_on(self._members[address], worker)
         if self._age % (LEASE / 10) < TICK:
-            self._start(self._calls.renew(self._members))
+            fit = [address for address, member in self._members.items() if not member.problem]
+            self._start(self._calls.renew(fit))
         self._report()
         self._require_workers()
 

@@ -73,7 +73,7 @@ async def _watch(address: str, client: Any, dispatcher: Dispatcher) -> None:
 
 def _explained(error: BaseException | None) -> SemcrawlError:
     if isinstance(error, SemcrawlError):
-        return error
+        return type(error)(str(error))  # its causes would make the coordinator import Dask
     return CrawlError(f"The cluster can't be used: {type(error).__name__}: {error}")
 
 

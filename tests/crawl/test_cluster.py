@@ -1,5 +1,6 @@
 """Analysis on real Dask clusters. Each process takes seconds to start, so tests share them."""
 
+import asyncio
 import signal
 import socket
 import subprocess
@@ -13,7 +14,9 @@ import pytest
 import trustme
 
 from semcrawl.bundled import bundled_folder
+from semcrawl.crawl import cluster_worker
 from semcrawl.crawl.cluster import ClusterPool, scheduler_address
+from semcrawl.crawl.cluster_calls import Calls
 from semcrawl.errors import InputError
 from semcrawl.records import Response
 from semcrawl.topic.analysis import Analyser
@@ -134,6 +137,25 @@ def test_an_unreachable_scheduler_leaves_no_crawl_folder(crawl, serve):
         printed = crawl.start(serve(), "--cluster", address, status=1)
     assert f"scheduler at tcp://{address}: nothing listens there" in printed
     assert not crawl.path.exists()
+
+
+def test_a_worker_drops_a_run_that_is_not_renewed(light_topic, monkeypatch):
+    monkeypatch.setattr(cluster_worker, "LEASE", 0.05)
+    before = set(psutil.Process().children())
+    cluster_worker.begin("run", cluster_worker.PackedTopic.of(light_topic), 1)
+    until(lambda: "run" not in cluster_worker._runs)
+    until(lambda: set(psutil.Process().children()) <= before)
+    assert cluster_worker.analyse("run", [b""]) == [("unknown", "")]
+
+
+def test_a_worker_with_other_code_of_the_same_version_is_unfit(monkeypatch):
+    async def here(worker, function, *arguments):
+        return function(*arguments)
+
+    calls = Calls(None, None)
+    monkeypatch.setattr(calls, "_task", here)
+    monkeypatch.setattr(cluster_worker, "_ANALYSIS_CODE", ("records.py",))
+    assert "has other code" in asyncio.run(calls.prepare("worker", 1))
 
 
 def test_two_topics_share_a_cluster_and_get_the_local_analysis(
