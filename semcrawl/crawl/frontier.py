@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from semcrawl.crawl.leads import Known
 from semcrawl.crawl.queues import FIRST, HostQueues
-from semcrawl.crawl.ranking import RankedQueue
+from semcrawl.crawl.ranking import MOST_RANKED_AT_ONCE, RankedQueue
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.scope import Scope
 from semcrawl.records import Link, Reason
@@ -19,9 +19,8 @@ from semcrawl.web.urls import origin_of
 _REVIVABLE = (Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG)
 _PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
 _STALE = 0.3  # a fall in priority after which another lead may be the best
-_SINGLE_DEMOTIONS = 8  # for one choice; after these, a host's best leads are ranked together
-_MOST_DEMOTIONS = 60
-_LEADS_OF_A_DEMOTION = 100
+_MOST_DEMOTIONS = 2000  # for one choice
+_DEMOTIONS_EARNED = 2  # by each choice from a long queue, where a small drift makes millions stale
 
 
 def onward_distance(distance: int, score: float, is_relevant: bool) -> int:
@@ -36,7 +35,7 @@ class Frontier(RankedQueue):
         self, db: sqlite3.Connection, queues: HostQueues, scope: Scope, scorer: LinkScorer
     ) -> None:
         super().__init__(db, queues, scorer)
-        self.scope = scope
+        self.scope, self._demotions_left = scope, _MOST_DEMOTIONS
         self.unreplayed: set[int] = set()  # while rescoring: pages whose turn is yet to come
 
     def add_seeds(self, urls: Sequence[str]) -> None:
@@ -105,7 +104,7 @@ class Frontier(RankedQueue):
 
         `wanted` is how many may be asked for before the next page comes in.
         """
-        demotions, has_ranked = 0, False
+        has_ranked = False
         while chosen := self.queues.choose(self.scorer.patience, least):
             url_id, priority = chosen
             if priority >= FIRST:
@@ -115,13 +114,13 @@ class Frontier(RankedQueue):
             lead, fresh = self._fresh(url_id, wanted)
             if fresh < NEVER / 2:
                 self.settle(lead, State.SKIPPED, Reason.TUNNEL_TOO_LONG)
-            elif fresh <= priority - _STALE and demotions < _MOST_DEMOTIONS:
-                demotions += 1
-                row = self._row(lead, fresh)
-                self.queues.rerank([row])
-                if demotions > _SINGLE_DEMOTIONS:  # the model has moved, and much may be stale
-                    self._rerank(self._table.best_of(row[1], _LEADS_OF_A_DEMOTION))
+            elif fresh <= priority - _STALE and self._demotions_left:
+                self._demotions_left -= 1
+                self.queues.rerank([self._row(lead, fresh)])
             else:
+                is_long = self.queues.size > MOST_RANKED_AT_ONCE
+                earned = _DEMOTIONS_EARNED if is_long else _MOST_DEMOTIONS
+                self._demotions_left = min(_MOST_DEMOTIONS, self._demotions_left + earned)
                 if self.scorer.takes_batches:
                     self.enqueue(self._queued(self.scorer.batch(lead)), FIRST)
                 return lead, priority

@@ -57,7 +57,15 @@ class LeadTable:
             "INSERT INTO url (id, url, depth, distance, via, attempts, hops, is_listing, "
             "evidence, host, anchor, reason, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (*lead[:7], int(lead.is_listing), lead.evidence.pack(), host, anchor, why, _state(why))
+                (
+                    *lead[:7],
+                    int(lead.is_listing),
+                    lead.evidence.pack(),
+                    host,
+                    anchor,
+                    why,
+                    _state(why),
+                )
                 for lead, host, anchor, why in rows
             ],
         )
@@ -105,16 +113,11 @@ class LeadTable:
         return list(chain.values())
 
     def queued_after(self, url_id: int, most: int) -> list[QueuedLead]:
-        return self._queued("queue.id > ? ORDER BY queue.id LIMIT ?", url_id, most)
-
-    def best_of(self, host: int, most: int) -> list[QueuedLead]:
-        return self._queued("queue.host = ? ORDER BY priority DESC, queue.id LIMIT ?", host, most)
-
-    def _queued(self, condition: str, *values: object) -> list[QueuedLead]:
+        """In the order of their ids."""
         rows = self._db.execute(
             f"SELECT {_LEAD}, queue.host, priority FROM queue CROSS JOIN {_LEADS} "
-            f"WHERE url.id = queue.id AND {condition}",
-            values,
+            "WHERE url.id = queue.id AND queue.id > ? ORDER BY queue.id LIMIT ?",
+            (url_id, most),
         ).fetchall()
         return [QueuedLead(_lead(row), row[10], row[11]) for row in rows]
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from semcrawl.crawl.analysts import Analysts
+from semcrawl.crawl.commits import Committer
 from semcrawl.crawl.errands import Errands
 from semcrawl.crawl.fetcher import RobotsFile
 from semcrawl.crawl.flight import Flight
@@ -55,7 +56,7 @@ class Crawler:
         self._deadline = time.monotonic() + (
             math.inf if settings.time_limit is None else settings.time_limit
         )
-        self._errands = Errands()
+        self._errands, self._committer = Errands(), Committer(self.store.db)
         self._fault: SemcrawlError | None = None  # why no page can be analysed
         self._has_asked = False  # since the last commit
         self._earlier_run: float = read_meta(self.store.db, "active") or 0
@@ -78,6 +79,7 @@ class Crawler:
         finally:
             self._errands.close()
             gc.set_threshold(*thresholds)
+            self._committer.close()
 
     def interrupt(self) -> None:
         self._is_interrupted = True
@@ -219,7 +221,7 @@ class Crawler:
             self.store.save_meta("active", time.time())
             self._has_asked = False
         self._save_robots()
-        self.store.db.commit()
+        self._committer.commit()
 
 
 def _wants_rendering(page: Page) -> bool:

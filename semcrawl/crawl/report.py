@@ -118,7 +118,7 @@ class Tally:
 
     def catch_up(self) -> None:
         changed = "SELECT url FROM change WHERE revision > ?"
-        for (page,) in self._db.execute(changed, (self._revision,)):
+        for (page,) in self._db.execute(changed, (self._revision,)) if self._pages else ():
             self._concepts.subtract(self._pages.pop(page, ()))
         for page, label in self._db.execute(
             f"SELECT id, label FROM (SELECT id FROM {_RELEVANT} AND id IN ({changed})) "
