@@ -1,4 +1,4 @@
-"""Tells a strategy about its crawl, and on a resume about the pages of earlier runs."""
+"""Chooses a strategy, and tells it about its crawl, and on a resume about earlier pages."""
 
 import sqlite3
 from functools import cache
@@ -8,8 +8,22 @@ from semcrawl.crawl.frontier import Frontier
 from semcrawl.crawl.store import read_meta
 from semcrawl.crawl.view import CrawlView
 from semcrawl.settings import Settings
+from semcrawl.strategies.base import Strategy
+from semcrawl.strategies.catalogue import make_strategy
+from semcrawl.strategies.semantic import SemanticScorer
 from semcrawl.strategies.view import Branch, Briefing
-from semcrawl.topic.cache import CompiledTopic
+from semcrawl.topic.cache import CompiledTopic, missing_parts
+from semcrawl.topic.parts import Part
+
+
+def choose_strategy(settings: Settings, without: frozenset[Part]) -> Strategy:
+    strategy = make_strategy(settings.strategy, settings.classifier)
+    if type(strategy.scorer) is SemanticScorer and (settings.examples or settings.query):
+        from semcrawl.strategies.by_example import by_example
+
+        strategy = by_example(Part.EMBEDDINGS not in without | missing_parts())
+    strategy.scorer.learns &= Part.LEARNING not in without
+    return strategy
 
 
 def make_briefing(

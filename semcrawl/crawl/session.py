@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from semcrawl.crawl import adoption
 from semcrawl.crawl.analysts import AnalystsMaker
-from semcrawl.crawl.briefing import make_briefing, recall
+from semcrawl.crawl.briefing import choose_strategy, make_briefing, recall
 from semcrawl.crawl.examples import load_examples
 from semcrawl.crawl.fetcher import Fetcher
 from semcrawl.crawl.folder import CrawlFolder
@@ -47,8 +47,6 @@ from semcrawl.crawl.store import Store, read_meta
 from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
-from semcrawl.strategies.base import Strategy
-from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.topic.parts import Part
 from semcrawl.web.transport import Transport
 from semcrawl.web.urls import origin_of
@@ -98,7 +96,7 @@ class Session:
         settings = self.settings = merge_settings(stored, given)
         tools = settings if will_fetch else replace(settings, render=False, replay="", ca_bundle="")
         self._without, self._make_analysts = without, analysts or AnalysisPool
-        strategy = self._new_strategy()
+        strategy = choose_strategy(self.settings, self._without)
         self.examples = load_examples(settings, self.db if stored else None, "examples" in given)
         scope = Scope(settings, strategy.longest_tunnel, self.examples.urls)
         politeness = Politeness(0 if settings.replay else settings.delay)
@@ -134,7 +132,7 @@ class Session:
 
     def rescore(self) -> Rescored:
         """Call this before crawling: the strategy learns from the stored pages afresh."""
-        self.frontier.scorer = self._new_strategy().scorer
+        self.frontier.scorer = choose_strategy(self.settings, self._without).scorer
         self.frontier.scorer.begin(self._briefing)
         rescored, store = rescore(self.outcomes, self.pool), self.outcomes.store
         store.save_meta("strategy", {self.settings.strategy: self.frontier.scorer.state()})
@@ -179,11 +177,6 @@ class Session:
         self.db.commit()
         self.outcomes.refreshed["unavailable"] += left
         return replace(read_status(self.db), stopped=status.stopped)
-
-    def _new_strategy(self) -> Strategy:
-        strategy = make_strategy(self.settings.strategy, self.settings.classifier)
-        strategy.scorer.learns &= Part.LEARNING not in self._without
-        return strategy
 
     def _learn_examples(self, watch: Watcher | None) -> Stop | None:
         """Fetch the examples that wait, before any other page, and make the topic of them."""
