@@ -18,7 +18,7 @@ from replays import Timed, generated_settings, in_a_new_process, prepare, timed_
 
 from semcrawl.crawl.folder import CrawlFolder
 
-WIKI_TOPIC, WIKI_PAGES = "sport", 1000
+WIKI_TOPIC, WIKI_PAGES = "sport", 600
 
 
 def report(name: str, timed: Timed, folder: Path) -> None:

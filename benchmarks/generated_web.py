@@ -191,8 +191,10 @@ class Web:
 
     @property
     def seeds(self) -> list[str]:
-        on_topic = (page for page in range(HOSTS) if article_of(page) < ON_TOPIC)
-        return [url_of(next(on_topic), self.port) for _ in range(10)]
+        """A page on the topic from each host."""
+        pages = (range(host, HOSTS * PAGES_OF_A_HOST, HOSTS) for host in range(HOSTS))
+        firsts = (next(page for page in own if article_of(page) < ON_TOPIC) for own in pages)
+        return [url_of(page, self.port) for page in firsts]
 
     def take_log(self) -> Log:
         """The requests since the last call."""

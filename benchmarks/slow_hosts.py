@@ -1,8 +1,10 @@
 """Throughput with and without latency, at the default delay, on the generated web.
 
-python benchmarks/slow_hosts.py [--pages 20000] [--latency 0.2]
+python benchmarks/slow_hosts.py [--latency 0.2] [--scale 1]
 
-Analysis is replayed, so that waiting for hosts isn't hidden behind waiting for workers.
+Analysis is replayed, so that waiting for hosts isn't hidden behind waiting for workers. The
+default strategy waits for the hosts with the best links. Breadth-first never waits, so it shows
+whether enough requests are in flight.
 """
 
 import argparse
@@ -14,31 +16,32 @@ from replays import generated_settings, in_a_new_process, prepare, timed_crawl
 
 from semcrawl.settings import Settings
 
+PAGES = {"semantic": 6000, "breadth-first": 15_000}
+
+
+def crawl(strategy: str, pages: int, latency: float) -> float:
+    """Pages a second."""
+    with tempfile.TemporaryDirectory() as folder, serving(latency) as web:
+        settings = generated_settings(web, pages, strategy=strategy)
+        timed = in_a_new_process(timed_crawl, Path(folder), settings)
+        gap = web.take_log().least_gap_at_a_host
+    rate = timed.status.pages / timed.seconds
+    print(f"{strategy:14}{pages:7,}{latency:7.1f} s{rate:9.0f}{gap:19.3f} s", flush=True)
+    if gap < Settings.delay:
+        raise SystemExit(f"A host was asked twice within the delay of {Settings.delay:g} s.")
+    return rate
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, default=20_000)
     parser.add_argument("--latency", type=float, default=0.2, help="in seconds")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the pages")
     args = parser.parse_args()
     in_a_new_process(prepare)
-    print(
-        f"{'latency':>8}{'pages/s':>9}{'last half':>11}{'relevant':>10}{'least gap at a host':>21}"
-    )
-    rates, gaps = [], []
-    for latency in (0, args.latency):
-        with tempfile.TemporaryDirectory() as folder, serving(latency) as web:
-            timed = in_a_new_process(timed_crawl, Path(folder), generated_settings(web, args.pages))
-            gaps.append(web.take_log().least_gap_at_a_host)
-        rates.append(timed.status.pages / timed.seconds)
-        late = 1 / timed.seconds_a_page(args.pages / 2, args.pages)
-        print(
-            f"{latency:6.1f} s{rates[-1]:9.0f}{late:11.0f}{timed.status.harvest:10.0%}"
-            f"{gaps[-1]:19.3f} s",
-            flush=True,
-        )
-    print(f"With latency, throughput is {rates[1] / rates[0]:.0%} of that without.")
-    if min(gaps) < Settings.delay:
-        raise SystemExit(f"A host was asked twice within the delay of {Settings.delay:g} s.")
+    print(f"{'strategy':14}{'pages':>7}{'latency':>9}{'pages/s':>9}{'least gap at a host':>21}")
+    for strategy, pages in PAGES.items():
+        quick, slow = (crawl(strategy, int(pages * args.scale), wait) for wait in (0, args.latency))
+        print(f"With latency, throughput is {slow / quick:.0%} of that without.")
 
 
 if __name__ == "__main__":

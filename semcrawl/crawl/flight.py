@@ -24,6 +24,7 @@ class Flight:
     def __init__(self, pool: Analysts, fixed: int | None) -> None:
         self._pool, self._fixed = pool, fixed
         self._submitted = 0
+        self.free: set[int] = set()  # requests that are no choice: for seeds and robots.txt
         self._requests = _LEAST_REQUESTS  # as many as it takes to keep the workers busy
         self._analysing: dict[int, tuple[int, float]] = {}  # URL id to its turn and time
 
@@ -45,6 +46,7 @@ class Flight:
         if self._is_analysis_behind(spent):
             return 0
         most = max(FIRST_IN_FLIGHT, int(spent * _IN_FLIGHT_PER_PAGE))
+        most += len(self.free)
         if most < MOST_REQUESTS:
             most += self._slow_requests(taken)
         return min(most, MOST_IN_FLIGHT, self._requests + len(self._analysing)) - len(taken)
@@ -53,7 +55,7 @@ class Flight:
         """These don't count, or a few silent hosts would halt a young crawl."""
         recently = time.monotonic() - _SLOW_ANSWER
         old = takewhile(lambda url_id: taken[url_id] < recently, taken)
-        return sum(url_id not in self._analysing for url_id in old)
+        return sum(url_id not in self._analysing and url_id not in self.free for url_id in old)
 
     def _is_analysis_behind(self, spent: int) -> bool:
         """Relevant pages take the longest, and quick irrelevant ones mustn't race far past them.

@@ -128,6 +128,8 @@ class Crawler:
             self.outcomes.refused(visit, Reason.ROBOTS)
         elif self.fetcher.politeness.claim(origin):
             self.queues.take(lead.id, origin)
+            if not rules or lead.via is None:
+                self._flight.free.add(lead.id)
             if rules:
                 get = partial(self.fetcher.get, lead.url, _conditions(visit.held))
                 self._errands.start(get, partial(self._fetched, visit))
@@ -152,6 +154,7 @@ class Crawler:
 
     def _robots_read(self, visit: Visit, answer: RobotsRules | FetchError) -> None:
         self._has_asked = True
+        self._flight.free.discard(visit.lead.id)
         self._save_robots()
         self.queues.put_back(visit.lead.id, visit.origin)
         self.queues.wake(visit.origin)
@@ -159,6 +162,7 @@ class Crawler:
 
     def _fetched(self, visit: Visit, answer: Response | FetchError) -> None:
         self._has_asked = True
+        self._flight.free.discard(visit.lead.id)
         self.queues.wake(visit.origin)
         if isinstance(answer, FetchError):
             self.outcomes.no_answer(visit, answer)
