@@ -65,7 +65,7 @@ class ExampleScorer(SemanticScorer):
         super().__init__()
         self._embed = lru_cache(4096)(load_text_vectors(with_embeddings).encode)
         self._notes = LinkNotes(self._embed)
-        self._judge = ExampleJudge(self._embed, self._parents, None)
+        self._judge = ExampleJudge(self._embed, self._parents, self._list_match)
         self._link_model: tuple[Ridge, list[Weights]] | None = None
         self._observed: Lead | None = None
         self._chances: dict[int, float] = {}  # of the leads, when they were last ranked
@@ -76,8 +76,7 @@ class ExampleScorer(SemanticScorer):
         if briefing.classifier:
             from semcrawl.strategies.classifiers import make_classifier
 
-            classifier = make_classifier(briefing.classifier)
-            self._judge = ExampleJudge(self._embed, self._parents, classifier)
+            self._judge.classifier = make_classifier(briefing.classifier)
         if query := briefing.query:
             self._judge.add(SeenPage(_QUERY, "", (), None, 0, query, query, True, 1, (), "", ()))
 
@@ -146,8 +145,9 @@ class ExampleScorer(SemanticScorer):
         self._trained_at = len(judge.rewards)
         if self._trained_at >= self._judged_at + min(200, self._judged_at // 8):
             self._judged_at = self._trained_at
-            judge.train()
+            judge.find_keywords()
             self._name_matches.clear()
+            judge.train()
         if not (pages := [page for page in judge.pages if page.id != _QUERY]):
             return
         rows = [self._notes.describe(page.id, page.url, page.title).row for page in pages]
@@ -191,21 +191,24 @@ class ExampleScorer(SemanticScorer):
         note, rewards = self._notes.of(lead.id), self._judge.rewards
         is_part = note.is_below and note.listed_with < _LONG_LIST
         depth = math.log1p(target_of(lead.url).rstrip("/").count("/")) - 1
-        listed = math.log(note.listed_with or 1) / 3
         is_short = any(anchor.count(" ") < _SHORT_ANCHOR for anchor in note.anchors)
         return (
             max([rewards.get(parent, _USUAL_REWARD) for parent in note.parents], default=0),
             is_part,
             depth,
-            listed,
-            min(1, listed) ** 2 * self._name_match(note.listed_on),
+            math.log(note.listed_with or 1) / 3,
+            self._list_match(lead.id),
             note.prominence,
             min(1, max(0, 1 - depth)) * (is_short and not is_part),
         )
 
-    def _name_match(self, page: int) -> float:
-        if page not in self._name_matches:
+    def _list_match(self, url_id: int) -> float:
+        """From 0 to 1: whether a URL is in a long list whose name matches the keywords."""
+        note = self._notes.of(url_id)
+        if not (length := min(1, math.log(note.listed_with or 1) / 3)):
+            return 0
+        if (page := note.listed_on) not in self._name_matches:
             own = LONG_WORD.findall(self._notes.names.get(page, "").lower())[:12]
             matches = self._judge.match_keywords(np.array(list(map(self._embed, own or [""]))))
-            self._name_matches[page] = min(1, 1.3 * float(matches.max()))
-        return self._name_matches[page]
+            self._name_matches[page] = float(np.clip(3 * matches.max() - 1.1, 0, 1))
+        return length**2 * self._name_matches[page]

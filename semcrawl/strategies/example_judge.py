@@ -32,6 +32,7 @@ _NOISE, _NOISE_OF_A_KNOWN_PAGE = 2.0, 0.4
 _ROUNDS = 4
 _FEWEST_OTHER_PAGES = 4
 _TRUST_IN_THE_SCORE, _TRUST_IN_THE_CLASSIFIER = 0.6, 3.0  # in log-odds
+_TRUST_IN_A_LIST = 2.0
 _LENIENCE = 0.7  # the score is strict, since it makes the verdict
 _THRESHOLD = 0.6  # on the way from the unwanted pages' mean to the wanted pages'
 _KEYWORDS = 6
@@ -65,8 +66,11 @@ class Studied:
 
     @cached_property
     def long_words(self) -> set[str]:
-        directory = target_of(self.url).rpartition("/")[0] if self.url else ""
-        return set(LONG_WORD.findall(f"{self.text[:1000]} {directory}".lower())) - FUNCTION_WORDS
+        return _long_words(self.text[:1000])
+
+    @property
+    def directory_words(self) -> set[str]:
+        return _long_words(target_of(self.url).rpartition("/")[0])
 
 
 def as_page(text: str, url: Part, vector: Vectors) -> Row:
@@ -89,9 +93,14 @@ class ExampleJudge:
     """
 
     def __init__(
-        self, embed: Embed, parents: Callable[[int], Sequence[int]], classifier: "Classifier | None"
+        self,
+        embed: Embed,
+        parents: Callable[[int], Sequence[int]],
+        list_match: Callable[[int], float],
     ) -> None:
-        self._embed, self._parents, self._classifier = embed, parents, classifier
+        """The two functions take a page's id, and say what is known of the links to it."""
+        self._embed, self._parents, self._list_match = embed, parents, list_match
+        self.classifier: Classifier | None = None  # the user's choice, in place of our own
         self._examples: list[Studied] = []
         self._others: deque[Studied] = deque(maxlen=MOST_OTHER_PAGES)
         self._model: _Model | None = None
@@ -114,12 +123,12 @@ class ExampleJudge:
             reward = 1.0
         else:
             self._others.append(studied)
-            reward = float(_chance(studied.prior + self._opinion(studied)))
+            reward = float(_chance(self._prior(studied) + self._opinion(studied)))
         self.rewards[page.id] = reward
         return reward
 
     def train(self) -> None:
-        pages, self._keywords = self.pages, self._find_keywords()
+        pages = self.pages
         if len(self._others) >= _FEWEST_OTHER_PAGES:
             known = {page.id: True for page in self._examples} | self.marks
             given = np.array([known.get(page.id, math.nan) for page in pages], float)
@@ -140,9 +149,12 @@ class ExampleJudge:
         nearest: Floats = (vectors @ self._keywords.T).max(axis=1)
         return np.clip((nearest - 0.2) / 0.6, 0, 1)
 
+    def _prior(self, page: Studied) -> float:
+        return page.prior + _TRUST_IN_A_LIST * self._list_match(page.id)
+
     def _self_train(self, pages: Sequence[Studied], given: Floats) -> Floats:
         """`given` has the labels that the user gave, and NaN for the rest."""
-        is_known, prior = ~np.isnan(given), np.array([page.prior for page in pages])
+        is_known, prior = ~np.isnan(given), np.array(list(map(self._prior, pages)))
         noise = np.where(is_known, _NOISE_OF_A_KNOWN_PAGE, _NOISE)
         ridge = Ridge(list(map(self._row, pages)), noise, _PART_SHARES, _VECTOR_SHARES)
         labels = np.where(is_known, given, _chance(prior / _TRUST_IN_THE_SCORE))
@@ -162,23 +174,23 @@ class ExampleJudge:
         """What the classifier that the user chose says, trained on the clearest pages."""
         clear = np.flatnonzero((labels >= 0.8) | (labels <= 0.25))
         classes = (labels[clear] > 0.5).tolist()
-        if self._classifier is None or len(set(classes)) < 2:
+        if self.classifier is None or len(set(classes)) < 2:
             return None
         samples = list(map(self._sample, pages))
-        self._classifier.fit([samples[row] for row in clear], classes)
+        self.classifier.fit([samples[row] for row in clear], classes)
         self._is_classifier_trained = True
-        return np.array(self._classifier.probabilities(samples))
+        return np.array(self.classifier.probabilities(samples))
 
     def _sample(self, page: Studied) -> Counter[str]:
-        assert self._classifier
+        assert self.classifier
         if page.sample is None:
             bag = Counter(words(page.text))
-            page.sample = self._classifier.features(bag, page.text, page.concepts)
+            page.sample = self.classifier.features(bag, page.text, page.concepts)
         return page.sample
 
     def _opinion(self, page: Studied) -> float:
-        if self._classifier and self._is_classifier_trained:
-            return float(_log_odds(self._classifier.probabilities([self._sample(page)])[0]))
+        if self.classifier and self._is_classifier_trained:
+            return float(_log_odds(self.classifier.probabilities([self._sample(page)])[0]))
         if self._model is None:
             return 0.0
         ridge, weights = self._model
@@ -188,7 +200,7 @@ class ExampleJudge:
         parents = part("parent", map(str, self._parents(page.id)))
         return Row([*page.row.parts, parents], page.row.vectors)
 
-    def _find_keywords(self) -> Vectors | None:
+    def find_keywords(self) -> None:
         """The words that most examples have and few other pages."""
         counts = Counter(word for page in self._examples for word in page.long_words)
         shared = {word for word, count in counts.items() if count * 5 >= len(self._examples)}
@@ -204,7 +216,16 @@ class ExampleJudge:
             if here > there:
                 worths[word] = (here - there) * math.log((here + 0.1) / (there + 0.1))
         best = sorted(worths, key=lambda word: -worths[word])[:_KEYWORDS]
-        return np.array(list(map(self._embed, best))) if best else None
+        # A site names a directory after what it holds, so such a word counts however common.
+        filed = Counter(word for page in self._examples for word in page.directory_words)
+        least = max(2, 0.3 * len(self._examples))
+        best += [word for word in sorted(filed) if min(filed[word], counts[word]) >= least]
+        self._keywords = np.array(list(map(self._embed, best))) if best else None
+
+
+def _long_words(text: str) -> set[str]:
+    found = set(LONG_WORD.findall(text.lower())) - FUNCTION_WORDS
+    return {word if word.endswith(("ss", "us", "is")) else word.removesuffix("s") for word in found}
 
 
 def _log_odds(standing: Floats | float) -> Floats:

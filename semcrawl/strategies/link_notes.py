@@ -111,4 +111,6 @@ class LinkNotes:
 
 
 def _form(url: str) -> str:
-    return shape(target_of(url)[:200].lower()).replace("0", "")
+    """The entries of a list mostly share their top directory, unless that is a user's own."""
+    top, slash, _ = target_of(url)[1:200].partition("/")
+    return top if slash and len(top) > 2 and top[0].isalpha() else shape(top.lower())[:1]
