@@ -18,7 +18,7 @@ from replays import Timed, generated_settings, in_a_new_process, prepare, timed_
 
 from semcrawl.crawl.folder import CrawlFolder
 
-WIKI_TOPIC, WIKI_PAGES = "sport", 600
+WIKI_TOPIC, WIKI_PAGES = "disease", 2000
 
 
 def report(name: str, timed: Timed, folder: Path) -> None:
