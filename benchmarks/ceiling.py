@@ -10,15 +10,21 @@ import logging
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
+from statistics import mean
 
 from generated_web import serving
 from replays import Timed, generated_settings, in_a_new_process, prepare, timed_crawl
 
 from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.crawl.store import read_response
+from semcrawl.topic.analysis import Analyser
+from semcrawl.topic.cache import prepare_topic
 
 WIKI_TOPIC, WIKI_PAGES = "disease", 2000
+ANALYSED_PAGES = 200
 
 
 def report(name: str, timed: Timed, folder: Path) -> None:
@@ -62,6 +68,22 @@ def wiki(scratch: Path) -> None:
             server.kill()
             analyses.end()
     report("wiki", timed, scratch / name)
+    seconds = analysis_seconds(Path(ontology), scratch / name)
+    print(f"A worker takes {seconds * 1000:.0f} ms of CPU for a page of the wiki.")
+
+
+def analysis_seconds(ontology: Path, folder: Path) -> float:
+    """Over the first pages of the crawl, less a few during which the models are loaded."""
+    analyser = Analyser(prepare_topic(ontology).load())
+    with closing(CrawlFolder(folder).connect_to_read()) as db:
+        ids = db.execute("SELECT id FROM page ORDER BY position LIMIT ?", (ANALYSED_PAGES,))
+        responses = [read_response(db, url_id) for (url_id,) in ids.fetchall()]
+    times = []
+    for response in responses:
+        began = time.process_time()
+        analyser.analyse(response)
+        times.append(time.process_time() - began)
+    return mean(times[10:])
 
 
 def main() -> None:

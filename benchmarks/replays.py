@@ -2,6 +2,7 @@
 
 import hashlib
 import multiprocessing
+import os
 import pickle
 import queue
 import tempfile
@@ -11,6 +12,8 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the commands do
 
 import generated_web as web
 

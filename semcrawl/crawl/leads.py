@@ -10,6 +10,7 @@ from semcrawl.strategies.evidence import Evidence, Lead
 
 _LEAD = "url.id, url, depth, distance, via, attempts, hops, is_listing, evidence, vector"
 _LEADS = "url LEFT JOIN url_vector ON url_vector.id = url.id"
+_LISTED = f"json_each(?) CROSS JOIN {_LEADS}"  # IN would build a table first
 _BLANK = Evidence()
 _NO_EVIDENCE = _BLANK.pack()
 
@@ -90,19 +91,21 @@ class LeadTable:
         self._db.executemany("REPLACE INTO url_vector VALUES (?, ?)", rows)
 
     def known(self, condition: str, *values: object) -> list[Known]:
-        query = f"SELECT {_LEAD}, state, reason, same_as FROM {_LEADS} WHERE {condition}"
+        return self._known(f"{_LEADS} WHERE {condition}", values)
+
+    def by_url(self, urls: Iterable[str]) -> dict[str, Known]:
+        found = self._known(f"{_LISTED} WHERE url = value", [json.dumps(list(urls))])
+        return {known.row[1]: known for known in found}
+
+    def by_id(self, ids: list[int]) -> list[Lead]:
+        return [known.lead for known in self._known(f"{_LISTED} WHERE url.id = value", [str(ids)])]
+
+    def _known(self, source: str, values: Sequence[object]) -> list[Known]:
+        query = f"SELECT {_LEAD}, state, reason, same_as FROM {source}"
         return [
             tuple.__new__(Known, (row, row[0], row[2], row[3], row[10], row[11], row[12]))
             for row in self._db.execute(query, values).fetchall()
         ]
-
-    def by_url(self, urls: Iterable[str]) -> dict[str, Known]:
-        found = self.known("url IN (SELECT value FROM json_each(?))", json.dumps(list(urls)))
-        return {known.row[1]: known for known in found}
-
-    def by_id(self, ids: list[int]) -> list[Lead]:
-        query = f"SELECT {_LEAD} FROM {_LEADS} WHERE url.id IN (SELECT value FROM json_each(?))"
-        return [_lead(row) for row in self._db.execute(query, (str(ids),)).fetchall()]
 
     def behind_redirects(self, known: Known) -> list[Known]:
         """The URL and those that it redirects to, in order, up to any that closes a circle."""
