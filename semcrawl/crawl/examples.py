@@ -5,8 +5,10 @@ import sqlite3
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from semcrawl.crawl.leads import Known, LeadTable
+from semcrawl.crawl.queues import FIRST
 from semcrawl.crawl.schema import State
 from semcrawl.crawl.store import Store, read_meta
 from semcrawl.errors import CrawlError
@@ -18,6 +20,10 @@ from semcrawl.topic.parts import Part
 from semcrawl.topic.teaching import prepare_example_topic
 from semcrawl.web.bookmarks import Bookmark
 from semcrawl.web.seeds import read_url_file
+from semcrawl.web.urls import origin_of
+
+if TYPE_CHECKING:
+    from semcrawl.crawl.frontier import Frontier
 
 _READABLE = (None, Reason.DUPLICATE, Reason.OTHER_LANGUAGE)
 _MOST_LISTED = 5
@@ -36,6 +42,18 @@ class Progress:
         lines = [f"Examples read: {self.read:,} of {total:,}."]
         lines += [f"  {url}: {why}" for url, why in islice(self.unread.items(), _MOST_LISTED)]
         return lines + [f"  and {more:,} more, which `semcrawl status --json` lists"] * (more > 0)
+
+    def report(self, settings: Settings, spent: int, *, is_news: bool) -> None:
+        """Refuses to go on if there is no topic."""
+        is_spent = spent >= settings.max_pages
+        if not (self.read or settings.ontology or settings.query):
+            advice = "Mend the file, or check the network and run again with --retry-failed."
+            lines = ["No example could be read, so there is no topic.", *self.lines()[1:]]
+            raise CrawlError("\n".join([*lines, advice + " Raise --max-pages too." * is_spent]))
+        if is_news:
+            log.log(logging.WARNING if self.unread else logging.INFO, "%s", "\n".join(self.lines()))
+        if is_news and is_spent:
+            log.warning("The examples used up the budget: they count towards --max-pages.")
 
 
 @dataclass
@@ -90,6 +108,12 @@ class Examples:
         """The queued URLs that are examples, or that examples redirect to."""
         ends = self._ends(db).values()
         return list({end.id: end for end in ends if end.state == State.QUEUED}.values())
+
+    def put_off(self, frontier: "Frontier") -> None:
+        """Those that a run left waiting are no part of a refresh, and must heed the budget."""
+        for known in self.waiting(frontier.db):
+            frontier.queues.remove(known.id, origin_of(known.lead.url))
+            frontier.enqueue([known.lead], FIRST)
 
     def collect(self, db: sqlite3.Connection) -> None:
         """Keep the text of those that have been fetched since the last time."""

@@ -49,7 +49,6 @@ from semcrawl.records import Reason
 from semcrawl.settings import Settings
 from semcrawl.topic.parts import Part
 from semcrawl.web.transport import Transport
-from semcrawl.web.urls import origin_of
 
 if TYPE_CHECKING:
     from semcrawl.web.render import Renderer
@@ -161,7 +160,7 @@ class Session:
 
     def refresh(self, watch: Watcher | None = None) -> Status:
         """Revisit the relevant pages, or go on with a refresh that was cut short."""
-        self._put_off_examples()
+        self.examples.put_off(self.frontier)
         if not self.db.execute("SELECT 1 FROM queue WHERE priority >= ?", (REVISIT,)).fetchone():
             wanted = "url.id IN (SELECT id FROM page WHERE relevant)"
             self.db.execute(f"UPDATE url SET attempts = 0, hops = 0 WHERE {wanted}")
@@ -185,7 +184,7 @@ class Session:
         while stop not in (Stop.INTERRUPTED, Stop.TIME_LIMIT):
             # One that robots.txt forbids, say, leaves its place in the budget to the next.
             room = max(0, self.settings.max_pages - self.outcomes.spent)
-            self._put_off_examples()
+            self.examples.put_off(self.frontier)
             batch = [known.lead for known in examples.waiting(self.db) if known.id not in tried]
             if not (batch := batch[:room]):
                 break
@@ -200,27 +199,10 @@ class Session:
             self._retrain()
             self.db.commit()
         if stop is not Stop.TIME_LIMIT and examples.bookmarks:
-            self._report_examples(is_news=bool(stop))
+            examples.progress(self.db).report(
+                self.settings, self.outcomes.spent, is_news=bool(stop)
+            )
         return stop
-
-    def _report_examples(self, is_news: bool) -> None:
-        progress, settings = self.examples.progress(self.db), self.settings
-        is_spent = self.outcomes.spent >= settings.max_pages
-        if not (progress.read or settings.ontology or settings.query):
-            advice = "Mend the file, or check the network and run again with --retry-failed."
-            lines = ["No example could be read, so there is no topic.", *progress.lines()[1:]]
-            raise CrawlError("\n".join([*lines, advice + " Raise --max-pages too." * is_spent]))
-        if is_news:
-            level = logging.WARNING if progress.unread else logging.INFO
-            log.log(level, "%s", "\n".join(progress.lines()))
-        if is_news and is_spent:
-            log.warning("The examples used up the budget: they count towards --max-pages.")
-
-    def _put_off_examples(self) -> None:
-        """Those that a run left waiting are no part of a refresh, and must heed the budget."""
-        for known in self.examples.waiting(self.db):
-            self.frontier.queues.remove(known.id, origin_of(known.lead.url))
-            self.frontier.enqueue([known.lead], FIRST)
 
     def _retrain(self) -> None:
         if self.settings.ontology:

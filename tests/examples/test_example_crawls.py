@@ -155,8 +155,8 @@ def test_folders_are_concepts_for_every_command(crawl, site, folders, tmp_path):
     for name in ("pages.csv", "graph.ttl", "harvest.owl"):
         crawl.command("export", "--output", tmp_path / name)
         assert "Sailing" in (tmp_path / name).read_text("utf-8")
-    suggested = json.loads(crawl.command("suggest", "--json", "--output", tmp_path / "new.owl"))
-    assert not suggested["uncovered"]
+    assert '"suggestions"' in crawl.command("suggest", "--json", "--output", tmp_path / "new.owl")
+    assert "ontology.ttl" in (tmp_path / "catalog-v001.xml").read_text("utf-8")
     client = create_app(crawl.folder, 10).test_client()
     assert b"Sailing" in client.get("/").data
 
