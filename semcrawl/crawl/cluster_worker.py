@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 LEASE = 600.0  # seconds for which a run is kept with no word from its coordinator
 
 _ANALYSIS_CODE = ("records.py", "ontology/*.py", "language/*.py", "topic/*.py", "web/**/*.py")
-_EMBEDDING_DATA = ("minilm", "word-vectors-1", "background-1")
+_EMBEDDING_DATA = ("minilm-2", "word-vectors-2", "background-2")
 _TRIAL = Response("http://semcrawl.invalid/", 200, (("Content-Type", "text/plain"),), b"Ready.", 0)
 
 

@@ -32,7 +32,7 @@ class Background:
 
 @cache
 def load_background() -> Background:
-    folder = provide("background-1", "background vectors", _embed_glosses, "free some disk")
+    folder = provide("background-2", "background vectors", _embed_glosses, "free some disk")
     return Background(np.load(folder / "passages.npy"), np.load(folder / "names.npy"))
 
 

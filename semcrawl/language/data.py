@@ -49,7 +49,7 @@ def wordnet_path() -> Path:
 def embedding_model_path() -> Path:
     """The folder of MiniLM's weights and tokenizer."""
     advice = f"download {EMBEDDING_MODEL} with `hf download`"
-    return provide("minilm", "the MiniLM embedding model", _fetch_embedding_model, advice)
+    return provide("minilm-2", "the MiniLM embedding model", _fetch_embedding_model, advice)
 
 
 def provide(name: str, title: str, fetch: Callable[[Path], Path], advice: str) -> Path:
@@ -156,6 +156,8 @@ def _download_conda_package(spec: str, scratch: Path) -> Path:
 def _fetch_embedding_model(scratch: Path) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    from semcrawl.language.quantization import scale_by_row
+
     model = scratch / "model"
     model.mkdir()
     for name in EMBEDDING_FILES:
@@ -163,6 +165,7 @@ def _fetch_embedding_model(scratch: Path) -> Path:
         if not isinstance(source, str):
             source = hf_hub_download(EMBEDDING_MODEL, name, local_dir=scratch / "download")
         shutil.copyfile(source, model / Path(name).name)
+    scale_by_row(model / "model_quantized.onnx")
     return model
 
 

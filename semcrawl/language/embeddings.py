@@ -50,7 +50,7 @@ class Encoder:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def encode(self, texts: Sequence[str], most_pieces: int = 48) -> Vectors:
-        """Unit vectors. The model quantizes a batch as one, so each depends a little on all."""
+        """Unit vectors."""
         return self.encode_pieces([self.pieces(t[: most_pieces * 12])[:most_pieces] for t in texts])
 
     def encode_pieces(self, rows: Sequence[list[int]]) -> Vectors:
@@ -114,7 +114,7 @@ class WordVectors:
 
     def __init__(self) -> None:
         self._encoder = load_encoder()
-        folder = provide("word-vectors-1", "word vectors", distil_word_vectors, "free some disk")
+        folder = provide("word-vectors-2", "word vectors", distil_word_vectors, "free some disk")
         self._table = np.asarray(np.load(folder / "pieces.npy", mmap_mode="r"))
 
     def encode(self, text: str) -> Vectors:

@@ -13,7 +13,7 @@ _SLICE = 10_000
 
 
 def glossary_folder() -> Path:
-    return provide("glossary-1", "WordNet's glossary", _embed_nouns, "free some disk")
+    return provide("glossary-2", "WordNet's glossary", _embed_nouns, "free some disk")
 
 
 def rate_nouns(centre: Vectors) -> dict[str, float]:

@@ -21,7 +21,7 @@ from semcrawl.web.urls import url_words
 _CONTEXT = 120  # characters on each side
 _LONGEST_WORDS = 200
 _MOST_PIECES = 16
-_MOST_EMBEDDED = 1000  # new links of one page
+_MOST_EMBEDDED = 1000  # links of one page
 _MOST_REMEMBERED = 100_000
 _PROMISING_WORDS = 0.15  # similarity of word vectors to the topic's
 _PROMISING_GLOSS = 2.0  # standard deviations
@@ -67,7 +67,7 @@ class LinkReader:
             self._embedded.clear()
         words = [self._read_words(anchor, lexicon) for anchor in anchors]
         best_first = sorted(words, key=lambda own: not own.has_promise)
-        self._embed([own.phrase for own in best_first if own.has_promise or not is_hopeless])
+        embedded = self._embed([w.phrase for w in best_first if w.has_promise or not is_hopeless])
         evidence = _Evidence(self.topic, readings)
         links = []
         for anchor, own_words in zip(anchors, words, strict=True):
@@ -91,7 +91,7 @@ class LinkReader:
                     block / (block + 1),
                     position,
                     own_words.gloss_match,
-                    *self._embedded.get(own_words.phrase, _Embedded()),
+                    *embedded.get(own_words.phrase, _Embedded()),
                     anchor.title[:_LONGEST_WORDS],
                     anchor.start,
                 )
@@ -142,15 +142,18 @@ class LinkReader:
                 )
         return min(1.0, best)
 
-    def _embed(self, phrases: Sequence[str]) -> None:
-        likeness = self.topic.likeness
-        new = [p for p in dict.fromkeys(phrases) if p and p not in self._embedded][:_MOST_EMBEDDED]
-        if likeness and new:
+    def _embed(self, phrases: Sequence[str]) -> dict[str, _Embedded]:
+        """What is remembered only saves time: a page's links never depend on earlier pages."""
+        if not (likeness := self.topic.likeness):
+            return {}
+        wanted = list(filter(None, dict.fromkeys(phrases)))[:_MOST_EMBEDDED]
+        if new := [phrase for phrase in wanted if phrase not in self._embedded]:
             centred = unit(load_encoder().encode(new, _MOST_PIECES) - load_background().name_mean)
-            deviations, nearness = likeness.of_names(centred)
+            deviations, nearness = np.array([likeness.of_names(row) for row in centred]).T
             packed = np.clip(np.rint(centred * LINK_VECTOR_SCALE), -127, 127).astype(np.int8)
             rows = zip(deviations.tolist(), nearness.tolist(), map(bytes, packed), strict=True)
             self._embedded.update(zip(new, map(_Embedded._make, rows), strict=True))
+        return {phrase: self._embedded[phrase] for phrase in wanted}
 
 
 class _Evidence:

@@ -94,15 +94,6 @@ def shared_cluster(tmp_path_factory, expected):
         yield cluster
 
 
-def steady(pages):
-    """Without the links' embeddings, which depend a little on what a process has read before."""
-
-    def plain(link):
-        return link._replace(likeness=0, nearness=0, vector=b"")
-
-    return [replace(page, links=tuple(map(plain, page.links))) for page in pages]
-
-
 def topics_received(cluster, name):
     file = cluster.folder / name / "topics"
     return len(file.read_bytes()) if file.exists() else 0
@@ -163,13 +154,13 @@ def test_two_topics_share_a_cluster_and_get_the_local_analysis(
 ):
     cluster, before = shared_cluster, topics_received(shared_cluster, "first")
     other_expected = list(map(Analyser(light_topic.load()).analyse, responses))
-    assert steady(other_expected) != steady(expected)
+    assert other_expected != expected
     with (
         closing(ClusterPool(cluster.address, topic)) as pool,
         closing(ClusterPool(cluster.address, light_topic)) as other_pool,
     ):
         results, other_results = submit(pool, responses), submit(other_pool, responses)
-        assert steady(results()) == steady(expected) and other_results() == other_expected
+        assert results() == expected and other_results() == other_expected
         assert pool.size == other_pool.size == 2
         ours = [*cluster.processes, *cluster.worker.children(), psutil.Process(pool._relay.pid)]
         sockets = [each for process in ours for each in process.net_connections()]
