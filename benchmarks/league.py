@@ -31,6 +31,16 @@ from semcrawl.strategies.catalogue import strategy_names
 from semcrawl.topic.cache import CompiledTopic
 
 CACHE = Path(tempfile.gettempdir(), "semcrawl-league")
+VARIANTS = (
+    "best-first:n=16",
+    "best-first:priority",
+    "pagerank:personalised",
+    "chakrabarti:hard",
+    "division:adaptive",
+    "segment:twin=off,noise-aware=off,neighbourhood=off,history=off",
+    "segment:neighbourhood=off,history=off",
+    "segment:history=off",
+)
 
 
 class KeptAnalyses(SharedAnalyses):
@@ -80,7 +90,7 @@ def crawl_topic(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--strategy", nargs="+", default=strategy_names())
+    parser.add_argument("--strategy", nargs="+", default=[*strategy_names(), *VARIANTS])
     parser.add_argument("--only", nargs="+", metavar="TOPIC")
     parser.add_argument("--start", choices=["near", "far"])
     parser.add_argument("--topics", type=Path, default=BENCH / "topics.json")
