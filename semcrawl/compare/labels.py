@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from semcrawl.errors import InputError
-from semcrawl.web.seeds import _HTML, _read_text, _rows, _url_column, parse_seed, read_seed_file
+from semcrawl.web.list_files import read_list_text
+from semcrawl.web.seeds import HTML_START, parse_seed, read_seed_file, split_rows, url_column
 
 _VERDICTS = {
     **dict.fromkeys(("yes", "y", "1", "1.0", "true", "x", "relevant", "+"), True),
@@ -16,11 +17,11 @@ _HEADINGS = ("label", "labels", "relevant", "relevance", "verdict")
 
 def read_labels(path: Path) -> dict[str, bool]:
     """A row whose label is blank is left out."""
-    text = _read_text(path)
+    text = read_list_text(path)
     try:
-        rows = [] if _HTML.match(text) else _rows(text)
+        rows = [] if HTML_START.match(text) else split_rows(text)
         rows = _split_pairs(rows)
-        start, urls = _url_column(rows)
+        start, urls = url_column(rows)
         column = _label_column([cells for _, cells in rows], start, urls)
         if column is not None:
             return _labels(rows[start:], urls, column)

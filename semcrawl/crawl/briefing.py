@@ -1,5 +1,6 @@
 """Chooses a strategy, and tells it about its crawl, and on a resume about earlier pages."""
 
+import logging
 import sqlite3
 from functools import cache
 
@@ -15,6 +16,8 @@ from semcrawl.strategies.view import Branch, Briefing
 from semcrawl.topic.cache import CompiledTopic, missing_parts
 from semcrawl.topic.parts import Part
 
+log = logging.getLogger(__name__)
+
 
 def choose_strategy(settings: Settings, without: frozenset[Part]) -> Strategy:
     strategy = make_strategy(settings.strategy, settings.classifier)
@@ -23,6 +26,10 @@ def choose_strategy(settings: Settings, without: frozenset[Part]) -> Strategy:
 
         strategy = by_example(Part.EMBEDDINGS not in without | missing_parts())
     strategy.scorer.learns &= Part.LEARNING not in without
+    if settings.classifier and not strategy.scorer.takes_classifier:
+        log.warning(
+            "%s trains no page classifier here, so --classifier is not used.", settings.strategy
+        )
     return strategy
 
 

@@ -23,6 +23,8 @@ class LinkScorer:
     reads_pages = False
     # Whether `batch` is called.
     takes_batches = False
+    # Whether it trains a page classifier that --classifier can replace.
+    takes_classifier = False
 
     def begin(self, briefing: Briefing) -> None:
         """Called once, before anything else."""

@@ -57,7 +57,7 @@ class ExampleScorer(SemanticScorer):
     All but the online model and the marks is made anew from the stored pages on a resume.
     """
 
-    reads_pages = True
+    reads_pages = takes_classifier = True
     prior = _PRIOR
     crowding = 0.3
 

@@ -14,6 +14,7 @@ class PageJudge:
 
     memory: Memory
     threshold = 0.5
+    takes_classifier = False
 
     def judge(self, page: SeenPage) -> float:
         """From 0 to 1. Asked once for each page, which is in the memory by then."""
@@ -72,7 +73,7 @@ class Combination(LinkScorer):
 
     def __init__(self, judge: PageJudge, ranker: LinkRanker, tunnel: TunnelRule) -> None:
         self.judge, self.ranker, self.tunnel = judge, ranker, tunnel
-        self.takes_batches = ranker.takes_batches
+        self.takes_batches, self.takes_classifier = ranker.takes_batches, judge.takes_classifier
         self._credits: dict[int, float] = {}
 
     def begin(self, briefing: Briefing) -> None:

@@ -25,6 +25,8 @@ class CosineJudge(PageJudge):
 class ClassifierJudge(PageJudge):
     """Trains on the memory's positives and negatives. Until it has enough, the topic judges."""
 
+    takes_classifier = True
+
     def __init__(self, usual: str) -> None:
         """`usual` names the classifier of the paper, which --classifier replaces."""
         self._usual = usual

@@ -11,6 +11,7 @@ _NAMES_A_PLACE = re.compile(
     r"|imported( from .*)?|speed dial|unsorted bookmarks",
     re.IGNORECASE,
 )
+_NEVER_CLOSED = re.compile(r"</?(?:dt|dd|p)>", re.IGNORECASE)  # they would nest ever deeper
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ufffe\uffff]")
 _DEEPEST = 50
 _LONGEST_NAME = 200
@@ -23,22 +24,21 @@ class Bookmark(NamedTuple):
 
 def read_bookmarks(html: str) -> Iterator[Bookmark]:
     """In the file's order, with each address as it is written."""
-    from selectolax.lexbor import LexborHTMLParser
+    from bs4 import BeautifulSoup
 
+    # Python's own parser would decode "&copy=2" in a URL.
+    soup = BeautifulSoup("<body>" + _NEVER_CLOSED.sub("", html), "lxml")
     paths: dict[int, tuple[str, ...]] = {}
     heading, is_place = "", False
-    for node in LexborHTMLParser(html).css("h3, dl, a"):
-        above = node.parent
-        while above is not None and above.mem_id not in paths:
-            above = above.parent
-        path = () if above is None else paths[above.mem_id]
-        if node.tag == "h3":  # it names the list that follows
-            heading = " ".join(_UNPRINTABLE.sub(" ", node.text()).split())[:_LONGEST_NAME]
-            is_place = not _MARKS_A_PLACE.isdisjoint(node.attributes)
+    for node in soup.find_all(["h3", "dl", "a"]):
+        path = next((paths[id(above)] for above in node.parents if id(above) in paths), ())
+        if node.name == "h3":  # it names the list that follows
+            heading = " ".join(_UNPRINTABLE.sub(" ", node.get_text()).split())[:_LONGEST_NAME]
+            is_place = not _MARKS_A_PLACE.isdisjoint(node.attrs)
             continue
-        if node.tag == "dl":
+        if node.name == "dl":
             is_place = is_place or bool(not path and _NAMES_A_PLACE.fullmatch(heading))
-            paths[node.mem_id] = (*path, heading)[:_DEEPEST] if heading and not is_place else path
+            paths[id(node)] = (*path, heading)[:_DEEPEST] if heading and not is_place else path
         else:
-            yield Bookmark(node.attributes.get("href") or "", path)
+            yield Bookmark(str(node.get("href", "")), path)
         heading, is_place = "", False

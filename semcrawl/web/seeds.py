@@ -1,6 +1,5 @@
 """Seed URLs as people type them, and lists of them as editors and spreadsheets save them."""
 
-import codecs
 import csv
 import io
 import ipaddress
@@ -10,11 +9,9 @@ from pathlib import Path
 
 from semcrawl.errors import InputError
 from semcrawl.web.bookmarks import Bookmark, read_bookmarks
+from semcrawl.web.list_files import INVISIBLE, read_list_text
 from semcrawl.web.urls import MAX_URL_LENGTH, host_of, normalize_url
 
-MAX_SEED_FILE_BYTES = 50 * 1024 * 1024
-
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _WRAPPERS = ("<>", '""', "''", "“”", "‘’")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _BARE_HOST = re.compile(
@@ -30,7 +27,7 @@ _URL_HEADING = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r'^\s*"?#.*|\s+#(?:\s[^,;\t]*|[^,;\t]*)$')
-_HTML = re.compile(r"\s*<(?:!doctype\s|!--|(?:html|meta|title|dl)[\s>])", re.IGNORECASE)
+HTML_START = re.compile(r"\s*<(?:!doctype\s|!--|(?:html|meta|title|dl)[\s>])", re.IGNORECASE)
 _JSON = re.compile(r'\s*\{\s*"|mozLz4')
 _SEPARATORS = "\t;,"
 _Row = tuple[int, list[str]]  # the line number and the cells
@@ -60,7 +57,7 @@ def parse_seed(text: str) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    text = _INVISIBLE.sub("", text).strip()
+    text = INVISIBLE.sub("", text).strip()
     return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _WRAPPERS else text
 
 
@@ -81,16 +78,18 @@ def read_seed_file(path: Path) -> list[str]:
 
 def read_url_file(path: Path) -> list[Bookmark]:
     """As `read_seed_file`, with the folders of bookmarks. One URL may be in several."""
-    text = _read_text(path)
+    text = read_list_text(path)
     if _JSON.match(text):
         raise InputError(f"{path} is JSON. In the browser, export the bookmarks as HTML.")
     try:
-        found = _bookmarks(text) if _HTML.match(text) else map(Bookmark, _seeds(_rows(text)))
+        found = (
+            _bookmarks(text) if HTML_START.match(text) else map(Bookmark, _seeds(split_rows(text)))
+        )
         bookmarks = list(dict.fromkeys(found))
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
     if not bookmarks:
-        advice = "" if _HTML.match(text) else " Write one on each line."
+        advice = "" if HTML_START.match(text) else " Write one on each line."
         raise InputError(f"{path} holds no URLs.{advice}")
     return bookmarks
 
@@ -103,7 +102,7 @@ def _bookmarks(html: str) -> Iterator[Bookmark]:
 
 
 def _seeds(rows: list[_Row]) -> Iterator[str]:
-    heading, column = _url_column(rows)
+    heading, column = url_column(rows)
     for number, cells in rows[heading:]:
         cell = cells[column] if column < len(cells) else ""
         try:
@@ -112,34 +111,7 @@ def _seeds(rows: list[_Row]) -> Iterator[str]:
             raise InputError(f"line {number}: {error}") from None
 
 
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_SEED_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror}.") from None
-    if len(data) > MAX_SEED_FILE_BYTES:
-        raise InputError(f"{path} is larger than {MAX_SEED_FILE_BYTES >> 20} MB. Split it.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF", b"\x1f\x8b")):
-        raise InputError(f"{path} is not plain text. Save it as a text or CSV file.")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return _INVISIBLE.sub("", text).rstrip("\x1a\0")
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in data[:2]:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
-
-
-def _rows(text: str) -> list[_Row]:
+def split_rows(text: str) -> list[_Row]:
     lines = [_COMMENT.sub("", line.rstrip("\n")) for line in io.StringIO(text, newline=None)]
     if lines and re.fullmatch(r'"?sep=."?', lines[0].strip()):  # Excel's hint
         lines[0] = ""
@@ -186,7 +158,7 @@ def _has_columns(line: str, separator: str) -> bool:
     return first.endswith(("/", ".html")) or not _is_seed(first) or not _is_seed(line)
 
 
-def _url_column(rows: list[_Row]) -> tuple[int, int]:
+def url_column(rows: list[_Row]) -> tuple[int, int]:
     """How many rows come before the data, and which column holds the URLs."""
     first = next((i for i, (_, cells) in enumerate(rows) if any(map(_is_seed, cells))), None)
     if first is None:

@@ -28,7 +28,7 @@ LIMITS = {
     "Irrelevant pages of one series": "crawl.families:MOST_MISSES",
     "Pages of one series": "crawl.families:MOST_PAGES",
     "Sitemaps and feeds": "crawl.families:MOST_LISTINGS",
-    "Size of a seed file": "web.seeds:MAX_SEED_FILE_BYTES",
+    "Size of a seed file": "web.list_files:MAX_SEED_FILE_BYTES",
     "Size of robots.txt": "web.robots:MAX_ROBOTS_BYTES",
     "Size of a body": "web.messages:MAX_BODY_BYTES",
     "Size of the headers": "web.messages:MAX_HEAD_BYTES",

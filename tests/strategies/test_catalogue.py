@@ -103,3 +103,11 @@ def test_the_manuals_example_works_as_an_installed_package(serve, tmp_path, monk
 def test_the_names_for_other_packages_are_those_of_the_manual():
     manual = (DOCS / "strategies.md").read_text("utf-8")
     assert all(name in manual for name in semcrawl.strategies.__all__)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_used"), [("svm", True), ("shark", False), ("semantic", False)]
+)
+def test_a_classifier_that_is_not_used_draws_a_warning(name, is_used, serve, tmp_path, caplog):
+    crawl_order(serve({"/": relevant("home")}), tmp_path, name, classifier="knn")
+    assert ("--classifier is not used" in caplog.text) != is_used
