@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from generated_web import Web, serving
+from generated_web import ONTOLOGY, Web, serving
 from replays import generated_settings, in_a_new_process, peak_memory, prepare, timed_crawl
 
 from semcrawl.crawl.folder import CrawlFolder
@@ -53,7 +53,8 @@ def resume(web: Web, folder: Path, pages: int) -> None:
     print(f"`semcrawl run` resumes: first request after {web.take_log().times[0] - began:.1f} s")
     for strategy in ("breadth-first", "semantic"):
         began, pages = time.monotonic(), pages + PAGES_OF_A_RESUME
-        in_a_new_process(timed_crawl, folder, {"max_pages": pages, "strategy": strategy})
+        settings = {"ontology": ONTOLOGY, "max_pages": pages, "strategy": strategy}
+        in_a_new_process(timed_crawl, folder, settings)
         log = web.take_log()
         print(
             f"All ranked again for {strategy}: first request after {log.times[0] - began:.1f} s, "

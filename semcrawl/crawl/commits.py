@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 
 _CACHE_KIB = 384 * 1024  # holds the indexes of a million URLs, which every page writes all over
 _ROWS_BETWEEN_CHECKPOINTS = 20_000
+_MOST_UNCOPIED = 4  # times as many
 _LONGEST_LOG = 40_000  # database pages
 
 
@@ -28,8 +29,8 @@ class Committer:
     def commit(self) -> None:
         rows = self._db.total_changes - self._copied_rows
         is_due = self._db.in_transaction and rows >= _ROWS_BETWEEN_CHECKPOINTS
-        is_overdue = self._log_length > _LONGEST_LOG or rows > 10 * _ROWS_BETWEEN_CHECKPOINTS
-        if is_due and is_overdue:
+        is_overdue = self._log_length > _LONGEST_LOG
+        if is_due and rows >= _MOST_UNCOPIED * _ROWS_BETWEEN_CHECKPOINTS:  # the disk is behind
             self._wait()
         # Asked first, since a checkpoint with nothing to copy could race a restart of the log.
         is_free = not self._copier.is_alive()

@@ -19,7 +19,7 @@ from semcrawl.web.urls import origin_of
 _REVIVABLE = (Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG)
 _PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
 _STALE = 0.3  # a fall in priority after which another lead may be the best
-_MOST_DEMOTIONS = 2000  # for one choice
+_MOST_DEMOTIONS = 1000  # for one choice
 _DEMOTIONS_EARNED = 2  # by each choice from a long queue, where a small drift makes millions stale
 
 
@@ -36,6 +36,7 @@ class Frontier(RankedQueue):
     ) -> None:
         super().__init__(db, queues, scorer)
         self.scope, self._demotions_left = scope, _MOST_DEMOTIONS
+        self._ranked_in_turn = -1
         self.unreplayed: set[int] = set()  # while rescoring: pages whose turn is yet to come
 
     def add_seeds(self, urls: Sequence[str]) -> None:
@@ -104,13 +105,14 @@ class Frontier(RankedQueue):
 
         `wanted` is how many may be asked for before the next page comes in.
         """
-        has_ranked = False
         while chosen := self.queues.choose(self.scorer.patience, least):
             url_id, priority = chosen
             if priority >= FIRST:
                 return self.lead(url_id), priority
-            if not has_ranked and (has_ranked := self._rank_what_is_owed()):
-                continue
+            if self._ranked_in_turn != self.queues.turns:  # so a request goes out between parts
+                self._ranked_in_turn = self.queues.turns
+                if self._rank_what_is_owed():
+                    continue
             lead, fresh = self._fresh(url_id, wanted)
             if fresh < NEVER / 2:
                 self.settle(lead, State.SKIPPED, Reason.TUNNEL_TOO_LONG)

@@ -46,6 +46,7 @@ class HostQueues:
             self._register(origin, host)
         self._stale = set(self._queues)
         self.taken: dict[int, float] = {}  # with the time, the oldest first
+        self.turns = 0  # how many times a URL has been taken
         self.size: int = db.execute("SELECT count(*) FROM queue").fetchone()[0]
         self.keeps_order = False  # whether to wait for the best URL, so that timing decides nothing
 
@@ -88,6 +89,7 @@ class HostQueues:
         self.taken[url_id] = time.monotonic()
         queue.taken.add(url_id)
         queue.is_asking = True
+        self.turns += 1
         self._sleep(host, math.inf)
         self._stale.add(host)
 

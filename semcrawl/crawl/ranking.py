@@ -121,7 +121,7 @@ class RankedQueue:
         """A lead and its priority as of now. Asking about the next few too costs little more."""
         if url_id not in self._foreseen:
             others = self.queues.runners_up(min(wanted, _MOST_FORESEEN)) if wanted > 1 else ()
-            leads = self._table.by_id(sorted({url_id, *others}))
+            leads = self._table.by_id(sorted({url_id, *others}.difference(self._foreseen)))
             for lead, priority in zip(leads, self._priorities(leads), strict=True):
                 self._foreseen[lead.id] = lead, priority
         return self._foreseen[url_id]

@@ -116,7 +116,11 @@ def test_a_long_queue_is_ranked_in_parts_and_the_next_run_finishes_it(db, monkey
     for _ in range(6):
         scorer.ranked = 0
         resumed.next_lead()
+        lead, _ = resumed.next_lead()
         assert scorer.ranked <= 21
+        resumed.queues.take(lead.id, origin := lead.url.rpartition("/")[0])
+        resumed.queues.put_back(lead.id, origin)
+        resumed.queues.wake(origin)
     assert scorer.ranked <= 1
     assert db.execute("SELECT max(priority) FROM queue").fetchone()[0] == -2 / 1000
 
@@ -174,7 +178,7 @@ def test_the_log_stays_short_and_nothing_is_lost(tmp_path, monkeypatch):
             db.executemany("INSERT INTO download VALUES (?, ?)", rows)
             committer.commit()
         committer.close()
-        assert (tmp_path / "crawl.sqlite-wal").stat().st_size < 2_500_000
+        assert (tmp_path / "crawl.sqlite-wal").stat().st_size < 3_000_000
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         assert db.execute("SELECT count(*) FROM download").fetchone() == (800,)
 
