@@ -29,7 +29,7 @@ _METHODS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("url", metavar="URL")
+    parser.add_argument("url", metavar="URL", help="a page, or a link that was not followed")
     add_crawl_flag(parser)
     parser.add_argument("--json", action="store_true", help="print everything as one JSON object")
 

@@ -16,6 +16,8 @@ _IN_FLIGHT_PER_PAGE = 0.1
 _BACKLOG_PER_WORKER = 2
 _LEAD_PER_PAGE = 0.02
 _LONGEST_HOLD = 3.0  # seconds; a page that takes longer than this may have hung
+_LONGEST_EARLY_HOLD = 12.0  # a worker loads spaCy for its first relevant page
+_EARLY_PAGES = 100
 
 
 class Flight:
@@ -65,7 +67,8 @@ class Flight:
         backlog = _BACKLOG_PER_WORKER * max(1, self._pool.size)
         if len(self._analysing) >= backlog:
             return True
-        recently = time.monotonic() - _LONGEST_HOLD
+        hold = _LONGEST_EARLY_HOLD if self._submitted < _EARLY_PAGES else _LONGEST_HOLD
+        recently = time.monotonic() - hold
         turns = (turn for turn, began in self._analysing.values() if began > recently)
         lead = self._submitted - next(turns, self._submitted)
         return lead >= backlog + spent * _LEAD_PER_PAGE

@@ -22,7 +22,7 @@ from semcrawl.graph.store_address import PASSWORD_VARIABLE, TOKEN_VARIABLE, Stor
 from semcrawl.records import Reason
 from semcrawl.web.addresses import is_loopback
 from semcrawl.web.certificates import context_factory
-from semcrawl.web.http import _explain
+from semcrawl.web.http import explain_failure
 from semcrawl.web.proxies import Proxy, configured_proxies
 from semcrawl.web.transport import user_agent
 from semcrawl.web.urls import host_of, origin_of
@@ -189,7 +189,7 @@ class StoreClient:
         return bool(basic)
 
     def _unreachable(self, error: BaseException) -> StoreError:
-        fault = _explain(error)
+        fault = explain_failure(error)
         route = f" through the proxy {self._proxy.url}" if self._proxy else ""
         is_untrusted = fault.reason is Reason.CERTIFICATE
         advice = " To trust its authority, give --ca-bundle." if is_untrusted else ""

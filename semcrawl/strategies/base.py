@@ -13,7 +13,10 @@ NEVER = -1e9
 
 
 class LinkScorer:
-    """Ranks the frontier. The crawl fetches the ready lead with the greatest priority."""
+    """Ranks the frontier. The crawl fetches the ready lead with the greatest priority.
+
+    When all leads are to be ranked again, a long queue is done in parts, between requests.
+    """
 
     # The crawl waits for a host's usual delay sooner than take a lead that is this much worse.
     patience = math.inf

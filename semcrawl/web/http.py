@@ -80,7 +80,7 @@ class HttpTransport:
         try:
             response = self._exchange(request, url, self._adapters[proxy])
         except (OSError, HTTPError, http.client.HTTPException, ValueError) as error:
-            raise _explain(error) from None
+            raise explain_failure(error) from None
         finally:
             current_attempt.reset(token)
         if forwarded and response.status == 407:
@@ -123,7 +123,7 @@ def _split(url: str) -> tuple[str, str]:
     return origin, "/" + _UNSENDABLE.sub(lambda text: quote(text[0], errors="replace"), rest)
 
 
-def _explain(error: BaseException) -> FetchError:
+def explain_failure(error: BaseException) -> FetchError:
     """Word it from the innermost cause: the layers above quote URLs and object addresses."""
     causes = list(_causes(error))
     for cause in causes:

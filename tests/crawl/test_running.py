@@ -9,6 +9,7 @@ from semcrawl.cli.main import main
 from semcrawl.crawl import session
 from semcrawl.crawl.store import read_meta
 from semcrawl.records import Response
+from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.semantic import LONGEST_TUNNEL
 from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub, irrelevant, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
@@ -59,7 +60,7 @@ def test_the_learned_model_survives_a_resume(crawl, serve):
     with session.open_session(crawl.folder, {}) as resumed:
         state = resumed.frontier.scorer.state()
         assert state == read_meta(resumed.db, "strategy")["semantic"]
-        assert state != session.make_strategy("semantic").scorer.state()
+        assert state != make_strategy("semantic").scorer.state()
 
 
 def test_the_best_link_goes_first_and_breadth_first_keeps_the_order(crawl, other_crawl, serve):

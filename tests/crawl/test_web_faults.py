@@ -8,6 +8,7 @@ import pytest
 
 from semcrawl.crawl import families, session
 from semcrawl.crawl.fetcher import MOST_REDIRECTS
+from semcrawl.strategies.catalogue import make_strategy
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, hub, irrelevant, relevant, sitemap
 from tests.crawl.runs import InlinePool, Runs
 from tests.sites import Reply, Site, redirect
@@ -254,5 +255,5 @@ def test_walls_and_unjudged_pages_teach_nothing(crawl, serve):
     site = serve(hub({path: routes[path] for path in paths}))
     crawl.start(site)
     with session.open_session(crawl.folder, {}) as resumed:
-        assert resumed.frontier.scorer.state() == session.make_strategy("semantic").scorer.state()
+        assert resumed.frontier.scorer.state() == make_strategy("semantic").scorer.state()
     assert set(paths) < set(site.paths)
