@@ -11,6 +11,7 @@ from semcrawl.language.embeddings import load_text_vectors
 from semcrawl.strategies import link_notes
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.evidence import Lead
+from semcrawl.strategies.example_hosts import LONG_LIST, ExampleHosts
 from semcrawl.strategies.example_judge import LONG_WORD, ExampleJudge
 from semcrawl.strategies.kernels import Floats, Ridge, Weights
 from semcrawl.strategies.link_notes import LinkNotes
@@ -26,22 +27,29 @@ _PRIOR = {name: weight / 2 for name, weight in PRIOR.items()} | {
     "constant": -3.1,
     "gloss_match": 0.9,
     "nearness": 1.0,
-    "hub": 0.7,
-    "kin": 1.2,  # how links with the same words, places and parents turned out
+    "hub": 0.3,
+    "kin": 1.8,  # how links with the same words, places and parents turned out
     "wording": 0.5,  # what the page classifier makes of the link's own words
-    "best_source": 0.2,
-    "is_part": -1.0,
+    "best_source": 0.0,
+    "is_part": -0.6,
     "url_depth": 0.3,
-    "listed": 0.4,
-    "list_match": 1.5,  # it is in a list whose name matches the examples' keywords
+    "listed": 0.1,
+    "list_match": 1.2,  # it is in a list whose name matches the examples' keywords
+    "other_list": -2.5,  # it is in one that doesn't, and that leaves the examples out
 }
 # What a link is worth as a way to other pages. The online model can't learn this from one page.
-_ONWARD = {"yield": 8.0, "prominence": 0.7, "prominent_keyword": 3.5, "shallow_keyword": 1.0}
+_ONWARD = {
+    "yield": 9.0,
+    "prominence": 0.5,
+    "prominent_keyword": 3.5,
+    "shallow_keyword": 0.7,
+    "prominent_shortfall": 1.6,
+}
+_TRUST_IN_A_LIST, _DOUBT_OF_A_LIST = 1.3, 2.5  # in the log-odds of a page's reward
 _KIN_SCALE = 4  # from a reward to log-odds
 _LINK_NOISE = 1.0
 _USUAL_REWARD = 0.3
 _DISCOUNT = 0.6  # of a list's yield, for the page that led to it
-_LONG_LIST = 12
 _SHORT_ANCHOR = 3  # words
 _YOUNG = 1000  # pages, until which all leads are ranked again after each training
 _QUERY = -1  # its id as a page
@@ -65,7 +73,8 @@ class ExampleScorer(SemanticScorer):
         super().__init__()
         self._embed = lru_cache(4096)(load_text_vectors(with_embeddings).encode)
         self._notes = LinkNotes(self._embed)
-        self._judge = ExampleJudge(self._embed, self._parents, self._list_match)
+        self._hosts = ExampleHosts()
+        self._judge = ExampleJudge(self._embed, self._parents, self._list_odds)
         self._link_model: tuple[Ridge, list[Weights]] | None = None
         self._observed: Lead | None = None
         self._chances: dict[int, float] = {}  # of the leads, when they were last ranked
@@ -104,6 +113,7 @@ class ExampleScorer(SemanticScorer):
                     self._learn(lead, reward, self._trust(lead))
                 self.neighbourhood.add(lead.url, lead.via, reward)
         self._notes.add(page)
+        self._hosts.add(page)
         pages = len(self._judge.rewards)
         if not self.learns or pages < self._trained_at + min(100, max(4, pages // 25)):
             return False
@@ -120,6 +130,7 @@ class ExampleScorer(SemanticScorer):
                 self._judge.add(page)
                 judged.append((page.id, page.url, page.via))
             self._notes.add(page)
+            self._hosts.add(page)
         if judged and self.learns:
             self._train()
             for url_id, url, via in judged:
@@ -148,6 +159,7 @@ class ExampleScorer(SemanticScorer):
             judge.find_keywords()
             self._name_matches.clear()
             judge.train()
+        self._hosts.take_stock(judge.rewards, _USUAL_REWARD)
         if not (pages := [page for page in judge.pages if page.id != _QUERY]):
             return
         rows = [self._notes.describe(page.id, page.url, page.title).row for page in pages]
@@ -179,17 +191,23 @@ class ExampleScorer(SemanticScorer):
         kin = yields = np.zeros(len(leads))
         if self._link_model:
             kin, yields = self._link_model[0].predict(rows, self._link_model[1])
-        *plain, prominence, shallowness = np.array(list(map(self._placing, leads))).T
+        *plain, prominence, shallowness, shortfall = np.array(list(map(self._placing, leads))).T
         own = [_KIN_SCALE * kin, self._judge.rate_links(as_pages), *plain]
         keyword = self._judge.match_keywords(np.array(anchors))
-        onward = (yields, prominence, prominence * keyword, shallowness * keyword)
+        onward = (
+            yields,
+            prominence,
+            prominence * keyword,
+            shallowness * keyword,
+            prominence * shortfall,
+        )
         features = np.column_stack([super()._features(leads), *own]).astype(np.float32)
         return features, np.dot(list(_ONWARD.values()), onward)
 
     def _placing(self, lead: Lead) -> tuple[float, ...]:
-        """The prior's last features, then prominence, then shallowness if the anchor is short."""
+        """The prior's last features, then those of a way to other pages."""
         note, rewards = self._notes.of(lead.id), self._judge.rewards
-        is_part = note.is_below and note.listed_with < _LONG_LIST
+        is_part = note.is_below and note.listed_with < LONG_LIST
         depth = math.log1p(target_of(lead.url).rstrip("/").count("/")) - 1
         is_short = any(anchor.count(" ") < _SHORT_ANCHOR for anchor in note.anchors)
         return (
@@ -198,9 +216,20 @@ class ExampleScorer(SemanticScorer):
             depth,
             math.log(note.listed_with or 1) / 3,
             self._list_match(lead.id),
+            self._other_list(lead.id),
             note.prominence,
             min(1, max(0, 1 - depth)) * (is_short and not is_part),
+            note.prominence and self._hosts.shortfall(lead.url, note),
         )
+
+    def _list_odds(self, url_id: int) -> float:
+        return _TRUST_IN_A_LIST * self._list_match(url_id) - _DOUBT_OF_A_LIST * self._other_list(
+            url_id
+        )
+
+    def _other_list(self, url_id: int) -> float:
+        omission = self._hosts.omission(self._notes.of(url_id))
+        return omission and omission * (1 - self._list_match(url_id))
 
     def _list_match(self, url_id: int) -> float:
         """From 0 to 1: whether a URL is in a long list whose name matches the keywords."""

@@ -32,7 +32,6 @@ _NOISE, _NOISE_OF_A_KNOWN_PAGE = 2.0, 0.4
 _ROUNDS = 4
 _FEWEST_OTHER_PAGES = 4
 _TRUST_IN_THE_SCORE, _TRUST_IN_THE_CLASSIFIER = 0.6, 3.0  # in log-odds
-_TRUST_IN_A_LIST = 2.0
 _LENIENCE = 0.7  # the score is strict, since it makes the verdict
 _THRESHOLD = 0.6  # on the way from the unwanted pages' mean to the wanted pages'
 _KEYWORDS = 6
@@ -96,10 +95,10 @@ class ExampleJudge:
         self,
         embed: Embed,
         parents: Callable[[int], Sequence[int]],
-        list_match: Callable[[int], float],
+        list_odds: Callable[[int], float],
     ) -> None:
         """The two functions take a page's id, and say what is known of the links to it."""
-        self._embed, self._parents, self._list_match = embed, parents, list_match
+        self._embed, self._parents, self._list_odds = embed, parents, list_odds
         self.classifier: Classifier | None = None  # the user's choice, in place of our own
         self._examples: list[Studied] = []
         self._others: deque[Studied] = deque(maxlen=MOST_OTHER_PAGES)
@@ -150,7 +149,7 @@ class ExampleJudge:
         return np.clip((nearest - 0.2) / 0.6, 0, 1)
 
     def _prior(self, page: Studied) -> float:
-        return page.prior + _TRUST_IN_A_LIST * self._list_match(page.id)
+        return page.prior + self._list_odds(page.id)
 
     def _self_train(self, pages: Sequence[Studied], given: Floats) -> Floats:
         """`given` has the labels that the user gave, and NaN for the rest."""
