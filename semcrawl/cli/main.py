@@ -4,8 +4,11 @@ import argparse
 import io
 import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from semcrawl.errors import SemcrawlError
@@ -67,7 +70,8 @@ def main(argv: Sequence[str] | None = None, *, transport: object = None) -> int:
     logger.setLevel(logging.INFO)
     logger.addHandler(notices)
     try:
-        status: int = args.execute(args)
+        with _undisguised_interrupts():
+            status: int = args.execute(args)
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # `semcrawl query ... | head`
@@ -85,6 +89,31 @@ def main(argv: Sequence[str] | None = None, *, transport: object = None) -> int:
     finally:
         logger.removeHandler(notices)
     return 1
+
+
+@contextmanager
+def _undisguised_interrupts() -> Iterator[None]:
+    """A library that is being imported may turn Ctrl-C into an error of its own."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    was_pressed = False
+
+    def interrupt(number: int, frame: object) -> None:
+        nonlocal was_pressed
+        was_pressed = True
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    except Exception:
+        if was_pressed:
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class _Notices(logging.Handler):

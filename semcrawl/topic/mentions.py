@@ -80,8 +80,10 @@ class MentionFinder:
 
         A basal cell carcinoma is a carcinoma, but hay fever is no fever.
         """
-        if inner.method in (Method.WORDNET_HYPONYM, Method.WORDNET_SYNONYM, Method.VARIANT):
+        if inner.method in (Method.WORDNET_HYPONYM, Method.WORDNET_SYNONYM):
             return False
+        if inner.method is Method.VARIANT:  # "hypoplastic nails", after "aplastic or"
+            return all(holder.method is Method.COORDINATION for holder in holders)
         is_one_word = " " not in self.sentences.text[inner.start : inner.end]
         is_head = is_one_word and any(holder.end == inner.end for holder in holders)
         return not is_head or any(inner.node in self.nodes[h.node].lineage for h in holders)

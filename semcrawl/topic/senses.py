@@ -19,7 +19,8 @@ NO_SENSE = "none"
 _ENOUGH_SUPPORT = 1.6
 _ABSTRACT_DEPTH = 4  # hypernyms above this, such as "abstraction", say nothing of kinship
 _FITTING_SIMILARITY = 0.42
-_NEAR_SYNONYMS = 0.3
+_NEAR_SYNONYMS = 0.26
+_COMPOUND_ON_TOPIC = 0.3
 _NAME_TYPES = {"noun.person": "PERSON", "noun.location": "GPE", "noun.group": "ORG"}
 
 
@@ -80,7 +81,7 @@ class SenseChooser:
         """Whether a phrase is near the concept for more than holding the term."""
         word, vector = self.vectors.encode(term.spelling), self.signature(compound)
         rest = unit(vector - (vector @ word) * word)
-        return float(rest @ self.surroundings(term.node)) >= _NEAR_SYNONYMS
+        return float(rest @ self.surroundings(term.node)) >= _COMPOUND_ON_TOPIC
 
     def is_overshadowed(self, lemma: Lemma, node: int) -> bool:
         """Whether the word has a much commoner sense that the topic's texts use too.

@@ -177,7 +177,7 @@ def test_a_different_ontology_or_branch_is_refused(crawl, serve):
         (("--ontology", FEVERS, "--seed", "ftp://a.test/"), "only http and https"),
         (("--ontology", FEVERS, "--max-pages", 0), "--max-pages must be"),
         (("--ontology", FEVERS, "--delay", "nan"), "--delay must be"),
-        (("--ontology", FEVERS, "--strategy", "lucky"), "breadth-first"),
+        (("--ontology", FEVERS, "--strategy", "lucky"), "semcrawl strategies"),
         (("--ontology", FEVERS, "--allow-host", "a b"), "not a host name"),
         (("--ontology", FEVERS, "--replay", FEVERS), "not a WARC file"),
     ],

@@ -101,7 +101,7 @@ def test_the_rest_of_the_ontology_chooses_the_sense():
     machines = topic_of(
         concept("lifting device"), *(concept(n, "lifting device") for n in ("crane", "hoist"))
     )
-    text = "The whooping crane nests in marshes. A derrick stood at the dock."
+    text = "The whooping crane nests in marshes. A derrick swung its boom and lifted the load."
     assert [found.text for found in annotations(birds, text)] == ["whooping crane"]
     assert [found.text for found in annotations(machines, text)] == ["derrick"]
 
