@@ -123,7 +123,7 @@ def timed_crawl(
 
 def generated_settings(site: web.Web, pages: int, **others: Any) -> dict[str, Any]:
     given = {"ontology": web.ONTOLOGY, "seeds": site.seeds, "allow_private": True}
-    return {**given, "max_pages": pages, **others}
+    return {**given, "max_pages": pages, "workers": WORKERS, **others}
 
 
 def prepare() -> None:

@@ -64,11 +64,10 @@ class Crawl:
         **options: Unpack[RunOptions],
     ) -> Status:
         """Start the crawl, or go on with it. Options that aren't given keep their stored values."""
-        from semcrawl.crawl.analysts import cluster_analysts
         from semcrawl.crawl.session import open_session
 
         given = dict(options) | ({} if ontology is None else {"ontology": os.fspath(ontology)})
-        with open_session(self._folder, given, analysts=cluster_analysts(cluster)) as session:
+        with open_session(self._folder, given, cluster=cluster) as session:
             if retry_failed:
                 session.retry_failures()
             return session.crawl(on_progress)

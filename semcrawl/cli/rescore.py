@@ -13,15 +13,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.cli.summary import print_rescored
-    from semcrawl.crawl.analysts import cluster_analysts
     from semcrawl.crawl.folder import CrawlFolder
     from semcrawl.crawl.session import open_session
 
     folder = CrawlFolder(args.crawl)
     folder.require_crawl()
-    analysts = cluster_analysts(args.cluster)
     with open_session(
-        folder, given_settings(args), args.transport, will_fetch=False, analysts=analysts
+        folder, given_settings(args), args.transport, will_fetch=False, cluster=args.cluster
     ) as session:
         print_rescored(session.rescored or session.rescore(), most=None)
         if waiting := session.examples.waiting(session.db):

@@ -29,7 +29,6 @@ def execute(args: argparse.Namespace) -> int:
     _spare_the_processor()
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_summary
-    from semcrawl.crawl.analysts import cluster_analysts
     from semcrawl.crawl.folder import CrawlFolder
     from semcrawl.crawl.session import open_session
     from semcrawl.web.seeds import read_seed_file
@@ -37,8 +36,8 @@ def execute(args: argparse.Namespace) -> int:
     given = given_settings(args)
     for file in args.seed_files:
         given["seeds"] = [*given.get("seeds", ()), *read_seed_file(Path(file))]
-    analysts = cluster_analysts(args.cluster)
-    with open_session(CrawlFolder(args.crawl), given, args.transport, analysts=analysts) as session:
+    folder = CrawlFolder(args.crawl)
+    with open_session(folder, given, args.transport, cluster=args.cluster) as session:
         if session.rescored:
             print_rescored(session.rescored)
         if args.retry_failed:

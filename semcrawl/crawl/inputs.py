@@ -5,9 +5,11 @@ import os
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from semcrawl.crawl.courier import Courier
 from semcrawl.crawl.fetcher import Fetcher
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import InputError
@@ -19,6 +21,8 @@ from semcrawl.web.seeds import parse_seed
 from semcrawl.web.transport import Transport
 
 log = logging.getLogger(__name__)
+
+_MANY_WORKERS = 8
 
 
 def merge_settings(stored: Settings | None, given: Mapping[str, Any]) -> Settings:
@@ -70,7 +74,7 @@ def _search_address(text: str) -> str:
         raise InputError(f"--search takes the address of a SearXNG instance. {error}") from None
 
 
-def make_transport(settings: Settings) -> Transport:
+def make_transport(settings: Settings, *, has_cluster: bool = False) -> Transport:
     if settings.replay:
         from semcrawl.web.archive import ReplayTransport
 
@@ -83,7 +87,11 @@ def make_transport(settings: Settings) -> Transport:
     from semcrawl.web.http import HttpTransport
 
     ca_bundle = Path(settings.ca_bundle) if settings.ca_bundle else None
-    return HttpTransport(contact=settings.contact, ca_bundle=ca_bundle, timeout=settings.timeout)
+    make = partial(
+        HttpTransport, contact=settings.contact, ca_bundle=ca_bundle, timeout=settings.timeout
+    )
+    # With few workers the coordinator has time to spare, and another process would take theirs.
+    return Courier(make) if has_cluster or (settings.workers or 0) >= _MANY_WORKERS else make()
 
 
 def compile_settings_topic(

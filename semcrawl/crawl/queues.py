@@ -65,8 +65,12 @@ class HostQueues:
         self.size += added
         if added < len(rows):
             self.rerank(rows)
-        else:
-            self._doubt_tops(rows)
+            return
+        for url_id, host, priority in rows:
+            queue = self._queues[host]
+            if (priority, -url_id) > (queue.best, -queue.top) and url_id not in queue.taken:
+                queue.top, queue.best = url_id, priority
+                self._place(host)
 
     def rerank(self, rows: Iterable[Row]) -> None:
         rows = list(rows)
@@ -191,11 +195,11 @@ class HostQueues:
     def _refresh(self) -> None:
         for host in self._stale:
             queue = self._queues[host]
-            top = self._db.execute(
-                "SELECT id, priority FROM queue WHERE host = ? "
-                "AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY priority DESC, id LIMIT 1",
-                (host, str(list(queue.taken))),
-            ).fetchone()
-            queue.top, queue.best = top or (0, -math.inf)
+            leaders = self._db.execute(
+                "SELECT id, priority FROM queue WHERE host = ? ORDER BY priority DESC, id LIMIT ?",
+                (host, len(queue.taken) + 1),
+            ).fetchall()
+            free = (row for row in leaders if row[0] not in queue.taken)
+            queue.top, queue.best = next(free, (0, -math.inf))
             self._place(host)
         self._stale.clear()

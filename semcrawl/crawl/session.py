@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from semcrawl.crawl import adoption
-from semcrawl.crawl.analysts import AnalystsMaker
+from semcrawl.crawl.analysts import AnalystsMaker, cluster_analysts
 from semcrawl.crawl.briefing import choose_strategy, make_briefing, recall
 from semcrawl.crawl.examples import load_examples
 from semcrawl.crawl.fetcher import Fetcher
@@ -66,15 +66,21 @@ def open_session(
     without: frozenset[Part] = frozenset(),
     *,
     will_fetch: bool = True,
+    cluster: str | None = None,
     analysts: AnalystsMaker | None = None,
 ) -> Iterator["Session"]:
     """`given` overrides the stored settings. Nothing is written until it has been checked.
 
     A session that won't fetch needs no seeds, browser, archive or certificates.
     """
+    analysts = analysts or cluster_analysts(cluster)
+
+    def connect(settings: Settings) -> Transport:
+        return transport or make_transport(settings, has_cluster=will_fetch and bool(cluster))
+
     with ExitStack() as resources:
         try:
-            yield Session(folder, given, transport, without, will_fetch, analysts, resources)
+            yield Session(folder, given, connect, without, will_fetch, analysts, resources)
         except sqlite3.Error as error:
             raise folder.database_error(error) from error
 
@@ -84,7 +90,7 @@ class Session:
         self,
         folder: CrawlFolder,
         given: Mapping[str, Any],
-        transport: Transport | None,
+        connect: Callable[[Settings], Transport],
         without: frozenset[Part],
         will_fetch: bool,
         analysts: AnalystsMaker | None,
@@ -99,7 +105,7 @@ class Session:
         self.examples = load_examples(settings, self.db if stored else None, "examples" in given)
         scope = Scope(settings, strategy.longest_tunnel, self.examples.urls)
         politeness = Politeness(0 if settings.replay else settings.delay)
-        fetcher = Fetcher(transport or make_transport(tools), politeness, scope)
+        fetcher = Fetcher(connect(tools), politeness, scope)
         resources.callback(fetcher.close)
         fetcher.obeys_crawl_delay = not settings.replay
         fetcher.downloads.update(self.db.execute("SELECT * FROM download") if stored else ())
