@@ -49,6 +49,7 @@ def crawl(web: Web, folder: Path, pages: int) -> tuple[float, float]:
 def resume(web: Web, folder: Path, pages: int) -> None:
     began, budget = time.monotonic(), str(pages + 10)
     command = [sys.executable, "-m", "semcrawl", "run", "--crawl", folder, "--max-pages", budget]
+    command += ["--workers", "2"]  # these are real ones
     subprocess.run(command, check=True, capture_output=True)
     print(f"`semcrawl run` resumes: first request after {web.take_log().times[0] - began:.1f} s")
     for strategy in ("breadth-first", "semantic"):

@@ -95,7 +95,7 @@ def _analyse_articles(topic: CompiledTopic) -> tuple[list[bytes], dict[int | Non
 class Timed(NamedTuple):
     status: Status
     seconds: float
-    cpu_seconds: float  # of all the coordinator's threads
+    cpu_seconds: float  # of all the coordinator's threads, without the process that makes requests
     peak_bytes: int  # of its resident memory
     progress: list[tuple[float, int]]  # seconds and pages, twice a second
 
