@@ -3,7 +3,7 @@
 python benchmarks/slow_hosts.py [--latency 0.2] [--scale 1]
 
 Analysis is replayed, so that waiting for hosts isn't hidden behind waiting for workers. The
-default strategy may wait for the hosts with the best links. Breadth-first never waits, so it shows
+default strategy waits for the hosts with the best links. Breadth-first never waits, so it shows
 whether enough requests are in flight.
 """
 
@@ -16,7 +16,7 @@ from replays import generated_settings, in_a_new_process, prepare, timed_crawl
 
 from semcrawl.settings import Settings
 
-PAGES = {"semantic": 15_000, "breadth-first": 15_000}
+PAGES = {"semantic": 6000, "breadth-first": 15_000}
 
 
 def crawl(strategy: str, pages: int, latency: float) -> float:

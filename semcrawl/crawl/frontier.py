@@ -105,7 +105,7 @@ class Frontier(RankedQueue):
 
         `wanted` is how many may be asked for before the next page comes in.
         """
-        while chosen := self.queues.choose(self.scorer.patience, least, self.scorer.good_enough):
+        while chosen := self.queues.choose(self.scorer.patience, least):
             url_id, priority = chosen
             if priority >= FIRST:
                 return self.lead(url_id), priority

@@ -14,7 +14,6 @@ from semcrawl.web.urls import host_of
 
 FIRST = 1e5  # the priority of seeds and redirects' targets, which no strategy changes
 REVISIT = 1e6
-LONG_RUN = 2000  # requests; among many hosts, one with a better link is nearly always resting
 
 Row = tuple[int, int, float]  # the URL's id, the host's id and the priority
 
@@ -116,9 +115,7 @@ class HostQueues:
     def host_names(self) -> list[str]:
         return list(self._namesakes)
 
-    def choose(
-        self, patience: float, least: float = -math.inf, good_enough: float = math.inf
-    ) -> tuple[int, float] | None:
+    def choose(self, patience: float, least: float = -math.inf) -> tuple[int, float] | None:
         """The id and priority of the best URL whose host is ready, unless waiting is better."""
         now = time.monotonic()
         while self._alarms and self._alarms[0][0] <= now:
@@ -135,8 +132,6 @@ class HostQueues:
                 return None
             if wait := self._politeness.wait_for(queue.origin):
                 self._sleep(host, now + wait)
-            elif queue.best >= good_enough and self.turns >= LONG_RUN and not self.keeps_order:
-                return queue.top, queue.best
             else:
                 is_outdone = self._is_better_coming(score, host, patience)
                 return None if is_outdone else (queue.top, queue.best)

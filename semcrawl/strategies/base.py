@@ -20,8 +20,6 @@ class LinkScorer:
 
     # The crawl waits for a host's usual delay sooner than take a lead that is this much worse.
     patience = math.inf
-    # A long crawl takes a lead of this priority without waiting for any better one.
-    good_enough = math.inf
     # Whether priorities go stale, so that the frontier must be ranked again from time to time.
     learns = False
     # Whether `read` and `reread` are called, which costs the crawl some time for each page.

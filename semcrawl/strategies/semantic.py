@@ -68,7 +68,6 @@ class SemanticScorer(LinkScorer):
     """
 
     patience = 2.0
-    good_enough = -1.0  # about one chance in four
     prior: ClassVar[Mapping[str, float]] = PRIOR
     crowding = _CROWDING
 

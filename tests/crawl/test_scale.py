@@ -16,7 +16,7 @@ from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.frontier import Frontier
 from semcrawl.crawl.heap import ScoreHeap
 from semcrawl.crawl.politeness import Politeness
-from semcrawl.crawl.queues import LONG_RUN, HostQueues
+from semcrawl.crawl.queues import HostQueues
 from semcrawl.crawl.schema import SCHEMA, State
 from semcrawl.crawl.scope import Scope
 from semcrawl.crawl.session import open_session
@@ -77,19 +77,6 @@ def test_a_much_better_link_is_waited_for(db, patience, chosen):
     assert queues.choose(patience) == chosen
     politeness.rest("http://a.test", 600)
     assert queues.choose(patience) == (2, 0)
-
-
-@pytest.mark.parametrize(
-    ("turns", "priority", "is_taken"), [(0, 0, False), (LONG_RUN, 0, True), (LONG_RUN, -2, False)]
-)
-def test_a_long_run_takes_a_fair_link_without_waiting(db, turns, priority, is_taken):
-    politeness = Politeness(60)
-    queues = HostQueues(db, politeness)
-    resting, ready = map(queues.host_id, ("http://a.test", "http://b.test"))
-    queues.push([(1, resting, 5), (2, ready, priority)])
-    politeness.was_asked("http://a.test", 0)
-    queues.turns = turns
-    assert queues.choose(2, good_enough=-1) == ((2, priority) if is_taken else None)
 
 
 def link(url, promise=0.0):
