@@ -68,6 +68,7 @@ class ExampleScorer(SemanticScorer):
     reads_pages = takes_classifier = True
     prior = _PRIOR
     crowding = 0.3
+    patience = 0.5  # pages of one kind are on few hosts, and idle ones would take the budget
 
     def __init__(self, with_embeddings: bool = True) -> None:
         super().__init__()
