@@ -74,13 +74,11 @@ def open_session(
     A session that won't fetch needs no seeds, browser, archive or certificates.
     """
     analysts = analysts or cluster_analysts(cluster)
-
-    def connect(settings: Settings) -> Transport:
-        return transport or make_transport(settings, has_cluster=will_fetch and bool(cluster))
-
     with ExitStack() as resources:
         try:
-            yield Session(folder, given, connect, without, will_fetch, analysts, resources)
+            yield Session(
+                folder, given, transport, without, will_fetch, bool(cluster), analysts, resources
+            )
         except sqlite3.Error as error:
             raise folder.database_error(error) from error
 
@@ -90,22 +88,27 @@ class Session:
         self,
         folder: CrawlFolder,
         given: Mapping[str, Any],
-        connect: Callable[[Settings], Transport],
+        transport: Transport | None,
         without: frozenset[Part],
         will_fetch: bool,
+        has_cluster: bool,
         analysts: AnalystsMaker | None,
         resources: ExitStack,
     ) -> None:
         self.folder, self._resources = folder, resources
         stored = self._open_folder() if folder.stored_settings() else None
         settings = self.settings = merge_settings(stored, given)
-        tools = settings if will_fetch else replace(settings, render=False, replay="", ca_bundle="")
+        tools = settings
+        if not will_fetch:
+            tools = replace(settings, render=False, replay="", ca_bundle="", workers=None)
+            has_cluster = False
         self._without, self._make_analysts = without, analysts or AnalysisPool
         strategy = choose_strategy(self.settings, self._without)
         self.examples = load_examples(settings, self.db if stored else None, "examples" in given)
         scope = Scope(settings, strategy.longest_tunnel, self.examples.urls)
         politeness = Politeness(0 if settings.replay else settings.delay)
-        fetcher = Fetcher(connect(tools), politeness, scope)
+        transport = transport or make_transport(tools, has_cluster=has_cluster)
+        fetcher = Fetcher(transport, politeness, scope)
         resources.callback(fetcher.close)
         fetcher.obeys_crawl_delay = not settings.replay
         fetcher.downloads.update(self.db.execute("SELECT * FROM download") if stored else ())
