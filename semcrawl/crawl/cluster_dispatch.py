@@ -105,6 +105,7 @@ class Dispatcher:
 
     def _enlist(self, member: Member) -> None:
         member.is_ready = self._has_begun = True
+        self._time_without_workers = 0
         self._report()
         self._resize()
 
@@ -177,7 +178,6 @@ class Dispatcher:
 
     def _require_workers(self) -> None:
         if self._size:
-            self._time_without_workers = 0
             return
         members = self._members.values()
         if any(each.preparing and each.silence < LONGEST_SILENCE for each in members):

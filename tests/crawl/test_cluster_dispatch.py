@@ -158,3 +158,15 @@ def test_no_wait_for_workers_is_endless():
             await leaving.wait(1)
 
     asyncio.run(scene())
+
+
+def test_a_worker_lost_within_a_tick_of_getting_ready_is_waited_for_in_full():
+    async def scene():
+        workers = Workers(a=1)
+        await workers.wait(TICK)
+        assert workers.sizes == [1]
+        workers.threads.clear()
+        await workers.wait(cluster_dispatch.WAIT_FOR_NEW_WORKER - TICK)
+        assert workers.logged == ["The cluster has no usable worker left. Waiting 120 s for one."]
+
+    asyncio.run(scene())
