@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.curate.search_index import MATCH_END, MATCH_START, WORD_BREAK, with_index
+from semcrawl.curate.search_index import MATCH_END, MATCH_START, WORD_BREAK, SearchIndex
 from semcrawl.curate.search_senses import Sense, Senses
 from semcrawl.curate.search_terms import Term, branch, read_terms
 
@@ -66,7 +66,7 @@ def search(
         hits = tuple(map(ranking.hit, best[offset : offset + limit]))
         return Results(len(kept), hits, tuple(senses.choices(found)))
 
-    return with_index(folder, read)
+    return SearchIndex.read(folder, read)
 
 
 class _Ranking:

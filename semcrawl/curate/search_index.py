@@ -1,45 +1,36 @@
-"""The search index: an SQLite file that follows the crawl's database, and can be deleted."""
+"""The search index: each page's words, and its mentions by wording."""
 
-import json
 import re
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing, suppress
-from typing import TypeVar
-
-from filelock import FileLock
+from collections.abc import Sequence
+from contextlib import suppress
 
 from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.store import read_meta
-from semcrawl.errors import CrawlError, SemcrawlError
+from semcrawl.errors import SemcrawlError
+from semcrawl.graph.follower import Follower
 from semcrawl.language.words import PUNCTUATION, fold, tokenize
-from semcrawl.version import VERSION
-
-T = TypeVar("T")
 
 # Around the matches in a snippet, and between the characters of scripts that have no spaces.
 MATCH_START, MATCH_END, WORD_BREAK = "\x02", "\x03", "\u200b"
 
-_INDEX_VERSION = 1
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _RESERVED = re.compile(f"[\x00{MATCH_START}{MATCH_END}]")
 _PLURAL = re.compile(r"(?<=\w{3})(?:(?<=[sxzh])es|(?<![su])s|(?<=[sxzh])e)$")
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS state (basis TEXT, revision INTEGER, revised_url TEXT);
-CREATE VIRTUAL TABLE IF NOT EXISTS words
+CREATE VIRTUAL TABLE words
     USING fts5 (title, body, tokenize = 'porter unicode61 remove_diacritics 2');
 -- The mentions of a page, counted by concept and wording, with the place of the first.
-CREATE TABLE IF NOT EXISTS naming (
+CREATE TABLE naming (
     page INTEGER, concept TEXT, key TEXT, sense TEXT, is_name INTEGER,
     mentions INTEGER, start INTEGER, end INTEGER, in_title INTEGER
 );
-CREATE INDEX IF NOT EXISTS naming_page ON naming (page);
-CREATE INDEX IF NOT EXISTS naming_concept ON naming (concept);
-CREATE INDEX IF NOT EXISTS naming_key ON naming (key);
-CREATE TABLE IF NOT EXISTS name (key TEXT, concept TEXT, text TEXT);
-CREATE INDEX IF NOT EXISTS name_key ON name (key);
-CREATE INDEX IF NOT EXISTS name_concept ON name (concept);
-CREATE TABLE IF NOT EXISTS definition (concept TEXT PRIMARY KEY, text TEXT);
+CREATE INDEX naming_page ON naming (page);
+CREATE INDEX naming_concept ON naming (concept);
+CREATE INDEX naming_key ON naming (key);
+CREATE TABLE name (key TEXT, concept TEXT, text TEXT);
+CREATE INDEX name_key ON name (key);
+CREATE INDEX name_concept ON name (concept);
+CREATE TABLE definition (concept TEXT PRIMARY KEY, text TEXT);
 """
 
 
@@ -53,31 +44,21 @@ def searchable(text: str) -> str:
     return _UNSPACED.sub(rf"{WORD_BREAK}\g<0>{WORD_BREAK}", _RESERVED.sub(" ", text))
 
 
-def with_index(
-    folder: CrawlFolder, read: Callable[[sqlite3.Connection, sqlite3.Connection], T]
-) -> T:
-    """Call `read` with the crawl's database and the index, which show the same moment."""
-    path = folder.index / "search.sqlite"
-    with closing(folder.connect_to_read()) as db:
-        folder.index.mkdir(exist_ok=True)
-        with FileLock(folder.index / "search.lock"):
-            db.execute("BEGIN")
-            for _ in range(2):
-                try:
-                    with closing(sqlite3.connect(path)) as index:
-                        _catch_up(folder, db, index)
-                        return read(db, index)
-                except sqlite3.DatabaseError as error:
-                    failure = error
-                    path.unlink(missing_ok=True)
-                    path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
-    raise CrawlError(f"The crawl in {folder.path} can't be searched: {failure}.")
+class SearchIndex(Follower):
+    name, schema, version, purpose = "search", _SCHEMA, 1, "searched"
+
+    def add_topic(self) -> None:
+        _add_names(self.folder, self.index)
+
+    def replace(self, url_ids: Sequence[int]) -> None:
+        for url_id in url_ids:
+            _replace_page(self.db, self.index, url_id)
 
 
 def prepare_index(folder: CrawlFolder) -> None:
     """Spare the first search the wait. It is that search's job to report a failure."""
     with suppress(SemcrawlError, sqlite3.Error, OSError):
-        with_index(folder, lambda *_: None)
+        SearchIndex.read(folder, lambda *_: None)
 
 
 def describe_concept(folder: CrawlFolder, iri: str) -> tuple[str, list[str]]:
@@ -87,42 +68,12 @@ def describe_concept(folder: CrawlFolder, iri: str) -> tuple[str, list[str]]:
         names = index.execute("SELECT DISTINCT text FROM name WHERE concept = ?", (iri,))
         return definition_of(index, iri), [text for (text,) in names]
 
-    return with_index(folder, read)
+    return SearchIndex.read(folder, read)
 
 
 def definition_of(index: sqlite3.Connection, iri: str) -> str:
     row = index.execute("SELECT text FROM definition WHERE concept = ?", (iri,)).fetchone()
     return row[0] if row else ""
-
-
-def _catch_up(folder: CrawlFolder, db: sqlite3.Connection, index: sqlite3.Connection) -> None:
-    index.executescript(_SCHEMA)
-    topic = read_meta(db, "topic") or {}
-    basis = json.dumps([_INDEX_VERSION, VERSION, read_meta(db, "id"), topic.get("digest")])
-    (revision,) = db.execute("SELECT coalesce(max(revision), 0) FROM change").fetchone()
-    held_basis, since, url = index.execute("SELECT * FROM state").fetchone() or ("", 0, None)
-    is_usable = held_basis == basis and url == _url_at(db, since)  # else a backup was restored
-    if is_usable and since == revision:
-        return
-    with index:
-        if not is_usable:
-            since = 0
-            for table in ("words", "naming", "name", "definition"):
-                index.execute(f"DELETE FROM {table}")
-            if topic:
-                _add_names(folder, index)
-        for (page,) in db.execute("SELECT DISTINCT url FROM change WHERE revision > ?", (since,)):
-            _replace_page(db, index, page)
-        index.execute("DELETE FROM state")
-        index.execute(
-            "INSERT INTO state VALUES (?, ?, ?)", (basis, revision, _url_at(db, revision))
-        )
-
-
-def _url_at(db: sqlite3.Connection, revision: int) -> str | None:
-    query = "SELECT max(url.url) FROM change JOIN url ON id = change.url WHERE revision = ?"
-    url: str | None = db.execute(query, (revision,)).fetchone()[0]
-    return url
 
 
 def _add_names(folder: CrawlFolder, index: sqlite3.Connection) -> None:

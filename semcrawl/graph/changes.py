@@ -9,11 +9,12 @@ from semcrawl.graph.iris import page_iri
 from semcrawl.graph.loading import add_statements
 from semcrawl.graph.pages import leading_to, page_behind, result_id
 from semcrawl.graph.statements import ENTITY_CLASSES, WEB_PAGE, P, Statements
-from semcrawl.vocabulary import RESOURCE
+from semcrawl.vocabulary import RESOURCE, SC, SCHEMA
 
 _NODE = {written: NamedNode(written[1:-1]) for written in vars(P).values()}
 _OF_CONCEPTS = (P.broader, P.role, P.identifier)
 _OF_PAGES = {node for written, node in _NODE.items() if written not in _OF_CONCEPTS}
+_READ_BY_QUERIES = {node for node in _NODE.values() if node.value.startswith((SC, SCHEMA))}
 _ENTITY_TYPES = {NamedNode(each[1:-1]) for kinds in ENTITY_CLASSES.values() for each in kinds}
 _WEB_PAGE = NamedNode(WEB_PAGE[1:-1])
 
@@ -26,6 +27,13 @@ def could_be_removed(quad: Quad) -> bool:
     if quad.predicate == _NODE[P.type]:
         return quad.object == _WEB_PAGE or quad.object in _ENTITY_TYPES
     return quad.predicate in _OF_PAGES or quad.predicate == _NODE[P.identifier]
+
+
+def is_in_crawls_terms(quad: Quad) -> bool:
+    """Whether a saved query might read this statement of the ontology as one of the crawl's."""
+    if quad.predicate == _NODE[P.type]:
+        return could_be_removed(quad)
+    return quad.predicate in _READ_BY_QUERIES
 
 
 class CatchUp:

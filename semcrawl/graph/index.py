@@ -26,15 +26,15 @@ from semcrawl.crawl.store import read_meta
 from semcrawl.errors import CrawlError
 from semcrawl.facts.relations import read_relations
 from semcrawl.graph.changes import CatchUp, could_be_removed
+from semcrawl.graph.follower import last_revision, revised_url
 from semcrawl.graph.iris import short_hash
-from semcrawl.graph.loading import add_statements, read_ontology
+from semcrawl.graph.loading import WORTH_A_NOTICE, add_statements, read_ontology
 from semcrawl.graph.statements import Statements
 
 INDEX_VERSION = 3
 _SHARED_STATEMENTS = "ontology-overlap.nt"
 _UNCHECKED_FILES = ("LOG", "LOCK")
 _SPARE_FILES = 150  # that small updates may add before the store is compacted
-_WORTH_A_NOTICE = 200  # pages
 _FEW_PAGES = 50
 
 logger = logging.getLogger(__name__)
@@ -78,12 +78,12 @@ def _updated(folder: CrawlFolder, db: sqlite3.Connection, damaged: Path | None) 
     statements = Statements(db, read_relations(folder.ontology))
     relations = short_hash(repr(statements.relations))
     basis = [INDEX_VERSION, read_meta(db, "id"), topic.get("digest"), size, relations]
-    (revision,) = db.execute("SELECT coalesce(max(revision), 0) FROM change").fetchone()
+    revision = last_revision(db)
     last = _intact_generation(folder.index)
     if last and (
         last.basis != basis
         or folder.index / last.name == damaged
-        or last.revised_url != _revised_url(db, last.revision)  # the database was rolled back
+        or last.revised_url != revised_url(db, last.revision)
     ):
         last = None
     if last and last.revision == revision:
@@ -100,7 +100,7 @@ def _updated(folder: CrawlFolder, db: sqlite3.Connection, damaged: Path | None) 
         Store(path).optimize()
         compact_size = len(_files(path))
     made = _Generation(
-        path.name, basis, revision, _revised_url(db, revision), _files(path), compact_size
+        path.name, basis, revision, revised_url(db, revision), _files(path), compact_size
     )
     with replacing(folder.index / "current.json") as partial:
         partial.write_text(json.dumps(asdict(made)), encoding="utf-8")
@@ -109,7 +109,7 @@ def _updated(folder: CrawlFolder, db: sqlite3.Connection, damaged: Path | None) 
 
 def _build(folder: CrawlFolder, statements: Statements, path: Path) -> None:
     (pages,) = statements.db.execute("SELECT count(*) FROM page").fetchone()
-    if pages >= _WORTH_A_NOTICE:
+    if pages >= WORTH_A_NOTICE:
         logger.info("Indexing %s pages. Later queries won't have to wait for this.", f"{pages:,}")
     store = Store(path)
     overlap: list[Quad] = []
@@ -152,13 +152,6 @@ def _is_worth_keeping(db: sqlite3.Connection, last: _Generation) -> bool:
     ).fetchone()
     (pages,) = db.execute("SELECT count(*) FROM page").fetchone()
     return bool(replaced <= _FEW_PAGES + pages // 5)
-
-
-def _revised_url(db: sqlite3.Connection, revision: int) -> str | None:
-    row = db.execute(
-        "SELECT url.url FROM change JOIN url ON id = change.url WHERE revision = ?", (revision,)
-    ).fetchone()
-    return row[0] if row else None
 
 
 def _intact_generation(index: Path) -> _Generation | None:

@@ -8,6 +8,8 @@ from pyoxigraph import Quad, RdfFormat, Store, parse
 
 from semcrawl.errors import CrawlError
 
+WORTH_A_NOTICE = 200  # pages
+
 _BATCH_CHARACTERS = 50_000_000
 _BULK_CHARACTERS = 2_000_000  # each bulk load leaves new files, which is wasteful for a few pages
 

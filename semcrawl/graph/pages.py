@@ -6,8 +6,11 @@ from contextlib import closing, contextmanager
 
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import CrawlError
+from semcrawl.graph.iris import entity_iri
 from semcrawl.records import Mention
 
+_ENTITY_METHOD = "entity"
+_MENTION = ", ".join(Mention._fields)
 _STANDING = """SELECT url, same_as, reason IS NULL AND EXISTS (SELECT 1 FROM page WHERE id = ?1)
                FROM url WHERE id = ?1"""
 
@@ -25,11 +28,26 @@ def one_view(folder: CrawlFolder) -> Iterator[sqlite3.Connection]:
 def read_mentions(db: sqlite3.Connection, url_id: int) -> list[Mention]:
     """In order; of those that start together, the longest first."""
     rows = db.execute(
-        f"""SELECT {", ".join(Mention._fields)} FROM mention WHERE page = ?
-            ORDER BY start, end DESC, concept""",
+        f"SELECT {_MENTION} FROM mention WHERE page = ? ORDER BY start, end DESC, concept",
         (url_id,),
     )
     return [Mention(*row) for row in rows]
+
+
+def read_annotations(db: sqlite3.Connection, url_id: int) -> list[Mention]:
+    """A page's mentions of concepts and of entities, in order. `concept` is the IRI of either."""
+    found: dict[tuple[int, int, str], Mention] = {}
+    for start, end, kind, key, concept, *rest in db.execute(
+        "SELECT start, end, kind, key, concept, negated, sentence_start, sentence_end"
+        " FROM entity WHERE page = ?",
+        (url_id,),
+    ):
+        place = start, end, concept or entity_iri(kind, key)
+        found[place] = Mention(*place, _ENTITY_METHOD, "", *rest)
+    # A country that is also a concept is in both tables, and this row replaces the other.
+    for row in db.execute(f"SELECT {_MENTION} FROM mention WHERE page = ?", (url_id,)):
+        found[row[:3]] = Mention(*row)
+    return sorted(found.values())
 
 
 def page_behind(db: sqlite3.Connection, url_id: int) -> tuple[str, str | None]:

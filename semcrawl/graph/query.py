@@ -15,10 +15,12 @@ from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import CrawlError, OntologyError, QueryError
 from semcrawl.graph import DEFAULT_TIMEOUT
 from semcrawl.graph.index import current_index
+from semcrawl.graph.limits import too_slow
 from semcrawl.graph.prefixes import prefixes_of
 from semcrawl.graph.results import QueryResult
 from semcrawl.graph.safe_text import printable
 from semcrawl.graph.saved import query_text
+from semcrawl.graph.saved_answers import saved_answer
 from semcrawl.graph.worker import Status
 
 __all__ = ["QueryResult", "run_query", "run_sparql"]
@@ -45,6 +47,8 @@ def run_sparql(
         iri = None if concept is None else _concept_iri(folder, prefixes, concept)
     except sqlite3.DatabaseError as error:
         raise CrawlError(f"{folder.database} can't be read: {error}.") from error
+    if answer := saved_answer(folder, text, iri, timeout):
+        return QueryResult(answer, prefixes)
     damaged = None
     for _ in range(2):
         with current_index(folder, damaged=damaged) as index:
@@ -95,10 +99,7 @@ def _ask_worker(request: Mapping[str, object], timeout: float) -> tuple[int, byt
                     worker.stdin.flush()
                 status = worker.wait(timeout)
             except subprocess.TimeoutExpired:
-                raise QueryError(
-                    f"The query was stopped after {timeout:g} s. Narrow it, or give a longer "
-                    "--timeout."
-                ) from None
+                raise too_slow(timeout) from None
             finally:
                 worker.kill()
         answer.seek(0)

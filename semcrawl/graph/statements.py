@@ -12,7 +12,6 @@ from functools import lru_cache
 from itertools import groupby
 from json.encoder import encode_basestring as quoted  # a JSON string is an N-Quads string
 from types import SimpleNamespace
-from typing import Any
 
 from pyoxigraph import RdfFormat, parse
 
@@ -20,7 +19,7 @@ from semcrawl.crawl.store import read_meta
 from semcrawl.facts.model import Relation
 from semcrawl.graph.facts import StoredFacts
 from semcrawl.graph.iris import crawl_iri, entity_iri, fact_iri, page_iri, short_hash
-from semcrawl.graph.pages import other_urls, page_behind
+from semcrawl.graph.pages import other_urls, page_behind, read_annotations
 from semcrawl.records import EntityKind
 from semcrawl.vocabulary import (
     CONFIDENCE,
@@ -84,9 +83,8 @@ ENTITY_CLASSES: dict[str, tuple[str, ...]] = {
     EntityKind.DATE: (f"<{SC}Date>",),
 }
 WEB_PAGE = f"<{SCHEMA}WebPage>"
+DATE_TYPES = {4: "gYear", 7: "gYearMonth", 10: "date"}  # by the length of the text
 _BOOLEANS = (f'"false"^^<{XSD}boolean>', f'"true"^^<{XSD}boolean>')
-_DATE_TYPES = {4: "gYear", 7: "gYearMonth", 10: "date"}
-_ENTITY_METHOD = "entity"
 _REMEMBERED_LINKS = 200_000
 
 Property = tuple[str, str]
@@ -127,7 +125,7 @@ class Statements:
             (P.type, WEB_PAGE),
             (P.url, quoted(url)),
             (P.name, quoted(title or url)),
-            (P.score, _typed(f"{score:.6f}".rstrip("0").rstrip("."), "decimal")),
+            (P.score, _typed(decimal_text(score), "decimal")),
             (P.relevant, _BOOLEANS[bool(relevant)]),
             (P.fetched_at, _typed(timestamp(fetched_at), "dateTime")),
             (P.generated_by, self.crawl),
@@ -240,24 +238,11 @@ class Statements:
 
     def _mentions(self, url_id: int, url: str, page: str) -> tuple[list[str], str]:
         """What a page mentions, and the annotations that say where."""
-        found: dict[tuple[int, int, str], tuple[Any, ...]] = {}
-        for start, end, kind, key, concept, *rest in self.db.execute(
-            "SELECT start, end, kind, key, concept, negated, sentence_start, sentence_end"
-            " FROM entity WHERE page = ?",
-            (url_id,),
-        ):
-            found[start, end, concept or entity_iri(kind, key)] = (_ENTITY_METHOD, "", *rest)
-        # A country that is also a concept is in both tables, and this row replaces the other.
-        for row in self.db.execute(
-            "SELECT start, end, concept, method, sense, negated, sentence_start, sentence_end"
-            " FROM mention WHERE page = ?",
-            (url_id,),
-        ):
-            found[row[:3]] = row[3:]
+        found = read_annotations(self.db, url_id)
         (text,) = self.db.execute("SELECT text FROM content WHERE id = ?", (url_id,)).fetchone()
         key, parts = short_hash(url), []
         sentences: dict[tuple[int, int], str] = {}
-        for (start, end, thing), (method, sense, negated, first, last) in sorted(found.items()):
+        for start, end, thing, method, sense, negated, first, last in found:
             if (first, last) not in sentences:
                 sentence = f"{RESOURCE}sentence/{key}/{first}-{last}"
                 sentences[first, last] = f"<{sentence}>"
@@ -277,11 +262,15 @@ class Statements:
                 parts.append(f"{sentences[first, last]} {P.affirms} <{thing}> .\n")
             mention = f"<{RESOURCE}mention/{key}/{start}-{end}/{short_hash(thing, 4)}>"
             parts.append(_about(mention, facts))
-        return [f"<{thing}>" for thing in sorted({thing for _, _, thing in found})], "".join(parts)
+        return [f"<{thing}>" for thing in sorted({one.concept for one in found})], "".join(parts)
 
 
 def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def decimal_text(number: float) -> str:
+    return f"{number:.6f}".rstrip("0").rstrip(".")
 
 
 def _about(node: str, facts: list[Property]) -> str:
@@ -294,7 +283,7 @@ def _typed(text: str, datatype: str) -> str:
 
 def _date(iso: str) -> str:
     iso = iso[:10]
-    return _typed(iso, _DATE_TYPES[len(iso)]) if len(iso) in _DATE_TYPES else quoted(iso)
+    return _typed(iso, DATE_TYPES[len(iso)]) if len(iso) in DATE_TYPES else quoted(iso)
 
 
 def _sentence(iri: str, page: str, text: str) -> str:

@@ -15,12 +15,8 @@ from typing import Any, NoReturn
 from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Store
 
 from semcrawl.errors import QueryError
+from semcrawl.graph.limits import MAX_ANSWER_BYTES, MAX_MEMORY_BYTES, too_hungry, too_large
 from semcrawl.graph.sparql import bind_concept, check
-
-MAX_ANSWER_BYTES = 1_000_000_000
-MAX_MEMORY_BYTES = 4_000_000_000
-
-_ADVICE = "Narrow it or add a LIMIT, and check that its patterns share variables."
 
 
 class Status(IntEnum):
@@ -75,10 +71,9 @@ def _watch_size() -> None:
     while True:
         time.sleep(0.05)
         if os.fstat(sys.stdout.fileno()).st_size > MAX_ANSWER_BYTES:
-            _leave(Status.REFUSED, f"The answer is over {MAX_ANSWER_BYTES / 1e9:g} GB. {_ADVICE}")
+            _leave(Status.REFUSED, str(too_large()))
         if _peak_memory() - inherited > MAX_MEMORY_BYTES:
-            limit = f"{MAX_MEMORY_BYTES / 1e9:g} GB"
-            _leave(Status.REFUSED, f"The query needs over {limit} of memory. {_ADVICE}")
+            _leave(Status.REFUSED, str(too_hungry()))
 
 
 def _peak_memory() -> int:

@@ -171,6 +171,7 @@ def test_facts_follow_the_pages_and_the_properties_as_a_rebuilt_index_would(tmp_
     store(crawl, "a", "a\nSlugs attack beans.")
     store(crawl, "b", "b\nAphids attack roses.")
     assert sum("#Fact>" in quad for quad in crawl.indexed()) == 2
+    assert len(rows(crawl.folder, "facts")) == 2
     store(crawl, "a", 'a\nBees pollinate "basil".')
     crawl.retire("b")
     updated = crawl.indexed()
@@ -178,6 +179,7 @@ def test_facts_follow_the_pages_and_the_properties_as_a_rebuilt_index_would(tmp_
     assert crawl.indexed() == updated
     assert not any(quad.split()[1] == f"<{G}pollinates>" for quad in updated)
     (row,) = rows(crawl.folder, "facts", concept="basil")
+    assert rows(crawl.folder, "facts") == [row]
     assert row[:3] + row[4:] == (
         "bee",
         "pollinates",
@@ -188,6 +190,7 @@ def test_facts_follow_the_pages_and_the_properties_as_a_rebuilt_index_would(tmp_
     edited = ONTOLOGY.replace("rdfs:domain :insect", "rdfs:domain :remedy")
     crawl.folder.ontology.write_text(edited, encoding="utf-8")
     assert not any("#Fact>" in quad for quad in crawl.indexed())
+    assert not rows(crawl.folder, "facts")
     crawl.db.close()
 
 

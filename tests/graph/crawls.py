@@ -11,13 +11,13 @@ from semcrawl.crawl.schema import State
 from semcrawl.crawl.store import Store
 from semcrawl.graph.index import current_index
 from semcrawl.graph.query import run_query
-from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Response
+from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason, Response
 from semcrawl.settings import Settings
 
 EX = "http://example.org/health#"
 SITE = "http://site.test/"
 FETCHED = 1_700_000_000  # 2023-11-14T22:13:20Z
-ONTOLOGY = f"""
+PLAIN_ONTOLOGY = f"""
 @prefix : <{EX}> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix schema: <https://schema.org/> .
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -32,7 +32,9 @@ ONTOLOGY = f"""
 :Asthma a skos:Concept ; skos:prefLabel "asthma" ; skos:broader :Disease .
 :Gout a owl:Class ; rdfs:label "gout" ; rdfs:subClassOf :Disease .
 :Distemper a owl:Class ; rdfs:label "distemper" ; rdfs:subClassOf :Disease .
-:Brazil a owl:NamedIndividual , schema:Place ; rdfs:label "Brazil" .
+:Brazil a owl:NamedIndividual ; rdfs:label "Brazil" .
+"""
+ONTOLOGY = f"""{PLAIN_ONTOLOGY}:Brazil a schema:Place .
 <{SITE}0> a owl:Class ; schema:name "A concept that is also a page" ; schema:author "Ontologist" .
 """
 CONCEPTS = [
@@ -149,6 +151,29 @@ class Crawl:
             del store
         dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
         return {str(quad) for quad in dataset} | graphs
+
+
+def change_something(crawl, chance, paths, most_words=8):
+    path, words = chance.choice(paths), [*TERMS, *NAMES, "\nNo", "\n"]
+    action = chance.choice(["add", "add", "add", "repeat", "redirect", "retire"])
+    if action == "add":
+        crawl.add(
+            path,
+            chance.choice(["A", "B"]),
+            " ".join(chance.choices(words, k=chance.randrange(most_words))),
+            score=chance.choice([0.2, 0.7, 0.9]),
+            links=chance.sample(paths, 3),
+            claims=chance.choice(["", f'_:c{paths.index(path)} <a:says> "{chance.random()}" .\n']),
+            published=chance.choice(["", "2019", "2019-05", "2020-07-01"]),
+            author=chance.choice(["", "Ana"]),
+            flaw=chance.choice([None] * 6 + [Reason.NOINDEX]),
+        )
+    elif action == "repeat":
+        crawl.add(path, "Same", "dengue in Viet Nam", links=chance.sample(paths, 2))
+    elif action == "redirect":
+        crawl.redirect(path, chance.choice(paths))
+    else:
+        crawl.retire(path)
 
 
 def rows(folder, query, **options):

@@ -13,32 +13,10 @@ from semcrawl.errors import CrawlError
 from semcrawl.graph import index, loading
 from semcrawl.graph.index import current_index
 from semcrawl.graph.query import run_query
-from semcrawl.records import Reason
-from tests.graph.crawls import CONCEPTS, NAMES, ONTOLOGY, TERMS, rows
+from tests.graph.crawls import CONCEPTS, ONTOLOGY, change_something, rows
 
 TITLES = "SELECT ?title { ?page a schema:WebPage ; schema:name ?title } ORDER BY ?title"
 PATHS = ["0", "1", "2", "3", "4", "[5]", "%5B5%5D"]  # the last two share an IRI
-
-
-def change_something(crawl, chance):
-    path, words = chance.choice(PATHS), [*TERMS, *NAMES, "\nNo", "\n"]
-    action = chance.choice(["add", "add", "add", "repeat", "redirect", "retire"])
-    if action == "add":
-        crawl.add(
-            path,
-            chance.choice(["A", "B"]),
-            " ".join(chance.choices(words, k=chance.randrange(8))),
-            score=chance.choice([0.2, 0.7, 0.9]),
-            links=chance.sample(PATHS, 3),
-            claims=chance.choice(["", f'_:c{PATHS.index(path)} <a:says> "{chance.random()}" .\n']),
-            flaw=chance.choice([None] * 6 + [Reason.NOINDEX]),
-        )
-    elif action == "repeat":
-        crawl.add(path, "Same", "dengue in Viet Nam", links=chance.sample(PATHS, 2))
-    elif action == "redirect":
-        crawl.redirect(path, chance.choice(PATHS))
-    else:
-        crawl.retire(path)
 
 
 def forbid_rebuilding(patch):
@@ -51,7 +29,7 @@ def test_the_updated_index_equals_one_rebuilt_from_nothing(crawl, seed, monkeypa
     crawl.indexed()
     for step in range(8):
         for _ in range(chance.randint(1, 5)):
-            change_something(crawl, chance)
+            change_something(crawl, chance, PATHS)
         with monkeypatch.context() as patch:
             forbid_rebuilding(patch)
             updated = crawl.indexed()
@@ -173,9 +151,10 @@ def test_many_small_updates_do_not_pile_up_files(crawl, monkeypatch):
 
 
 @pytest.mark.parametrize("part", ["database", "ontology"])
-def test_a_damaged_crawl_is_named(crawl, part):
+@pytest.mark.parametrize("query", ["top-pages", TITLES])
+def test_a_damaged_crawl_is_named(crawl, part, query):
     crawl.db.close()
     file = getattr(crawl.folder, part)
     file.write_bytes(b"rubbish" * 100)
     with pytest.raises(CrawlError, match=f"{file.name},? can't be read"):
-        run_query(crawl.folder, "top-pages")
+        run_query(crawl.folder, query)

@@ -1,0 +1,147 @@
+"""A saved query's SQL gives what Oxigraph gives for its SPARQL."""
+
+import json
+import random
+import signal
+import subprocess
+import sys
+
+import pytest
+from pyoxigraph import QueryResultsFormat, Store
+
+from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.errors import QueryError
+from semcrawl.graph import saved_answers
+from semcrawl.graph.index import current_index
+from semcrawl.graph.query import run_query
+from semcrawl.graph.saved import query_text, saved_queries
+from semcrawl.graph.saved_answers import saved_answer
+from semcrawl.graph.saved_sql import fingerprint, sql_for
+from semcrawl.graph.saved_tables import SavedTables
+from semcrawl.graph.sparql import bind_concept
+from semcrawl.vocabulary import PREFIXES
+from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, PLAIN_ONTOLOGY, SITE, change_something, rows
+
+NAMES = sorted(set(saved_queries()) - {"claimed-types"})
+ENDLESS = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"
+
+
+@pytest.fixture
+def plain(crawl):
+    in_two_branches = (EX + "Dengue", "dengue", "topic", [EX + "Infection", EX + "Gout"])
+    concepts = [in_two_branches if row[1] == "dengue" else row for row in CONCEPTS[:-1]]
+    crawl.set_topic(PLAIN_ONTOLOGY, concepts, "plain")
+    return crawl
+
+
+def comparable(name, answer):
+    """SPARQL leaves open the order within GROUP_CONCAT, and which of equal sentences are cut."""
+    results = json.loads(answer)
+    found = results["results"]["bindings"]
+    for row in found if name == "pages-about" else ():
+        row["about"]["value"] = sorted(row["about"]["value"].split("; "))
+    if name == "sentences" and len(found) > 150:
+        del found[100:]
+    return results
+
+
+def assert_alike(folder, concepts):
+    """Returns the names of the queries that had rows."""
+    answered = set()
+    with current_index(folder) as path:
+        store = Store.read_only(str(path))
+        for name in NAMES:
+            for concept in concepts:
+                text = query_text(name)
+                solutions = store.query(
+                    bind_concept(text, concept) if concept else text, prefixes=PREFIXES
+                )
+                expected = comparable(name, solutions.serialize(format=QueryResultsFormat.JSON))
+                given = comparable(name, saved_answer(folder, text, concept, 60))
+                assert given == expected, (name, concept)
+                answered.update([name] if given["results"]["bindings"] else [])
+    return answered
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_sql_was_written_for_the_query_as_it_is_now(name):
+    text = query_text(name)
+    assert sql_for(text), f"check the SQL for {name}, and give it {fingerprint(text)}"
+    assert sql_for("# A copy\r\n" + text.replace("\n", " \r\n\t")) == sql_for(text)
+    assert not sql_for(text.replace("ORDER BY", "ORDER BY ?other"))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_answers_are_alike_as_a_crawl_changes(plain, seed):
+    chance, answered = random.Random(seed), set()
+    paths = [*"012345", "http://other.test:81/", "http://other.test/é"]
+    for _ in range(12):
+        for _ in range(chance.randint(1, 8)):
+            change_something(plain, chance, paths, most_words=60)
+        answered |= assert_alike(plain.folder, [None, chance.choice(CONCEPTS)[0]])
+    assert answered == set(NAMES) - {"facts"}
+
+
+def test_the_answers_are_alike_on_a_real_crawl(example_crawl):
+    folder = CrawlFolder(example_crawl)
+    iris = dict(rows(folder, "SELECT ?name ?c { ?c sc:role ?role ; schema:name ?name }"))
+    concepts = [None, *(iris[name] for name in ("dengue", "viral disease", "country"))]
+    assert assert_alike(folder, concepts) == set(NAMES) - {"recent-pages"}  # no page has a date
+
+
+def test_a_saved_query_needs_no_rdf_index_and_follows_without_a_rebuild(plain, monkeypatch):
+    plain.add("a", 'A "quoted"\0 \\ \u2028 title', "dengue")
+    assert rows(plain.folder, "top-pages") == [(0.8, 'A "quoted"\0 \\ \u2028 title', SITE + "a")]
+    assert not list(plain.folder.index.glob("store-*"))
+    monkeypatch.setattr(SavedTables, "add_topic", lambda _: pytest.fail("it was built again"))
+    plain.add("a", "A", "flu", score=1)
+    assert rows(plain.folder, "top-pages") == [(1, "A", SITE + "a")]
+
+
+def test_what_an_ontology_says_in_the_crawls_terms_is_heeded(plain):
+    plain.add("a", "A", "dengue and flu")
+    assert rows(plain.folder, "where-and-when") == []
+    plain.set_topic(PLAIN_ONTOLOGY + ":Influenza a schema:Place .", CONCEPTS, "second")
+    assert rows(plain.folder, "where-and-when") == [("dengue", "influenza", None, 1, SITE + "a")]
+    plain.set_topic(PLAIN_ONTOLOGY + '[] a schema:Person ; schema:name "Ana" .', CONCEPTS, "third")
+    assert saved_answer(plain.folder, query_text("who"), None, 60)
+    plain.set_topic(ONTOLOGY, CONCEPTS, "fourth")
+    assert not saved_answer(plain.folder, query_text("who"), None, 60)
+
+
+@pytest.mark.parametrize("mishap", ["damaged", "cut short", "rolled back"])
+def test_tables_of_no_use_are_made_anew(plain, mishap):
+    plain.add("a", "A")
+    assert len(rows(plain.folder, "top-pages")) == 1
+    file = plain.folder.index / "saved-queries.sqlite"
+    if mishap == "rolled back":
+        plain.db.executescript("DELETE FROM page; DELETE FROM change; DELETE FROM sqlite_sequence")
+    else:
+        plain.retire("a")
+        file.write_bytes(b"x" * 9000 if mishap == "damaged" else file.read_bytes()[:9000])
+    plain.add("b", "B")
+    assert rows(plain.folder, "top-pages") == [(0.8, "B", SITE + "b")]
+
+
+def test_the_limits_of_time_and_size_hold(plain, monkeypatch):
+    plain.add("a", "A")
+    monkeypatch.setattr(saved_answers, "MAX_ANSWER_BYTES", 10)
+    with pytest.raises(QueryError, match="The answer is over"):
+        run_query(plain.folder, "top-pages")
+    monkeypatch.setattr(saved_answers, "sql_for", lambda _: ENDLESS)
+    with pytest.raises(QueryError, match="stopped after 0.05 s"):
+        run_query(plain.folder, "top-pages", timeout=0.05)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+def test_ctrl_c_stops_a_long_one(plain):
+    script = f"""if True:
+        import signal, sys
+        from semcrawl.crawl.folder import CrawlFolder
+        from semcrawl.graph import saved_answers
+        saved_answers.sql_for = lambda _: {ENDLESS!r}
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, 0.3)
+        saved_answers.saved_answer(CrawlFolder(sys.argv[1]), "", None, 60)"""
+    run = subprocess.run([sys.executable, "-c", script, plain.folder.path], capture_output=True)
+    assert run.returncode == -signal.SIGINT and b"KeyboardInterrupt" in run.stderr
