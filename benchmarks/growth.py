@@ -1,6 +1,6 @@
 """What grows between a crawl of 10,000 pages and one of 100,000, on the generated web.
 
-python benchmarks/growth.py [--pages 100000] [--folder DIR]
+python benchmarks/growth.py [--pages 100000] [--folder DIR] [--no-queries]
 
 Analysis is replayed (see replays.py); the requests, the folder and the index are real.
 """
@@ -13,20 +13,10 @@ import time
 from pathlib import Path
 
 from generated_web import ONTOLOGY, Web, serving
-from replays import generated_settings, in_a_new_process, peak_memory, prepare, timed_crawl
+from query_times import measure
+from replays import generated_settings, in_a_new_process, prepare, size_of, timed_crawl
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.errors import QueryError
-from semcrawl.graph.index import current_index
-from semcrawl.graph.query import run_query
-from semcrawl.graph.saved import saved_queries
-
-CONCEPTS = ("dengue", "viral disease", None)
 PAGES_OF_A_RESUME = 300
-
-
-def size_of(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
 def crawl(web: Web, folder: Path, pages: int) -> tuple[float, float]:
@@ -63,35 +53,11 @@ def resume(web: Web, folder: Path, pages: int) -> None:
         )
 
 
-def build_index(folder: Path) -> None:
-    began = time.monotonic()
-    with current_index(CrawlFolder(folder)) as index:
-        seconds, size = time.monotonic() - began, size_of(index)
-    print(f"RDF index: {seconds:.0f} s, {size / 1e6:,.0f} MB on disk, ", end="")
-    print(f"peak memory {peak_memory() / 1e6:,.0f} MB", flush=True)
-
-
-def time_queries(folder: Path, timeout: float) -> None:
-    print(f"{'seconds (rows)':20}", *(f"{concept or 'whole topic':>17}" for concept in CONCEPTS))
-    for name in saved_queries():
-        cells = []
-        for concept in CONCEPTS:
-            began = time.monotonic()
-            try:
-                rows = run_query(CrawlFolder(folder), name, concept=concept, timeout=timeout)
-                cells.append(f"{time.monotonic() - began:.2f} ({len(list(rows)):,})")
-            except QueryError as error:
-                if time.monotonic() - began < timeout:
-                    print(error, file=sys.stderr)
-                cells.append(f"over {time.monotonic() - began:.0f}")
-        print(f"{name:20}", *(f"{cell:>17}" for cell in cells))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=100_000, help="of the larger crawl")
     parser.add_argument("--folder", type=Path, help="a new folder in which to keep that crawl")
-    parser.add_argument("--timeout", type=float, default=30, help="seconds for a query")
+    parser.add_argument("--no-queries", action="store_true", help="only crawl and resume")
     args = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     in_a_new_process(prepare)
@@ -103,8 +69,8 @@ def main() -> None:
             whole, late = (after / before - 1 for before, after in zip(small, large, strict=True))
             print(f"Time per page grows by {whole:+.0%}; between the last halves, by {late:+.0%}")
             resume(web, folder, args.pages)
-        in_a_new_process(build_index, folder)
-        time_queries(folder, args.timeout)
+        if not args.no_queries:
+            measure(folder)
 
 
 if __name__ == "__main__":

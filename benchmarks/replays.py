@@ -140,3 +140,7 @@ def in_a_new_process(work: Callable[..., Answer], *arguments: Any) -> Answer:
 def peak_memory() -> int:
     status = Path("/proc/self/status").read_text(encoding="utf-8")
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
+
+def size_of(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
