@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
+from functools import cache
 from typing import Any, BinaryIO, TextIO, cast
 
 from pyoxigraph import (
@@ -86,7 +87,8 @@ class QueryResult:
         elif format == "csv":
             write_csv([self.variables, *([_text(t) for t in row] for row in self._rows())], stream)
         elif format == "table":
-            rows = [[self._shown(term) for term in row] for row in self._rows()]
+            shown = cache(self._shown)
+            rows = [tuple(map(shown, row)) for row in self._rows()]
             stream.write(format_table(self.variables, rows, fit=stream.isatty()).encode())
         else:
             text = {"tsv": self._tsv, "json": self._json, "turtle": self._turtle}[format]()

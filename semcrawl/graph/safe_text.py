@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 
 def printable(text: str) -> str:
     """One line of the same length, with nothing that a terminal would obey."""
-    return _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", text))
+    return text if text.isprintable() else _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", text))
 
 
 def escape_controls(syntax: str) -> str:

@@ -2,8 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Callable
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from json.encoder import encode_basestring as quoted
 from typing import Any
 
@@ -46,10 +46,7 @@ def _as_json(cursor: sqlite3.Cursor) -> bytes:
     writers = [_TERMS.get(column[0], _string) for column in cursor.description]
     parts, size = [], 0
     while rows := cursor.fetchmany(_ROWS_AT_ONCE):
-        columns = [
-            ["" if value is None else f"{name}:{write(value)}" for value in values]
-            for name, write, values in zip(names, writers, zip(*rows, strict=True), strict=True)
-        ]
+        columns = map(_members, names, writers, zip(*rows, strict=True))
         bindings = [f"{{{','.join(filter(None, row))}}}" for row in zip(*columns, strict=True)]
         parts.append(",".join(bindings).encode())
         size += len(parts[-1])
@@ -57,6 +54,11 @@ def _as_json(cursor: sqlite3.Cursor) -> bytes:
             raise too_large()
     head = f'{{"head":{{"vars":[{",".join(names)}]}},"results":{{"bindings":['
     return b"".join([head.encode(), b",".join(parts), b"]}}"])
+
+
+def _members(name: str, write: Callable[[Any], str], values: Sequence[Any]) -> Iterator[str]:
+    written = {value: "" if value is None else f"{name}:{write(value)}" for value in set(values)}
+    return map(written.__getitem__, values)
 
 
 def _string(text: str) -> str:
@@ -71,7 +73,6 @@ def _typed(datatype: str, value: object) -> str:
     return f'{{"type":"literal","value":{quoted(str(value))},"datatype":"{XSD}{datatype}"}}'
 
 
-@lru_cache(1000)
 def _decimal(number: float) -> str:
     return _typed("decimal", decimal_text(number))
 

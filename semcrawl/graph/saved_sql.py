@@ -42,11 +42,11 @@ _BY_NAME = {
         FROM said CROSS JOIN page ON page.id = page CROSS JOIN sentence ON sentence.id = sentence
         WHERE negated = 1 ORDER BY score DESC, url, text, name LIMIT 200""",
     ("facts", "41af8d932a142577"): """
-        SELECT DISTINCT first.name AS subject, property, second.name AS object, confidence,
-            evidence, url
+        SELECT first.name AS subject, property, second.name AS object, confidence, evidence, url
         FROM fact CROSS JOIN thing AS first ON first.id = fact.subject
             CROSS JOIN thing AS second ON second.id = fact.object CROSS JOIN page ON page.id = page
         WHERE fact.subject IN (SELECT id FROM asked) OR fact.object IN (SELECT id FROM asked)
+        GROUP BY 1, 2, 3, confidence, url, evidence  -- one sort, where DISTINCT would take two
         ORDER BY 1, 2, 3, confidence DESC, url, evidence""",
     ("most-linked", "07433d7c0a39b7f2"): """
         SELECT * FROM (

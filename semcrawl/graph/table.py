@@ -3,6 +3,7 @@
 import shutil
 import textwrap
 from collections.abc import Sequence
+from functools import cache
 from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
@@ -15,13 +16,14 @@ _WIDEST_PADDING = 100  # one long cell must not push every row's next column out
 def format_table(header: Sequence[str], rows: Sequence[Sequence[str]], *, fit: bool) -> str:
     """A line to a row; with `fit`, cells wrap to the terminal's width. Nothing is ever cut."""
     columns = list(zip(header, *rows, strict=True))
-    widths = [min(max(map(cell_len, column)), _WIDEST_PADDING) for column in columns]
+    widths = [min(max(map(cell_len, set(column))), _WIDEST_PADDING) for column in columns]
     if fit:
         widths = _fitted(widths, [any("://" in cell for cell in column) for column in columns])
+    wrapped, padded = cache(_wrapped), cache(_padded)  # a long table repeats most of its cells
     lines: list[Sequence[str]] = []
     for row in (header, ["-" * width for width in widths], *rows):
-        lines += zip_longest(*map(_wrapped, row, widths), fillvalue="") if fit else [row]
-    return "".join(_GUTTER.join(map(_padded, line, widths)).rstrip() + "\n" for line in lines)
+        lines += zip_longest(*map(wrapped, row, widths), fillvalue="") if fit else [row]
+    return "".join(_GUTTER.join(map(padded, line, widths)).rstrip() + "\n" for line in lines)
 
 
 def _fitted(widths: list[int], holds_urls: list[bool]) -> list[int]:
