@@ -12,9 +12,10 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from semcrawl.crawl.pool import start_module
+from semcrawl.crawl.threads import Threads
 from semcrawl.crawl.worker import answer_channel
 from semcrawl.errors import CrawlError, SemcrawlError
 from semcrawl.records import Request, Response
@@ -32,7 +33,7 @@ class Courier:
         self._process = start_module(__name__)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._answers = cast(IO[bytes], self._process.stdout)
-        self._waiting: dict[int, queue.SimpleQueue[Answer]] = {}
+        self._waiting: dict[int, Callable[[Answer], None]] = {}
         self._numbers, self._lock, self._has_ended = itertools.count(), threading.Lock(), False
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
@@ -45,6 +46,17 @@ class Courier:
     def get(self, request: Request) -> Response:
         return self._ask(request)
 
+    def send(self, question: object, deliver: Callable[[Answer], None]) -> None:
+        """As `get`, but no thread waits. `deliver` must be quick, and may run on any thread."""
+        with self._lock:
+            if not self._has_ended:
+                self._waiting[number := next(self._numbers)] = deliver
+                with contextlib.suppress(OSError):  # the listener answers for a dead process
+                    self._requests.write(pickle.dumps((number, question)))
+                    self._requests.flush()
+                return
+        deliver(CrawlError(_ENDED))
+
     def close(self) -> None:
         self._process.kill()
         self._listener.join()
@@ -53,13 +65,7 @@ class Courier:
 
     def _ask(self, question: object) -> Response:
         box: queue.SimpleQueue[Answer] = queue.SimpleQueue()
-        with self._lock:
-            if self._has_ended:
-                raise CrawlError(_ENDED)
-            self._waiting[number := next(self._numbers)] = box
-            with contextlib.suppress(OSError):  # the listener answers for a process that has died
-                self._requests.write(pickle.dumps((number, question)))
-                self._requests.flush()
+        self.send(question, box.put)
         if isinstance(answer := box.get(), SemcrawlError):
             raise answer
         return answer
@@ -68,43 +74,33 @@ class Courier:
         with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
             while True:
                 number, answer = pickle.load(self._answers)
-                self._waiting.pop(number).put(answer)
+                self._waiting.pop(number)(answer)
         with self._lock:
             self._has_ended = True
-        for box in self._waiting.values():
-            box.put(CrawlError(_ENDED))
+        for deliver in self._waiting.values():
+            deliver(CrawlError(_ENDED))
 
 
 def serve() -> None:
     """Until its input closes, so that it doesn't outlive a coordinator that was killed."""
-    send, lock = answer_channel(), threading.Lock()
-    jobs: queue.SimpleQueue[tuple[int, Request]] = queue.SimpleQueue()
-    idle = threading.Semaphore(0)
+    send, lock, threads = answer_channel(), threading.Lock(), Threads()
 
-    def work() -> None:
-        while True:
-            number, request = jobs.get()
-            answer = _outcome(partial(transport.get, request))
-            idle.release()
-            with lock:
-                send((number, answer))
+    def answer(number: int, outcome: object) -> None:
+        if isinstance(outcome, BaseException) and not isinstance(outcome, SemcrawlError):
+            cause = f"{type(outcome).__name__}: {outcome}"
+            outcome = CrawlError(f"A request could not be made: {cause}")
+        with lock:
+            send((number, outcome))
 
     number, make = pickle.load(sys.stdin.buffer)
-    transport = _outcome(make)
-    send((number, transport if isinstance(transport, SemcrawlError) else None))
-    while True:
-        jobs.put(pickle.load(sys.stdin.buffer))
-        if not idle.acquire(blocking=False):
-            threading.Thread(target=work, daemon=True).start()
-
-
-def _outcome(work: Callable[[], Any]) -> Any:
     try:
-        return work()
-    except SemcrawlError as error:
-        return error
+        transport = make()
     except Exception as error:
-        return CrawlError(f"A request could not be made: {type(error).__name__}: {error}")
+        return answer(number, error)
+    answer(number, None)
+    while True:
+        number, request = pickle.load(sys.stdin.buffer)
+        threads.start(partial(transport.get, request), partial(answer, number))
 
 
 if __name__ == "__main__":

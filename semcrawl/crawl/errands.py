@@ -1,47 +1,39 @@
 """Lets the crawl's one thread hand slow work to others, and hear back."""
 
 import queue
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from semcrawl.crawl.threads import Threads
 from semcrawl.web.transport import FetchError
 
 Answer = TypeVar("Answer")
 
 
 class Errands:
-    """Not an executor: Python waits for an executor's threads at exit, however slow the host."""
-
     def __init__(self) -> None:
         self._events: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._waiting: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self._running = self._threads = 0
+        self._threads = Threads()
 
     def start(
         self, errand: Callable[[], Answer], then: Callable[[Answer | FetchError], None]
     ) -> None:
         """Run `errand` on another thread, and `then` within a later `handle`."""
+        self._threads.start(errand, self.relay_to(then))
+
+    def relay_to(
+        self, then: Callable[[Answer | FetchError], None]
+    ) -> Callable[[Answer | BaseException], None]:
+        """For any thread to call. An error that isn't a FetchError is raised by `handle`."""
 
         def finish(answer: Answer | BaseException) -> None:
-            self._running -= 1
             if isinstance(answer, BaseException) and not isinstance(answer, FetchError):
                 raise answer
             then(answer)
 
-        def run() -> None:
-            try:
-                self.post(partial(finish, errand()))
-            except BaseException as error:
-                self.post(partial(finish, error))
-
-        self._running += 1
-        if self._running > self._threads:
-            self._threads += 1
-            threading.Thread(target=self._serve, daemon=True).start()
-        self._waiting.put(run)
+        return lambda answer: self.post(partial(finish, answer))
 
     def post(self, event: Callable[[], None]) -> None:
         """From any thread."""
@@ -59,9 +51,4 @@ class Errands:
             self._events.get()()
 
     def close(self) -> None:
-        for _ in range(self._threads):
-            self._waiting.put(None)
-
-    def _serve(self) -> None:
-        while errand := self._waiting.get():
-            errand()
+        self._threads.close()

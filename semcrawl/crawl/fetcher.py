@@ -3,10 +3,14 @@
 import threading
 import time
 from collections import OrderedDict, deque
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
+from semcrawl.crawl.courier import Courier
 from semcrawl.crawl.politeness import Politeness
 from semcrawl.crawl.scope import Scope
+from semcrawl.crawl.threads import Threads
 from semcrawl.records import Reason, Request, Response
 from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
 from semcrawl.web.transport import FetchError, Transport, redirect_target, retry_after
@@ -21,6 +25,8 @@ _LONGEST_WAIT = 60  # for the turn of a host that a robots.txt or a rendered pag
 _ONTOLOGY_TYPES = "application/rdf+xml, text/turtle;q=0.9, */*;q=0.5"
 _BUSY_STATUSES = (429, 503)
 _NO_ROBOTS_FILE = (Reason.TOO_LARGE, Reason.UNSUPPORTED_TYPE, Reason.NOT_ARCHIVED)
+
+Headers = tuple[tuple[str, str], ...]
 
 
 class RobotsFile(NamedTuple):
@@ -38,6 +44,7 @@ class Fetcher:
         self._rules: OrderedDict[str, tuple[RobotsRules, float]] = OrderedDict()
         self._lock = threading.Lock()
         self._closed = threading.Event()
+        self._threads = Threads()
 
     def rules(self, origin: str) -> RobotsRules | None:
         """None if robots.txt has to be read first."""
@@ -59,16 +66,29 @@ class Fetcher:
         with self._lock:
             self._rules.pop(origin, None)
 
-    def get(self, url: str, headers: tuple[tuple[str, str], ...] = ()) -> Response:
+    def get(self, url: str, headers: Headers = ()) -> Response:
         """One hop. The caller has claimed the host's turn, and this ends it."""
-        origin = origin_of(url)
+        response = None
         try:
             response = self.transport.get(Request(url, self.scope.allows_private(url), headers))
-            if response.status in _BUSY_STATUSES:
-                self.politeness.rest(origin, asked_rest(response))
             return response
         finally:
-            self.politeness.release(origin)
+            self._end_turn(url, response)
+
+    def send(
+        self, url: str, headers: Headers, deliver: Callable[[Response | BaseException], None]
+    ) -> None:
+        """As `get`, without waiting. `deliver` is called from another thread."""
+
+        def answered(answer: Response | BaseException) -> None:
+            self._end_turn(url, answer)
+            deliver(answer)
+
+        request = Request(url, self.scope.allows_private(url), headers)
+        if isinstance(self.transport, Courier):
+            self.transport.send(request, answered)
+        else:
+            self._threads.start(partial(self.transport.get, request), answered)
 
     def read_robots(self, origin: str) -> RobotsRules:
         """As RFC 9309 says: no file allows everything, and no answer allows nothing.
@@ -124,6 +144,13 @@ class Fetcher:
     def close(self) -> None:
         self._closed.set()
         self.transport.close()
+        self._threads.close()
+
+    def _end_turn(self, url: str, answer: Response | BaseException | None) -> None:
+        origin = origin_of(url)
+        if isinstance(answer, Response) and answer.status in _BUSY_STATUSES:
+            self.politeness.rest(origin, asked_rest(answer))
+        self.politeness.release(origin)
 
     def _download(self, url: str) -> bytes:
         target = normalize_url(url)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from semcrawl.crawl.analysts import Analysts
 from semcrawl.crawl.commits import Committer
 from semcrawl.crawl.errands import Errands
-from semcrawl.crawl.fetcher import RobotsFile
+from semcrawl.crawl.fetcher import Headers, RobotsFile
 from semcrawl.crawl.flight import Flight
 from semcrawl.crawl.outcomes import Outcomes, Visit
 from semcrawl.crawl.pool import Result
@@ -131,8 +131,8 @@ class Crawler:
             if not rules or lead.via is None:
                 self._flight.free.add(lead.id)
             if rules:
-                get = partial(self.fetcher.get, lead.url, _conditions(visit.held))
-                self._errands.start(get, partial(self._fetched, visit))
+                deliver = self._errands.relay_to(partial(self._fetched, visit))
+                self.fetcher.send(lead.url, _conditions(visit.held), deliver)
             else:
                 read = partial(self.fetcher.read_robots, origin)
                 self._errands.start(read, partial(self._robots_read, visit))
@@ -233,7 +233,7 @@ def _wants_rendering(page: Page) -> bool:
     return is_empty and "html" in page.document.media_type and not page.document.redirect
 
 
-def _conditions(held: Response | None) -> tuple[tuple[str, str], ...]:
+def _conditions(held: Response | None) -> Headers:
     if held is None:
         return ()
     validators = (("If-None-Match", "ETag"), ("If-Modified-Since", "Last-Modified"))
