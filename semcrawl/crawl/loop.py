@@ -26,7 +26,7 @@ from semcrawl.web.transport import FetchError
 if TYPE_CHECKING:
     from semcrawl.web.render import Renderer
 
-_COMMIT_EVERY = 0.5  # seconds
+_REPORT_EVERY = 0.5  # seconds
 _SAVE_MODEL_EVERY = 10
 _LONGEST_NAP = 0.1
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # links are short-lived tuples, in no cycles
@@ -60,17 +60,19 @@ class Crawler:
         self._fault: SemcrawlError | None = None  # why no page can be analysed
         self._has_asked = False  # since the last commit
         self._earlier_run: float = read_meta(self.store.db, "active") or 0
-        self._committed_at = self._model_saved_at = time.monotonic()
+        self._reported_at = self._model_saved_at = time.monotonic()
 
-    def run(self, on_commit: Callable[[], None]) -> Stop:
+    def run(self, report: Callable[[], None]) -> Stop:
         thresholds = gc.get_threshold()
         gc.set_threshold(max(_OBJECTS_BETWEEN_COLLECTIONS, thresholds[0]))
         try:
             while not (stop := self._reason_to_stop()):
                 self._handle_events(self._start_what_is_ready())
-                if time.monotonic() - self._committed_at > _COMMIT_EVERY:
+                if self._committer.is_due:
                     self._commit()
-                    on_commit()
+                if time.monotonic() - self._reported_at > _REPORT_EVERY:
+                    self._reported_at = time.monotonic()
+                    report()
             give_up = time.monotonic() + _GRACE
             while self.queues.taken and time.monotonic() < give_up:
                 self._handle_events(_LONGEST_NAP)
@@ -217,7 +219,7 @@ class Crawler:
             self.store.save_robots(*self.fetcher.unsaved_robots.popleft())
 
     def _commit(self, *, with_model: bool = False) -> None:
-        now = self._committed_at = time.monotonic()
+        now = time.monotonic()
         if with_model or now - self._model_saved_at > _SAVE_MODEL_EVERY:
             self._model_saved_at = now
             self.store.save_meta("strategy", {self.settings.strategy: self.frontier.scorer.state()})

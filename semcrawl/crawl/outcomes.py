@@ -131,8 +131,7 @@ class Outcomes:
         self.frontier.families.count(lead, is_hit=is_judged and page.relevant)
         if is_judged:
             self.frontier.scorer.observe(lead, page.score)
-            host = host_of(lead.url)
-            self.frontier.queues.set_bonus(host, self.frontier.scorer.host_priority(host))
+            self.frontier.rank_host(host_of(lead.url))
         score = _UNJUDGED_SCORE if page.flaw else page.score
         distance = onward_distance(lead.distance, score * is_judged, is_judged and page.relevant)
         links = () if page.flaw in (Reason.BOT_CHALLENGE, Reason.SOFT_NOT_FOUND) else page.links

@@ -33,6 +33,7 @@ class RankedQueue:
         self._ranked_at, self._ranking_credit = 0, 0.0
         self._is_gathering = False
         self._gathered: dict[int, tuple[Lead, bool]] = {}  # with whether it is queued already
+        self._gathered_hosts: set[str] = set()
         self._foreseen: dict[int, tuple[Lead, float]] = {}
 
     def enqueue(self, leads: Sequence[Lead], priority: float | None = None) -> None:
@@ -55,7 +56,15 @@ class RankedQueue:
             yield
         finally:
             self._is_gathering = False
+        while self._gathered_hosts:
+            self.rank_host(self._gathered_hosts.pop())
         self._rank((), ())
+
+    def rank_host(self, name: str) -> None:
+        if self._is_gathering:
+            self._gathered_hosts.add(name)
+        else:
+            self.queues.set_bonus(name, self.scorer.host_priority(name))
 
     def keep_ranked(self, pages: int) -> None:
         """Call after each page learned from. A young model changes fast, so earns more ranking."""

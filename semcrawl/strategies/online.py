@@ -21,32 +21,54 @@ class OnlineLogistic:
     """
 
     def __init__(self, weights: Array, variances: Array) -> None:
-        self.weights = weights.astype(np.float32)
+        self._weights = weights.astype(np.float32)
         self._prior_variances = variances.astype(np.float32)
         self._covariance = np.diag(self._prior_variances)
         self._steps = np.zeros((_HELD_BACK, len(weights)), np.float32)
         self._held = 0
+        self._lessons: list[tuple[Array, float, float]] = []
+
+    @property
+    def weights(self) -> Array:
+        self._learn()
+        return self._weights
 
     def update(self, features: Array, target: float, trust: float) -> None:
-        predicted = 1 / (1 + math.exp(-max(-30.0, float(features @ self.weights))))
-        curvature = trust * max(predicted * (1 - predicted), _LEAST_CURVATURE)
-        steps = self._steps[: self._held]
-        spread = self._covariance @ features - (steps @ features) @ steps
-        gain = 1 / (1 + curvature * float(features @ spread))
-        self.weights += spread * (gain * trust * (target - predicted))
-        self._steps[self._held] = spread * math.sqrt(curvature * gain)
-        self._held += 1
-        if self._held == _HELD_BACK:
-            self._catch_up()
+        """It is put off until the weights are asked for: several share a pass over the matrix."""
+        self._lessons.append((features, target, trust))
+        if self._held + len(self._lessons) == _HELD_BACK:
+            self._learn()
 
     def state(self) -> dict[str, str]:
+        self._learn()
         self._catch_up()
         return {"weights": _encode(self.weights), "covariance": _encode(self._covariance)}
 
     def restore(self, state: dict[str, str]) -> None:
-        self.weights = _decode(state["weights"])
+        self._lessons.clear()
+        self._weights = _decode(state["weights"])
         self._covariance = _decode(state["covariance"]).reshape(self._covariance.shape)
         self._held = 0
+
+    def _learn(self) -> None:
+        if not self._lessons:
+            return
+        spreads = np.array([lesson[0] for lesson in self._lessons]) @ self._covariance.T
+        for lesson, spread in zip(self._lessons, spreads, strict=True):
+            self._step(*lesson, spread)
+        self._lessons.clear()
+        if self._held == _HELD_BACK:
+            self._catch_up()
+
+    def _step(self, features: Array, target: float, trust: float, spread: Array) -> None:
+        predicted = 1 / (1 + math.exp(-max(-30.0, float(features @ self._weights))))
+        curvature = trust * max(predicted * (1 - predicted), _LEAST_CURVATURE)
+        steps = self._steps[: self._held]
+        spread -= (steps @ features) @ steps
+        gain = 1 / (1 + curvature * float(features @ spread))
+        self._weights += spread * (gain * trust * (target - predicted))
+        self._steps[self._held] = spread * math.sqrt(curvature * gain)
+        self._held += 1
 
     def _catch_up(self) -> None:
         steps = self._steps[: self._held]
