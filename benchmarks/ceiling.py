@@ -1,7 +1,8 @@
 """Pages a second of the coordinator alone: real requests and storage, with analysis replayed.
 
-python benchmarks/ceiling.py [--pages 20000] [--only generated|wiki]
+python benchmarks/ceiling.py [--pages 20000] [--only generated|padded|wiki]
 
+"padded" is the generated web with pages of 100 kB.
 The wiki is one host, so it is asked for one page at a time. It needs the reference data.
 """
 
@@ -25,6 +26,7 @@ from semcrawl.topic.cache import prepare_topic
 
 WIKI_TOPIC, WIKI_PAGES = "disease", 2000
 ANALYSED_PAGES = 200
+PADDING = 100_000
 
 
 def report(name: str, timed: Timed, folder: Path) -> None:
@@ -38,11 +40,11 @@ def report(name: str, timed: Timed, folder: Path) -> None:
     )
 
 
-def generated(scratch: Path, pages: int) -> None:
+def generated(scratch: Path, pages: int, padding: int = 0) -> None:
     in_a_new_process(prepare)
-    with serving() as web:
+    with serving(padding=padding) as web:
         timed = in_a_new_process(timed_crawl, scratch, generated_settings(web, pages, delay=0))
-    report("generated", timed, scratch)
+    report("padded" if padding else "generated", timed, scratch)
 
 
 def wiki(scratch: Path) -> None:
@@ -89,14 +91,16 @@ def analysis_seconds(ontology: Path, folder: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=20_000, help="of the generated web")
-    parser.add_argument("--only", choices=["generated", "wiki"])
+    parser.add_argument("--only", choices=["generated", "padded", "wiki"])
     args = parser.parse_args()
     logging.getLogger("semcrawl").setLevel(logging.ERROR)
     print(f"{'web':10}{'pages':>8}{'links a page':>14}{'pages/s':>9}{'CPU ms a page':>16}")
     with tempfile.TemporaryDirectory() as scratch:
-        if args.only != "wiki":
+        if args.only in (None, "generated"):
             generated(Path(scratch, "generated"), args.pages)
-        if args.only != "generated":
+        if args.only in (None, "padded"):
+            generated(Path(scratch, "padded"), args.pages, PADDING)
+        if args.only in (None, "wiki"):
             wiki(Path(scratch))
 
 

@@ -203,10 +203,11 @@ class Web:
 
 
 @contextmanager
-def serving(latency: float = 0.0, port: int = 0) -> Iterator[Web]:
+def serving(latency: float = 0.0, port: int = 0, padding: int = 0) -> Iterator[Web]:
+    """`padding` is the bytes of a script that makes each page as heavy as a real one."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=(theirs, latency, port), daemon=True)
+    process = context.Process(target=_serve, args=(theirs, latency, port, padding), daemon=True)
     process.start()
     theirs.close()
     try:
@@ -216,11 +217,12 @@ def serving(latency: float = 0.0, port: int = 0) -> Iterator[Web]:
         process.join()
 
 
-def _serve(parent: Connection, latency: float, port: int) -> None:
+def _serve(parent: Connection, latency: float, port: int, padding: int) -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     loop, articles = asyncio.new_event_loop(), write_articles()
     log: dict[str, list[float]] = defaultdict(list)
+    script = _script(padding)
 
     class Conversation(asyncio.Protocol):
         def connection_made(self, transport: Any) -> None:
@@ -231,7 +233,7 @@ def _serve(parent: Connection, latency: float, port: int) -> None:
             self.received += data
             if self.received.endswith(b"\r\n\r\n"):
                 log[self.host].append(time.monotonic())
-                answer, self.received = _answer(articles, self.received, port), b""
+                answer, self.received = _answer(articles, self.received, port, script), b""
                 if latency:
                     loop.call_later(latency, self.transport.write, answer)
                 else:
@@ -254,12 +256,21 @@ def _serve(parent: Connection, latency: float, port: int) -> None:
     loop.run_forever()
 
 
-def _answer(articles: list[Article], request: bytes, port: int) -> bytes:
+def _script(size: int) -> bytes:
+    """It compresses to about a quarter, as real markup does."""
+    chance = random.Random(_SEED)
+    names = [f"{word}{n}" for word in _PASTIMES.split() for n in range(5)]
+    lines = (f"window.{chance.choice(names)} = {chance.randrange(999)};" for _ in range(size // 20))
+    return f"<script>{''.join(lines)[:size]}</script>".encode() if size else b""
+
+
+def _answer(articles: list[Article], request: bytes, port: int, script: bytes) -> bytes:
     path = request.split(b" ", 2)[1].decode()
     if path == "/robots.txt":
         kind, body = b"text/plain", b"User-agent: *\nDisallow: /private/\n"
     else:
         page = page_at(path)
         kind, body = b"text/html", html(articles, article_of(page), page, links_of(page), port)
+        body += script
     head = b"HTTP/1.1 200 OK\r\nContent-Type: %b; charset=utf-8\r\nContent-Length: %d\r\n\r\n"
     return head % (kind, len(body)) + body

@@ -13,6 +13,7 @@ from semcrawl.crawl.errands import Errands
 from semcrawl.crawl.fetcher import Headers, RobotsFile
 from semcrawl.crawl.flight import Flight
 from semcrawl.crawl.outcomes import Outcomes, Visit
+from semcrawl.crawl.packing import Packer
 from semcrawl.crawl.pool import Result
 from semcrawl.crawl.queues import REVISIT
 from semcrawl.crawl.report import Stop
@@ -57,6 +58,7 @@ class Crawler:
             math.inf if settings.time_limit is None else settings.time_limit
         )
         self._errands, self._committer = Errands(), Committer(self.store.db)
+        self._packer = Packer()
         self._fault: SemcrawlError | None = None  # why no page can be analysed
         self._has_asked = False  # since the last commit
         self._earlier_run: float = read_meta(self.store.db, "active") or 0
@@ -80,6 +82,7 @@ class Crawler:
             return stop
         finally:
             self._errands.close()
+            self._packer.close()
             gc.set_threshold(*thresholds)
             self._committer.close()
 
@@ -173,6 +176,7 @@ class Crawler:
 
     def _analyse(self, visit: Visit, response: Response) -> None:
         self._flight.analysis_began(visit.lead.id)
+        visit = visit._replace(packed=self._packer.begin(response.body))
         self.pool.submit(
             response,
             lambda result: self._errands.post(partial(self._analysed, visit, response, result)),

@@ -1,6 +1,7 @@
 """What each answer, error and analysed page does to the frontier, the store and the strategy."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from semcrawl.crawl.fetcher import MOST_REDIRECTS, Fetcher, asked_rest
@@ -37,6 +38,7 @@ class Visit(NamedTuple):
     is_refresh: bool  # whether `refresh` asked for it, or for a URL that redirects to it
     held: Response | None = None  # the stored answer, if it is a page that we have already
     is_rendered: bool = False
+    packed: Callable[[], bytes] = bytes  # gives the compressed body of the response being analysed
 
     @property
     def origin(self) -> str:
@@ -155,7 +157,7 @@ class Outcomes:
             self.refreshed["unchanged" if page.text == self.store.text(lead.id) else "changed"] += 1
         self.spent += not visit.held
         self.frontier.settle(lead, State.ANSWERED, counted=True)
-        self.store.save_response(lead.id, response)
+        self.store.save_response(lead.id, response, visit.packed())
         is_original = self.store.save_page(lead.id, page, response.fetched_at)
         self.take_in(lead, page, is_original)
         if page.relevant or not lead.depth:

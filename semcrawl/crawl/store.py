@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from semcrawl.crawl.packing import pack
 from semcrawl.records import Page, Reason, Response
 
 
@@ -29,17 +30,12 @@ class Store:
             ((iri, parent) for iri, _, _, parents in rows for parent in parents),
         )
 
-    def save_response(self, url_id: int, response: Response) -> None:
+    def save_response(self, url_id: int, response: Response, packed: bytes = b"") -> None:
+        """`packed` is its body, if that has been through `pack` already."""
         headers = json.dumps([h for h in response.headers if h[0].lower() != "set-cookie"])
         self.db.execute(
             "REPLACE INTO response VALUES (?, ?, ?, ?, ?)",
-            (
-                url_id,
-                response.status,
-                headers,
-                response.fetched_at,
-                zlib.compress(response.body, 1),
-            ),
+            (url_id, response.status, headers, response.fetched_at, packed or pack(response.body)),
         )
 
     def save_page(self, url_id: int, page: Page, fetched_at: float) -> bool:
@@ -69,7 +65,7 @@ class Store:
             if rows:
                 self.db.executemany(
                     f"INSERT INTO {table} VALUES (?{', ?' * len(rows[0])})",
-                    ((url_id, *row) for row in rows),
+                    [(url_id, *row) for row in rows],
                 )
         self._set_standing(url_id, page.flaw, None)
         return bool(page.flaw) or self._merge_duplicates(url_id)

@@ -1,0 +1,28 @@
+"""Compresses the bodies that the store keeps."""
+
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+_LONG_BODY = 16_000  # bytes; a shorter one is done before another thread would wake
+
+
+def pack(body: bytes) -> bytes:
+    return zlib.compress(body, 1)
+
+
+class Packer:
+    """A news page takes longer to compress than all else that the coordinator does with it."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1)
+
+    def begin(self, body: bytes) -> Callable[[], bytes]:
+        """The function gives the packed body. Work on a long one starts now, on another core."""
+        if len(body) < _LONG_BODY:
+            return partial(pack, body)
+        return self._thread.submit(pack, body).result
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
