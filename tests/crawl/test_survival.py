@@ -191,6 +191,8 @@ def test_a_format_1_folder_opens_answers_and_resumes(crawl, proxy, strategy):
         ("Malaria, part new",),
     ]
     proxy.routes["*"] = lambda handler: relevant(handler.path)
+    # The folder's own copy is too old to be used.
+    proxy.routes["http://fevers.test/robots.txt"] = "User-agent: *\nDisallow: /secret"
     assert "4 relevant" in crawl.resume("--max-pages", 20, "--strategy", strategy)
     pages = {url for url in proxy.paths if "robots" not in url}
     assert pages == {"http://fevers.test/p0", "http://fevers.test/p1"}
