@@ -49,7 +49,7 @@ LIMITS = {
     "Nesting in RDF/XML": "ontology.nesting:MAX_RDF_NESTING",
     "Time for `--reason`": "ontology.reasoning:MAX_REASONING_SECONDS",
     "Time for a query": "graph:DEFAULT_TIMEOUT",
-    "Memory for a query": "graph.limits:MAX_MEMORY_BYTES",
+    "Memory for the SPARQL engine": "graph.limits:MAX_MEMORY_BYTES",
     "Size of an answer": "graph.limits:MAX_ANSWER_BYTES",
     "Size of a query": "graph.saved:MAX_QUERY_BYTES",
     "Compiled topics": "topic.cache:_MOST_CACHED",

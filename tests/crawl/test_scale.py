@@ -3,6 +3,7 @@
 import random
 import sqlite3
 import time
+import zlib
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -15,6 +16,7 @@ from semcrawl.crawl.flight import Flight
 from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.frontier import Frontier
 from semcrawl.crawl.heap import ScoreHeap
+from semcrawl.crawl.packing import Packer
 from semcrawl.crawl.politeness import Politeness
 from semcrawl.crawl.queues import HostQueues
 from semcrawl.crawl.schema import SCHEMA, State
@@ -181,6 +183,28 @@ def test_the_log_stays_short_and_nothing_is_lost(tmp_path, monkeypatch):
         assert (tmp_path / "crawl.sqlite-wal").stat().st_size < 3_000_000
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         assert db.execute("SELECT count(*) FROM download").fetchone() == (800,)
+
+
+@pytest.mark.parametrize(("takes", "gap"), [(0, 0.5), (0.02, 1), (5, 2)])
+def test_slow_commits_are_made_less_often(tmp_path, monkeypatch, takes, gap):
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(commits, "time", clock)
+    with closing(CrawlFolder(tmp_path).connect_to_write()) as db:
+        committer = commits.Committer(db)
+        db.execute("INSERT INTO download VALUES ('a', '')")
+        db.set_trace_callback(lambda _: setattr(clock, "now", takes))
+        committer.commit()
+        clock.now = takes + gap - 0.01
+        assert not committer.is_due
+        clock.now = takes + gap + 0.01
+        assert committer.is_due
+
+
+def test_bodies_of_any_length_are_packed_whole():
+    bodies = [random.Random(size).randbytes(size) for size in (0, 300_000, 10, 20_000)]
+    with closing(Packer()) as packer:
+        packed = [packer.begin(body) for body in bodies]
+        assert [zlib.decompress(result()) for result in packed] == bodies
 
 
 class JitteryWeb:

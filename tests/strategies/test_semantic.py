@@ -108,6 +108,21 @@ def test_the_online_model_finds_the_true_weights():
     assert model.weights == pytest.approx(truth, abs=0.5)
 
 
+def test_lessons_that_are_learned_together_teach_the_same_as_one_by_one():
+    generator = np.random.default_rng(1)
+    eager, lazy = (OnlineLogistic(np.zeros(6), np.full(6, 2.0)) for _ in range(2))
+    for features in generator.standard_normal((150, 6), np.float32):
+        lesson = features, generator.random(), generator.random()
+        eager.update(*lesson)
+        lazy.update(*lesson)
+        latest = eager.weights
+        if generator.random() < 0.1:
+            assert lazy.weights == pytest.approx(latest, abs=1e-4)
+    restored = OnlineLogistic(np.zeros(6), np.ones(6))
+    restored.restore(lazy.state())
+    assert restored.weights == pytest.approx(latest, abs=1e-4)
+
+
 def test_an_unknown_strategy_gets_a_guess():
     with pytest.raises(InputError, match='Did you mean "shark"'):
         make_strategy("shak")
