@@ -13,6 +13,7 @@ _LEADS = "url LEFT JOIN url_vector ON url_vector.id = url.id"
 _LISTED = f"json_each(?) CROSS JOIN {_LEADS}"  # IN would build a table first
 _BLANK = Evidence()
 _NO_EVIDENCE = _BLANK.pack()
+_QUEUED, _SKIPPED = int(State.QUEUED), int(State.SKIPPED)
 
 
 class Known(NamedTuple):
@@ -42,6 +43,9 @@ class QueuedLead(NamedTuple):
 
 
 class LeadTable:
+    """sqlite3 looks for an adapter for all but a plain int, float, str or bytearray, which takes
+    as long as inserting a short row. So what is written for every link is given as those."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._last_id: int = db.execute("SELECT coalesce(max(id), 0) FROM url").fetchone()[0]
@@ -56,16 +60,17 @@ class LeadTable:
         """Rows of lead, host id, anchor text, and the reason if it is skipped."""
         self._db.executemany(
             "INSERT INTO url (id, url, depth, distance, via, attempts, hops, is_listing, "
-            "evidence, host, anchor, reason, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "evidence, host, anchor, reason, state) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?)",
             [
                 (
                     *lead[:7],
                     int(lead.is_listing),
-                    lead.evidence.pack(),
+                    bytearray(lead.evidence.pack()),
                     host,
                     anchor,
-                    why,
-                    _state(why),
+                    why or "",
+                    _SKIPPED if why else _QUEUED,
                 )
                 for lead, host, anchor, why in rows
             ],
@@ -74,7 +79,10 @@ class LeadTable:
     def save(self, leads: Iterable[Lead]) -> None:
         self._db.executemany(
             "UPDATE url SET depth = ?, distance = ?, hops = ?, evidence = ? WHERE id = ?",
-            [(one.depth, one.distance, one.hops, one.evidence.pack(), one.id) for one in leads],
+            [
+                (one.depth, one.distance, one.hops, bytearray(one.evidence.pack()), one.id)
+                for one in leads
+            ],
         )
 
     def shorten(self, url_id: int, depth: int, distance: int) -> Lead | None:
@@ -87,7 +95,7 @@ class LeadTable:
         return self.known("url.id = ?", url_id)[0].lead if changed.rowcount else None
 
     def save_vectors(self, leads: Iterable[Lead]) -> None:
-        rows = [(lead.id, lead.vector) for lead in leads if lead.vector]
+        rows = [(lead.id, bytearray(lead.vector)) for lead in leads if lead.vector]
         self._db.executemany("REPLACE INTO url_vector VALUES (?, ?)", rows)
 
     def known(self, condition: str, *values: object) -> list[Known]:
@@ -123,10 +131,6 @@ class LeadTable:
             (url_id, most),
         ).fetchall()
         return [QueuedLead(_lead(row), row[10], row[11]) for row in rows]
-
-
-def _state(reason: str | None) -> int:
-    return int(State.SKIPPED if reason else State.QUEUED)
 
 
 def _lead(row: Sequence[Any]) -> Lead:

@@ -9,7 +9,11 @@ _LONG_BODY = 16_000  # bytes; a shorter one is done before another thread would 
 
 
 def pack(body: bytes) -> bytes:
-    return zlib.compress(body, 1)
+    if len(body) >= _LONG_BODY:
+        return zlib.compress(body, 1)
+    # Setting up zlib's usual tables would take longer than the work.
+    small = zlib.compressobj(1, wbits=13, memLevel=5)
+    return small.compress(body) + small.flush()
 
 
 class Packer:

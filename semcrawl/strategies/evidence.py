@@ -46,22 +46,25 @@ class Evidence(NamedTuple):
             self[:10]
         )
         position, likenesses, nearness, _, glosses = self[10:]
+        text, is_main, anchor, new_target, new_context, new_block, new_position = link[1:8]
+        gloss, likeness, new_nearness = link[8:11]
+        score, new_hub = parent
         values = (
             count + 1,
-            scores + parent.score,
-            parent.score if parent.score > parent_best else parent_best,
-            parent.hub if parent.hub > hub else hub,
-            main + link.in_main_text,
-            anchors + link.anchor_match,
-            link.anchor_match if link.anchor_match > anchor_best else anchor_best,
-            link.target_match if link.target_match > target else target,
-            link.context_match if link.context_match > context else context,
-            link.block_match if link.block_match > block else block,
-            link.position if link.position < position else position,
-            likenesses + link.likeness,
-            link.nearness if link.nearness > nearness else nearness,
-            link.text[:1].isupper(),
-            glosses + link.gloss_match,
+            scores + score,
+            score if score > parent_best else parent_best,
+            new_hub if new_hub > hub else hub,
+            main + is_main,
+            anchors + anchor,
+            anchor if anchor > anchor_best else anchor_best,
+            new_target if new_target > target else target,
+            new_context if new_context > context else context,
+            new_block if new_block > block else block,
+            new_position if new_position < position else position,
+            likenesses + likeness,
+            new_nearness if new_nearness > nearness else nearness,
+            text[:1].isupper(),
+            glosses + gloss,
         )
         return tuple.__new__(Evidence, values)
 

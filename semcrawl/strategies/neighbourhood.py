@@ -15,16 +15,14 @@ _MEMORY = 0.8  # of a host's history, from one of its pages to the next
 class Tally:
     pages: int = 0
     surplus: float = 0.0  # over the usual score, summed
+    mean: float = 0.0  # of the surplus
     recent: float = 0.0
 
     def add(self, score: float) -> None:
         self.pages += 1
         self.surplus += score - _USUAL_SCORE
+        self.mean = self.surplus / (self.pages + _IMAGINED_PAGES)
         self.recent = _MEMORY * self.recent + (1 - _MEMORY) * (score - _USUAL_SCORE)
-
-    @property
-    def mean(self) -> float:
-        return self.surplus / (self.pages + _IMAGINED_PAGES)
 
 
 _NOTHING = Tally()

@@ -147,29 +147,31 @@ class SemanticScorer(LinkScorer):
 
     def _row(self, lead: Lead) -> tuple[float, ...]:
         """In the order of PRIOR. Plain Python, since most calls are for a few leads."""
-        seen, around = lead.evidence, self.neighbourhood
-        parents = seen.parents or 1
+        seen, around, distance = lead.evidence, self.neighbourhood, lead.distance
+        count, scores, best_parent, hub, main, anchors, best_anchor, target = seen[:8]
+        context, block, position, likenesses, nearness, is_capitalised, glosses = seen[8:]
+        parents = count or 1
         # A link in every page's menu is no stronger for being on many relevant pages.
-        own_share = (seen.in_main_text + 0.5) / (seen.parents + 0.5)
+        own_share = (main + 0.5) / (count + 0.5)
         return (
-            1,
-            seen.anchor_matches / parents,
-            seen.best_anchor_match,
-            seen.target_match,
-            seen.context_match,
-            seen.block_match,
-            seen.in_main_text > 0,
-            seen.position,
-            seen.is_capitalised,
-            seen.gloss_matches / parents,
-            seen.likenesses / parents / 3,
-            seen.nearness * 2,
-            seen.best_parent,
-            seen.parent_scores / parents,
-            _count(seen.parent_scores * own_share),
-            _count(seen.parents - seen.parent_scores),
-            seen.best_hub,
-            lead.distance / 4 if lead.distance < 4 else 1,
+            1.0,
+            anchors / parents,
+            best_anchor,
+            target,
+            context,
+            block,
+            1.0 if main > 0 else 0.0,
+            position,
+            is_capitalised,
+            glosses / parents,
+            likenesses / parents / 3,
+            nearness * 2,
+            best_parent,
+            scores / parents,
+            _count(scores * own_share),
+            _count(count - scores),
+            hub,
+            distance / 4 if distance < 4 else 1.0,
             2 * around.directory(lead.url),
             2 * around.siblings(lead.via),
         )
