@@ -15,9 +15,9 @@ from typing import Any
 from judges import BENCH, SEMCRAWL, judge
 
 from semcrawl.records import Document, Response
-from semcrawl.topic.example_tree import Sample
-from semcrawl.topic.relevance import RELEVANT
-from semcrawl.topic.resemblance import Resemblance
+from semcrawl.topic.compile.example_tree import Sample
+from semcrawl.topic.scoring.example_similarity import Resemblance
+from semcrawl.topic.scoring.relevance import RELEVANT
 from semcrawl.web.documents.reading import read_document
 
 EXAMPLES = 10

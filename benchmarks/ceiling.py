@@ -19,10 +19,10 @@ from statistics import mean
 from generated_web import serving
 from replays import Timed, generated_settings, in_a_new_process, prepare, timed_crawl
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.store import read_response
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.store import read_response
 from semcrawl.topic.analysis import Analyser
-from semcrawl.topic.cache import prepare_topic
+from semcrawl.topic.compile.cache import prepare_topic
 
 WIKI_TOPIC, WIKI_PAGES = "disease", 2000
 ANALYSED_PAGES = 200

@@ -19,10 +19,10 @@ from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import StratifiedKFold
 
 from semcrawl.records import Document, Response
-from semcrawl.strategies.classifiers import NAMES, make_classifier
+from semcrawl.strategies.classifiers.catalogue import NAMES, make_classifier
 from semcrawl.strategies.terms import Bag, bag
 from semcrawl.topic.analysis import Analyser
-from semcrawl.topic.cache import prepare_topic
+from semcrawl.topic.compile.cache import prepare_topic
 from semcrawl.web.documents.reading import read_document
 
 FOLDS = 5

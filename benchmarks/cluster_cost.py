@@ -20,20 +20,20 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from semcrawl.crawl import cluster_dispatch
-from semcrawl.crawl.analysts import Analysts
-from semcrawl.crawl.cluster import ClusterPool
-from semcrawl.crawl.pool import AnalysisPool, Result
 from semcrawl.records import Page, Response
-from semcrawl.topic.cache import CompiledTopic, prepare_topic
+from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
 from semcrawl.topic.topic import Topic
+from semcrawl.workers.dask import dispatch as cluster_dispatch
+from semcrawl.workers.dask.cluster import ClusterPool
+from semcrawl.workers.interface import Analysts
+from semcrawl.workers.pool import AnalysisPool, Result
 from tests.crawl.clusters import Cluster
 from tests.crawl.pages import FEVERS, ON_TOPIC, html
 
 LOCAL_PAGES = 30  # these are really analysed
 REPLAYING = """
 import pathlib, pickle
-from semcrawl.crawl import cluster_worker
+from semcrawl.workers.dask import worker as cluster_worker
 page = pickle.loads(pathlib.Path({file!r}).read_bytes())
 cluster_worker._Run.analyse = lambda self, responses: [page] * len(responses)
 cluster_worker.AnalysisPool.__init__ = cluster_worker.AnalysisPool.close = lambda *_: None
@@ -48,7 +48,7 @@ class Batching:
     per_task: int
 
     def load(self) -> Topic:
-        cluster_dispatch._TASKS_PER_SECOND, cluster_dispatch._MOST_PER_TASK = 1, self.per_task
+        cluster_dispatch._TASKS_PER_SECOND, cluster_dispatch._MAX_PER_TASK = 1, self.per_task
         return self.topic.load()
 
 

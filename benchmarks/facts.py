@@ -17,9 +17,9 @@ from urllib.parse import urlsplit
 
 from judges import crawl_once, ontology_topics
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.facts.relations import read_relations
 from semcrawl.graph.facts import StoredFacts
+from semcrawl.storage.folder import CrawlFolder
 
 LABELS = Path(__file__).with_name("facts-labels.csv")
 PAGES = 3000

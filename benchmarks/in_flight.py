@@ -21,11 +21,11 @@ from league import CACHE, KeptAnalyses
 from recorded import RecordedWeb
 
 from semcrawl.compare.recording import Recording
-from semcrawl.crawl.analysts import Analysts
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.pool import Result
 from semcrawl.crawl.session import open_session
 from semcrawl.records import Response
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.workers.interface import Analysts
+from semcrawl.workers.pool import Result
 
 CLUSTER_SIZE = 500  # for the default bound
 

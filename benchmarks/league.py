@@ -28,7 +28,7 @@ from semcrawl.compare.recording import Recording
 from semcrawl.compare.trials import run_trial
 from semcrawl.records import Response
 from semcrawl.strategies.catalogue import strategy_names
-from semcrawl.topic.cache import CompiledTopic
+from semcrawl.topic.compile.cache import CompiledTopic
 
 CACHE = Path(tempfile.gettempdir(), "semcrawl-league")
 VARIANTS = (

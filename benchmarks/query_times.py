@@ -15,10 +15,10 @@ from pathlib import Path
 
 from replays import in_a_new_process, peak_memory, size_of
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.graph.index import current_index
-from semcrawl.graph.saved import query_text, saved_queries
+from semcrawl.graph.index.store import current_index
+from semcrawl.graph.query.saved import query_text, saved_queries
 from semcrawl.graph.saved_tables import SavedTables
+from semcrawl.storage.folder import CrawlFolder
 
 CONCEPTS = ("dengue", "viral disease")
 RUNS = 3

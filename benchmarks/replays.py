@@ -17,14 +17,14 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the commands do
 
 import generated_web as web
 
-from semcrawl.crawl.analysts import AnalystsMaker
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.pool import AnalysisPool, Result
-from semcrawl.crawl.report import Status
 from semcrawl.crawl.session import open_session
+from semcrawl.crawl.status import Status
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.records import Link, Page, Response
-from semcrawl.topic.cache import CompiledTopic, prepare_topic
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
+from semcrawl.workers.interface import AnalystsMaker
+from semcrawl.workers.pool import AnalysisPool, Result
 
 CACHE = Path(tempfile.gettempdir()) / "semcrawl-replays"
 WORKERS = 64  # that the crawl is told it has

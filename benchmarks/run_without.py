@@ -5,7 +5,7 @@ import sys
 
 from semcrawl.cli.flags import given_settings
 from semcrawl.cli.main import build_parser
-from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.storage.folder import CrawlFolder
 from semcrawl.topic.parts import Part
 
 

@@ -16,12 +16,12 @@ from pathlib import Path
 
 from judges import BENCH, crawl_once, ontology_topics
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.session import open_session
-from semcrawl.curate.suggestions import suggest
-from semcrawl.curate.terminology import Terminology
+from semcrawl.curate.suggest.suggestions import suggest
+from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.ontology.loading import load_ontology
-from semcrawl.topic.spellings import spellings
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.topic.compile.spellings import spellings
 
 TOPICS = ["disease", "astronomy", "instruments"]
 HIDDEN_SHARE = 0.3

@@ -8,14 +8,14 @@ from semcrawl.version import VERSION
 
 if TYPE_CHECKING:
     from semcrawl.api import Crawl
-    from semcrawl.crawl.report import Status
-    from semcrawl.graph.results import QueryResult
+    from semcrawl.crawl.status import Status
+    from semcrawl.graph.query.results import QueryResult
 
 __all__ = ["Crawl", "QueryResult", "SemcrawlError", "Status"]
 __version__ = VERSION
 
 # Imported on first use, so that workers and `semcrawl --help` start quickly.
-_HOMES = {"Crawl": "api", "QueryResult": "graph.results", "Status": "crawl.report"}
+_HOMES = {"Crawl": "api", "QueryResult": "graph.query.results", "Status": "crawl.status"}
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ import pytest
 
 from semcrawl.bundled import bundled_folder
 from semcrawl.cli.example_server import serving
-from semcrawl.topic.cache import prepare_topic
+from semcrawl.topic.compile.cache import prepare_topic
 from tests.commands import semcrawl
 
 PACKAGE = Path(__file__).parents[1] / "semcrawl"
@@ -19,15 +19,17 @@ LAYERS = [
     {"cli"},
     {"ui", "__init__"},
     {"api"},
-    {"curate", "compare"},
+    {"curate", "search", "compare"},
     {"graph"},
     {"facts"},
     {"crawl"},
+    {"workers"},
     {"strategies"},
+    {"storage"},
     {"topic"},
     {"ontology", "language", "web"},
     {"records", "settings"},
-    {"errors", "vocabulary", "bundled", "version"},
+    {"errors", "vocabulary", "bundled", "version", "threads", "signals"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 OPTIONAL = {"sklearn", "dask", "distributed", "playwright", "flask", "matplotlib"}

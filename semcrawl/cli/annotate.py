@@ -21,7 +21,7 @@ def execute(args: argparse.Namespace) -> int:
     from semcrawl.ontology.locating import find_ontology
     from semcrawl.settings import Settings
     from semcrawl.topic.annotation import Annotator
-    from semcrawl.topic.cache import prepare_topic
+    from semcrawl.topic.compile.cache import prepare_topic
     from semcrawl.web.documents.reading import read_file
 
     settings = Settings(**given_settings(args))

@@ -11,13 +11,13 @@ from semcrawl.cli.flags import add_setting_flags, given_settings
 from semcrawl.graph.safe_text import printable
 
 if TYPE_CHECKING:
-    from semcrawl.curate.checking import Checkup
-    from semcrawl.curate.findings import Finding
+    from semcrawl.curate.check.checking import Checkup
+    from semcrawl.curate.check.findings import Finding
     from semcrawl.curate.word_senses import SenseReport
 
-MOST_OF_A_KIND = 8
-MOST_SENSES = 15
-MOST_CHOICES = 6
+MAX_OF_A_KIND = 8
+MAX_SENSES = 15
+MAX_CHOICES = 6
 
 _HEADINGS = {
     "bad-seed": "Seeds that would stop a crawl",
@@ -45,7 +45,7 @@ def execute(args: argparse.Namespace) -> int:
     import json
     from dataclasses import asdict
 
-    from semcrawl.curate.checking import check_ontology
+    from semcrawl.curate.check.checking import check_ontology
     from semcrawl.ontology.locating import find_ontology
     from semcrawl.settings import Settings
 
@@ -71,8 +71,8 @@ def _print_checkup(checkup: "Checkup") -> None:
     ):
         if items:
             print(f"\n{heading} ({len(items):,})")
-            print(*(f"  {printable(item)}" for item in items[:MOST_OF_A_KIND]), sep="\n")
-            _print_rest(len(items) - MOST_OF_A_KIND)
+            print(*(f"  {printable(item)}" for item in items[:MAX_OF_A_KIND]), sep="\n")
+            _print_rest(len(items) - MAX_OF_A_KIND)
     for kind, findings in groupby(checkup.findings, key=lambda finding: finding.kind):
         _print_findings(_HEADINGS[kind], list(findings))
     if checkup.senses:
@@ -84,13 +84,13 @@ def _print_checkup(checkup: "Checkup") -> None:
 
 def _print_findings(heading: str, findings: list["Finding"]) -> None:
     print(f"\n{heading} ({len(findings):,})")
-    shown = findings[:MOST_OF_A_KIND]
+    shown = findings[:MAX_OF_A_KIND]
     for finding in shown:
         _print_wrapped(finding.problem, "  - ")
-        for choice in finding.choices[:MOST_CHOICES]:
+        for choice in finding.choices[:MAX_CHOICES]:
             gloss = textwrap.shorten(choice.gloss, 90 - min(50, len(choice.sense)), placeholder="…")
             print(f"      {choice.sense}  {gloss}")
-        _print_rest(len(finding.choices) - MOST_CHOICES, "      ")
+        _print_rest(len(finding.choices) - MAX_CHOICES, "      ")
     _print_rest(len(findings) - len(shown))
     for advice in dict.fromkeys(finding.advice for finding in shown):
         _print_wrapped(advice, "  To do: ")
@@ -98,13 +98,13 @@ def _print_findings(heading: str, findings: list["Finding"]) -> None:
 
 def _print_senses(senses: list["SenseReport"]) -> None:
     print(f"\nWordNet senses of ambiguous names, the most doubtful first ({len(senses):,})")
-    for report in senses[:MOST_SENSES]:
+    for report in senses[:MAX_SENSES]:
         whose = "" if report.name == report.label else f" ({report.label})"
         meaning = f"{report.sense}  {report.gloss}" if report.sense else "no WordNet sense"
         adds = f". Also finds: {', '.join(report.adds)}" if report.adds else ""
         settled = " [set by you]" if report.settled else ""
         _print_wrapped(f"{report.name}{whose}{settled}: {meaning}{adds}", "  - ")
-    _print_rest(len(senses) - MOST_SENSES)
+    _print_rest(len(senses) - MAX_SENSES)
     _print_wrapped(
         'where one is wrong, give the concept the annotation "WordNet sense" with the right key, '
         "or none. --json lists the keys of every name.",

@@ -17,7 +17,7 @@ from semcrawl.settings import Settings
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from semcrawl.crawl.report import Status
+    from semcrawl.crawl.status import Status
 
 USUAL = ("semantic", "shark", "best-first", "breadth-first")
 _UNEQUAL = {"strategy", "time_limit", "workers"}  # these would favour a strategy, or do nothing
@@ -61,9 +61,9 @@ def execute(args: argparse.Namespace) -> int:
     from semcrawl.compare.labels import read_labels
     from semcrawl.compare.results import ResultsFolder, table_rows
     from semcrawl.compare.standings import rank_trials
-    from semcrawl.crawl.report import Stop
-    from semcrawl.graph.table import format_table
-    from semcrawl.web.seeds import read_seed_file
+    from semcrawl.crawl.status import Stop
+    from semcrawl.graph.query.table import format_table
+    from semcrawl.web.seeds.lists import read_seed_file
 
     given, folder = given_settings(args), ResultsFolder(Path(args.output))
     for file in args.seed_files:

@@ -51,9 +51,9 @@ def _crawl_and_query(args: argparse.Namespace) -> int:
     from semcrawl.cli.example_server import serving
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import crawl_flag, exit_status, print_status
-    from semcrawl.crawl.folder import CrawlFolder
     from semcrawl.crawl.session import open_session
-    from semcrawl.graph.query import run_query
+    from semcrawl.graph.query.running import run_query
+    from semcrawl.storage.folder import CrawlFolder
 
     folder = CrawlFolder(args.crawl)
     ontology = bundled_folder("ontologies") / "health.owl"
@@ -85,8 +85,8 @@ def _earlier_port(path: Path) -> int:
     """A second demo in one folder goes on with the first, so it needs the same URLs."""
     from urllib.parse import urlsplit
 
-    from semcrawl.crawl.folder import CrawlFolder
     from semcrawl.errors import CrawlError
+    from semcrawl.storage.folder import CrawlFolder
 
     stored = CrawlFolder(path).stored_settings()
     if stored is None:

@@ -7,12 +7,12 @@ from semcrawl.cli.flags import add_crawl_flag
 from semcrawl.graph.safe_text import printable
 
 if TYPE_CHECKING:
-    from semcrawl.curate.explanation import Explanation
-    from semcrawl.curate.history import Step
-    from semcrawl.curate.judgement import Judgement, Quote
+    from semcrawl.curate.explain.explanation import Explanation
+    from semcrawl.curate.explain.history import Step
+    from semcrawl.curate.explain.judgement import Judgement, Quote
 
-MOST_CONCEPTS = 12
-MOST_SENTENCES = 2  # for each concept
+MAX_CONCEPTS = 12
+MAX_SENTENCES = 2  # for each concept
 
 _CONTEXT = 70  # characters on each side of a mention
 _ROLES = {"context": "context only, so it doesn't count", "excluded": "excluded: counts against"}
@@ -38,8 +38,8 @@ def execute(args: argparse.Namespace) -> int:
     import json
     from dataclasses import asdict
 
-    from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.curate.explanation import explain_url
+    from semcrawl.curate.explain.explanation import explain_url
+    from semcrawl.storage.folder import CrawlFolder
 
     explanation = explain_url(CrawlFolder(args.crawl), args.url)
     if args.json:
@@ -56,7 +56,7 @@ def _lines(found: "Explanation") -> list[str]:
     if found.title:
         lines.append(f'"{found.title}"')
     if found.score is not None:
-        from semcrawl.topic.relevance import RELEVANT
+        from semcrawl.topic.scoring.relevance import RELEVANT
 
         verdict = "Relevant" if found.state == "relevant" else "Not relevant"
         score = int(found.score * 100 + 1e-6) / 100  # 0.499 must not show as 0.50
@@ -100,7 +100,7 @@ def _mention_lines(analysis: "Judgement") -> list[str]:
         groups.values(), key=lambda own: (own[0].role != "excluded", -shares.get(own[0].concept, 0))
     )
     lines = ["", f"Mentions ({len(analysis.mentions):,})"]
-    for quotes in ranked[:MOST_CONCEPTS]:
+    for quotes in ranked[:MAX_CONCEPTS]:
         first = quotes[0]
         worth = _ROLES.get(first.role) or f"{shares.get(first.concept, 0):.0%} of the evidence"
         lines.append(f"  {first.label} ({len(quotes):,}; {worth})")
@@ -115,7 +115,7 @@ def _rejection_lines(rejected: list["Quote"]) -> list[str]:
     for quote in rejected:
         groups.setdefault((quote.label, quote.objection), []).append(quote)
     lines = ["", f"Rejected readings ({len(rejected):,})"]
-    for (label, objection), quotes in list(groups.items())[:MOST_CONCEPTS]:
+    for (label, objection), quotes in list(groups.items())[:MAX_CONCEPTS]:
         lines.append(f'  not "{label}" ({len(quotes):,}): {objection}')
         lines += [f"    {_in_sentence(quote)}" for quote in _varied(quotes)]
     return lines + _rest(len(groups))
@@ -125,11 +125,11 @@ def _varied(quotes: list["Quote"]) -> list["Quote"]:
     """Different wordings before repeats of one."""
     firsts = {quote.text.lower(): quote for quote in reversed(quotes)}
     ranked = sorted(quotes, key=lambda quote: firsts[quote.text.lower()] is not quote)
-    return ranked[:MOST_SENTENCES]
+    return ranked[:MAX_SENTENCES]
 
 
 def _rest(groups: int) -> list[str]:
-    more = groups - MOST_CONCEPTS
+    more = groups - MAX_CONCEPTS
     return [f"  and {more:,} more, which --json lists"] if more > 0 else []
 
 

@@ -11,7 +11,7 @@ from semcrawl.graph import EXPORT_FORMATS
 from semcrawl.settings import DEFAULT_FOLDER
 
 if TYPE_CHECKING:
-    from semcrawl.graph.upload import Uploaded
+    from semcrawl.graph.upload.uploading import Uploaded
 
 _ENDINGS = {
     ".ttl": "turtle",
@@ -26,7 +26,7 @@ _ENDINGS = {
     ".warc": "warc",
     ".warc.gz": "warc",
 }
-_MOST_LISTED = 5
+_MAX_LISTED = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,9 +44,9 @@ def execute(args: argparse.Namespace) -> int:
         return _load_into_store(args)
     if args.ca_bundle:
         raise InputError("--ca-bundle is for a store's certificate, so it needs --to.")
-    from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.graph.destination import destination, folder_of, format_for
-    from semcrawl.graph.export import export
+    from semcrawl.graph.export.destination import destination, folder_of, format_for
+    from semcrawl.graph.export.formats import export
+    from semcrawl.storage.folder import CrawlFolder
 
     folder = CrawlFolder(args.crawl)
     folder.require_crawl()
@@ -65,10 +65,10 @@ def execute(args: argparse.Namespace) -> int:
 def _load_into_store(args: argparse.Namespace) -> int:
     from rich.console import Console
 
-    from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.graph.store_address import StoreAddress
-    from semcrawl.graph.store_client import StoreClient
-    from semcrawl.graph.upload import upload
+    from semcrawl.graph.upload.store_address import StoreAddress
+    from semcrawl.graph.upload.store_client import StoreClient
+    from semcrawl.graph.upload.uploading import upload
+    from semcrawl.storage.folder import CrawlFolder
 
     if args.output or args.format or args.all:
         raise InputError("--to loads the whole graph, so it takes no --output, --format or --all.")
@@ -94,7 +94,7 @@ def _print_load(done: "Uploaded", url: str) -> None:
         print(f"Graphs of claims that are no longer in the crawl were removed: {done.removed:,}.")
     left_out = [(graph, "The store has another graph of that name.") for graph in done.taken]
     left_out += done.refused.items()
-    for graph, why in left_out[:_MOST_LISTED]:
+    for graph, why in left_out[:_MAX_LISTED]:
         print(printable(f"Warning: The claims of {graph} were left out. {why}"), file=sys.stderr)
-    if len(left_out) > _MOST_LISTED:
-        print(f"Warning: So were those of {len(left_out) - _MOST_LISTED:,} more.", file=sys.stderr)
+    if len(left_out) > _MAX_LISTED:
+        print(f"Warning: So were those of {len(left_out) - _MAX_LISTED:,} more.", file=sys.stderr)

@@ -10,9 +10,9 @@ from semcrawl.errors import InputError
 from semcrawl.graph.safe_text import printable
 
 if TYPE_CHECKING:
-    from semcrawl.curate.outline import Outline
+    from semcrawl.curate.init.outline import Outline
 
-MOST_SHOWN = 20
+MAX_SHOWN = 20
 
 _FILE_NAME = re.compile(r".*(?:[/\\].*|\.(?:txt|md|csv|tsv|docx?|xlsx?|rtf|owl))", re.IGNORECASE)
 
@@ -49,8 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.curate.starter import file_name, outline_from_bookmarks, to_rdf_xml
-    from semcrawl.web.seeds import parse_seed
+    from semcrawl.curate.init.starter import file_name, outline_from_bookmarks, to_rdf_xml
+    from semcrawl.web.seeds.lists import parse_seed
 
     seeds = list(map(parse_seed, args.seeds))
     if bool(args.source) == bool(args.examples):
@@ -77,7 +77,7 @@ def _argument(path: str) -> str:
 
 
 def _read_source(source: str, depth: int | None) -> tuple["Outline", str]:
-    from semcrawl.curate.starter import outline_from_list, outline_from_wordnet
+    from semcrawl.curate.init.starter import outline_from_list, outline_from_wordnet
 
     path = Path(os.path.expanduser(source))
     if os.path.isfile(path):
@@ -118,7 +118,7 @@ def _print_tree(outline: "Outline") -> None:
         children.setdefault(entry.parents[0] if entry.parents else None, []).append(key)
     waiting = [(key, 1) for key in reversed(children.get(None, []))]
     shown = 0
-    while waiting and shown < MOST_SHOWN:
+    while waiting and shown < MAX_SHOWN:
         key, level = waiting.pop()
         print("  " * level + printable(" | ".join([outline[key].label, *outline[key].synonyms])))
         waiting += [(child, level + 1) for child in reversed(children.get(key, []))]

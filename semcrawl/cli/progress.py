@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from semcrawl.cli.summary import concept_list, totals, trouble_list
-from semcrawl.crawl.report import Status
+from semcrawl.crawl.status import Status
 from semcrawl.graph.safe_text import printable
 
 _SECONDS_BETWEEN_LINES = 5

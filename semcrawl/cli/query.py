@@ -41,10 +41,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.graph.destination import destination, format_for
-    from semcrawl.graph.query import run_query
-    from semcrawl.graph.saved import listing
+    from semcrawl.graph.export.destination import destination, format_for
+    from semcrawl.graph.query.running import run_query
+    from semcrawl.graph.query.saved import listing
+    from semcrawl.storage.folder import CrawlFolder
 
     if args.query is None:
         print(f"Saved queries:\n{listing()}\n")

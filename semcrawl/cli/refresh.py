@@ -12,9 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_status
-    from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.crawl.report import Stop
     from semcrawl.crawl.session import open_session
+    from semcrawl.crawl.status import Stop
+    from semcrawl.storage.folder import CrawlFolder
 
     folder = CrawlFolder(args.crawl)
     folder.require_crawl()

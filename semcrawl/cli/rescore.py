@@ -13,8 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.cli.summary import print_rescored
-    from semcrawl.crawl.folder import CrawlFolder
     from semcrawl.crawl.session import open_session
+    from semcrawl.storage.folder import CrawlFolder
 
     folder = CrawlFolder(args.crawl)
     folder.require_crawl()

@@ -29,9 +29,9 @@ def execute(args: argparse.Namespace) -> int:
     _spare_the_processor()
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_summary
-    from semcrawl.crawl.folder import CrawlFolder
     from semcrawl.crawl.session import open_session
-    from semcrawl.web.seeds import read_seed_file
+    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.web.seeds.lists import read_seed_file
 
     given = given_settings(args)
     for file in args.seed_files:

@@ -8,7 +8,7 @@ from semcrawl.errors import InputError
 from semcrawl.graph.safe_text import printable
 
 if TYPE_CHECKING:
-    from semcrawl.curate.search import Results
+    from semcrawl.search.searching import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.curate.search import search
+    from semcrawl.search.searching import search
+    from semcrawl.storage.folder import CrawlFolder
 
     if args.limit < 1:
         raise InputError(f"--limit must be 1 or more, not {args.limit}.")

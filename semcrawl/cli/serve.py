@@ -28,8 +28,8 @@ def execute(args: argparse.Namespace) -> int:
     import time
     import webbrowser
 
-    from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.curate.search_index import prepare_index
+    from semcrawl.search.index import prepare_index
+    from semcrawl.storage.folder import CrawlFolder
     from semcrawl.ui.server import serving
 
     timeout = parse_duration(args.timeout)

@@ -36,7 +36,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _examples(path: str) -> "Progress | None":
-    from semcrawl.crawl.folder import CrawlFolder
+    from semcrawl.storage.folder import CrawlFolder
 
     folder = CrawlFolder(path)
     if not folder.require_crawl().examples:

@@ -10,7 +10,7 @@ from semcrawl.cli.flags import add_crawl_flag
 from semcrawl.errors import InputError
 
 if TYPE_CHECKING:
-    from semcrawl.curate.suggestions import Suggestions
+    from semcrawl.curate.suggest.suggestions import Suggestions
 
 _DEFAULT_OUTPUT = "suggestions.owl"
 _RELATIONS = {"subclass": "subclass of", "individual": "individual of", "synonym": "synonym of"}
@@ -26,10 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.crawl.folder import CrawlFolder
-    from semcrawl.curate.proposal import write_proposal
-    from semcrawl.curate.suggestions import suggest
-    from semcrawl.graph.destination import destination, folder_of
+    from semcrawl.curate.suggest.proposal import write_proposal
+    from semcrawl.curate.suggest.suggestions import suggest
+    from semcrawl.graph.export.destination import destination, folder_of
+    from semcrawl.storage.folder import CrawlFolder
 
     folder = CrawlFolder(args.crawl)
     folder.require_crawl()
@@ -58,8 +58,8 @@ def _print_json(found: "Suggestions") -> None:
 
 
 def _print_summary(found: "Suggestions") -> None:
+    from semcrawl.graph.query.table import format_table
     from semcrawl.graph.safe_text import printable
-    from semcrawl.graph.table import format_table
 
     rows = [
         [f"{item.score:.2f}", item.text, f"{_RELATIONS[item.kind]} {item.concept_label}"]

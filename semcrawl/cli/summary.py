@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from semcrawl.crawl.report import Status, Stop
+from semcrawl.crawl.status import Status, Stop
 from semcrawl.graph.safe_text import printable
 from semcrawl.records import Reason
 from semcrawl.settings import DEFAULT_FOLDER, Settings

@@ -7,10 +7,10 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from semcrawl.crawl.analysts import Analysts
-from semcrawl.crawl.pool import AnalysisPool, Result
 from semcrawl.records import Page, Response
-from semcrawl.topic.cache import CompiledTopic
+from semcrawl.topic.compile.cache import CompiledTopic
+from semcrawl.workers.interface import Analysts
+from semcrawl.workers.pool import AnalysisPool, Result
 
 
 class SharedAnalyses:

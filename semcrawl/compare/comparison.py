@@ -11,7 +11,7 @@ from semcrawl.compare.recording import Recording
 from semcrawl.compare.results import ResultsFolder
 from semcrawl.compare.trials import Trial, run_trial
 from semcrawl.crawl.inputs import make_transport, merge_settings
-from semcrawl.crawl.report import Status
+from semcrawl.crawl.status import Status
 from semcrawl.errors import InputError
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.web.transport import Transport

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semcrawl.errors import InputError
 from semcrawl.web.list_files import read_list_text
-from semcrawl.web.seeds import HTML_START, parse_seed, read_seed_file, split_rows, url_column
+from semcrawl.web.seeds.lists import HTML_START, parse_seed, read_seed_file, split_rows, url_column
 
 _VERDICTS = {
     **dict.fromkeys(("yes", "y", "1", "1.0", "true", "x", "relevant", "+"), True),

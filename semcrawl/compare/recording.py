@@ -7,15 +7,15 @@ import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from semcrawl.crawl.fetcher import asked_rest
-from semcrawl.crawl.politeness import Politeness
+from semcrawl.crawl.fetch.fetcher import asked_rest
+from semcrawl.crawl.fetch.politeness import Politeness
 from semcrawl.errors import CrawlError
 from semcrawl.records import Reason, Request, Response
 from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
 from semcrawl.web.transport import FetchError, Transport, redirect_target
 from semcrawl.web.urls import host_of, normalize_url, origin_of
 
-_LONGEST_WAIT = 60
+_MAX_WAIT = 60
 _SCHEMA = """CREATE TABLE IF NOT EXISTS answer (
     url TEXT PRIMARY KEY, status INTEGER, headers TEXT, body BLOB, fetched_at REAL)"""
 
@@ -79,7 +79,7 @@ class Recording:
         origin, politeness = origin_of(request.url), self._politeness
         while not politeness.claim(origin):
             wait = politeness.wait_for(origin)
-            if wait > max(_LONGEST_WAIT, politeness.delay) or self._ended.wait(wait):
+            if wait > max(_MAX_WAIT, politeness.delay) or self._ended.wait(wait):
                 raise FetchError(Reason.RATE_LIMITED, f"{host_of(origin)} is resting", True)
         try:
             response = self._transport.get(request)

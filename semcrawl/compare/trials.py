@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from semcrawl.compare.analyses import SharedAnalyses
 from semcrawl.compare.recording import Recording
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.report import Status, Stop
-from semcrawl.crawl.schema import State
 from semcrawl.crawl.session import open_session
+from semcrawl.crawl.status import Status, Stop
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.schema import State
 
 
 class Fetched(NamedTuple):

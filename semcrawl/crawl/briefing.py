@@ -5,15 +5,15 @@ import sqlite3
 from functools import cache
 
 from semcrawl.crawl.examples import Examples
-from semcrawl.crawl.frontier import Frontier
-from semcrawl.crawl.store import read_meta
+from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.view import CrawlView
 from semcrawl.settings import Settings
+from semcrawl.storage.store import read_meta
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.catalogue import make_strategy
-from semcrawl.strategies.semantic import SemanticScorer
+from semcrawl.strategies.semantic.scorer import SemanticScorer
 from semcrawl.strategies.view import Branch, Briefing
-from semcrawl.topic.cache import CompiledTopic, missing_parts
+from semcrawl.topic.compile.cache import CompiledTopic, missing_parts
 from semcrawl.topic.parts import Part
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 def choose_strategy(settings: Settings, without: frozenset[Part]) -> Strategy:
     strategy = make_strategy(settings.strategy, settings.classifier)
     if type(strategy.scorer) is SemanticScorer and (settings.examples or settings.query):
-        from semcrawl.strategies.by_example import by_example
+        from semcrawl.strategies.examples.scorer import by_example
 
         strategy = by_example(Part.EMBEDDINGS not in without | missing_parts())
     strategy.scorer.learns &= Part.LEARNING not in without

@@ -13,31 +13,38 @@ from urllib.parse import unquote
 
 from pyoxigraph import RdfFormat, parse
 
-from semcrawl.crawl.fetcher import Fetcher
+from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.errors import InputError
 from semcrawl.ontology.statements import Statements
 from semcrawl.ontology.terms import split_iri
 from semcrawl.records import Request, Response
 from semcrawl.settings import Settings
-from semcrawl.strategies.evidence import Evidence, Lead
-from semcrawl.topic.cache import CompiledTopic
+from semcrawl.storage.lead import Lead, LinkEvidence
+from semcrawl.topic.compile.cache import CompiledTopic
 from semcrawl.topic.lexicon import Case, Method, Term
-from semcrawl.topic.relevance import importance
+from semcrawl.topic.scoring.relevance import importance
 from semcrawl.topic.topic import Topic
 from semcrawl.vocabulary import OWL
-from semcrawl.web.search import MediaWiki, SearchError, Searxng, article_url, plain_query, wikipedia
+from semcrawl.web.seeds.search import (
+    MediaWiki,
+    SearchError,
+    Searxng,
+    article_url,
+    plain_query,
+    wikipedia,
+)
 from semcrawl.web.traps import skip_reason
 from semcrawl.web.urls import host_of, normalize_url, origin_of
 
-MOST_LINKS = 20
+MAX_LINKS = 20
 # To do without Wikipedia's search. A few stray links in a large ontology tell little of it.
 ENOUGH_LINKS = 10
 ENOUGH_LINKED = 0.05  # as a share of the concepts
-MOST_QUERIES = 5
+MAX_QUERIES = 5
 RESULTS_PER_QUERY = 4
 RESULTS_OF_A_SOLE_QUERY = 10
 
-_MOST_COMPARED = 2000
+_MAX_COMPARED = 2000
 # Properties are known by their local names, which covers FOAF, schema.org and home-made ones.
 _NAMES_A_PAGE = re.compile(r".*(url|page|website|link|isPrimaryTopicOf|subjectOf)", re.IGNORECASE)
 _MAY_NAME_A_PAGE = re.compile(
@@ -75,7 +82,7 @@ class SeedPlan(NamedTuple):
 def discover_seeds(settings: Settings, compiled: CompiledTopic, fetcher: Fetcher) -> list[str]:
     def is_wanted(url: str) -> bool:
         """The user didn't choose these seeds, so the filters hold as for any link."""
-        return not fetcher.scope.refusal(Lead(0, url, 0, 0, 0, 0, 0, False, Evidence(), b""))
+        return not fetcher.scope.refusal(Lead(0, url, 0, 0, 0, 0, 0, False, LinkEvidence(), b""))
 
     if not settings.ontology:
         return _seeds_for_query(settings, fetcher, is_wanted)
@@ -130,15 +137,15 @@ def plan_seeds(
     }
     reader = _LinkReader(compiled, topic)
     links = {n: list(filter(is_wanted, reader.pages(topic.nodes[n].iri))) for n in worth}
-    linked = islice(_spread(topic, {n: worth[n] for n in worth if links[n]}), 5 * MOST_LINKS)
+    linked = islice(_spread(topic, {n: worth[n] for n in worth if links[n]}), 5 * MAX_LINKS)
     in_turns = chain.from_iterable(zip_longest(*(links[node] for node in linked)))
     own = [] if compiled.roots else filter(is_wanted, reader.pages(compiled.iri, is_header=True))
-    telling = islice(_spread(topic, {n: worth[n] for n in worth if n in names}), 3 * MOST_QUERIES)
-    urls = list(dict.fromkeys(filter(None, chain(in_turns, own))))[:MOST_LINKS]
+    telling = islice(_spread(topic, {n: worth[n] for n in worth if n in names}), 3 * MAX_QUERIES)
+    urls = list(dict.fromkeys(filter(None, chain(in_turns, own))))[:MAX_LINKS]
     linked_share = sum(map(bool, links.values())) / len(links)
     return SeedPlan(
         urls,
-        list(dict.fromkeys(_query(topic, node, names) for node in telling))[:MOST_QUERIES],
+        list(dict.fromkeys(_query(topic, node, names) for node in telling))[:MAX_QUERIES],
         language,
         len(urls) >= ENOUGH_LINKS and linked_share >= ENOUGH_LINKED,
     )
@@ -178,7 +185,7 @@ def _worth(topic: Topic, node: int, branch_size: int, name: Term | None) -> floa
 
 def _spread(topic: Topic, worth: dict[int, float]) -> Iterator[int]:
     """The worthiest first, except that each one chosen holds back its relatives."""
-    left = sorted(worth, key=lambda node: -worth[node])[:_MOST_COMPARED]
+    left = sorted(worth, key=lambda node: -worth[node])[:_MAX_COMPARED]
     crowding: dict[int, float] = defaultdict(float)
     while left:
         best = max(

@@ -7,26 +7,26 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from semcrawl.crawl.leads import Known, LeadTable
-from semcrawl.crawl.queues import FIRST
-from semcrawl.crawl.schema import State
-from semcrawl.crawl.store import Store, read_meta
+from semcrawl.crawl.frontier.queues import FIRST
 from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
-from semcrawl.topic.cache import CompiledTopic
-from semcrawl.topic.example_tree import ExampleTree, Sample, name_of_file
+from semcrawl.storage.schema import State
+from semcrawl.storage.store import Store, read_meta
+from semcrawl.storage.url_table import Known, LeadTable
+from semcrawl.topic.compile.cache import CompiledTopic
+from semcrawl.topic.compile.example_tree import ExampleTree, Sample, name_of_file
+from semcrawl.topic.compile.training import prepare_example_topic
 from semcrawl.topic.parts import Part
-from semcrawl.topic.teaching import prepare_example_topic
-from semcrawl.web.bookmarks import Bookmark
-from semcrawl.web.seeds import read_url_file
+from semcrawl.web.seeds.bookmarks import Bookmark
+from semcrawl.web.seeds.lists import read_url_file
 from semcrawl.web.urls import origin_of
 
 if TYPE_CHECKING:
-    from semcrawl.crawl.frontier import Frontier
+    from semcrawl.crawl.frontier.frontier import Frontier
 
 _READABLE = (None, Reason.DUPLICATE, Reason.OTHER_LANGUAGE)
-_MOST_LISTED = 5
+_MAX_LISTED = 5
 _WAITING = "not fetched yet"
 
 log = logging.getLogger(__name__)
@@ -38,9 +38,9 @@ class Progress:
     unread: dict[str, str]  # each URL, with the reason
 
     def lines(self) -> list[str]:
-        total, more = self.read + len(self.unread), len(self.unread) - _MOST_LISTED
+        total, more = self.read + len(self.unread), len(self.unread) - _MAX_LISTED
         lines = [f"Examples read: {self.read:,} of {total:,}."]
-        lines += [f"  {url}: {why}" for url, why in islice(self.unread.items(), _MOST_LISTED)]
+        lines += [f"  {url}: {why}" for url, why in islice(self.unread.items(), _MAX_LISTED)]
         return lines + [f"  and {more:,} more, which `semcrawl status --json` lists"] * (more > 0)
 
     def report(self, settings: Settings, spent: int, *, is_news: bool) -> None:

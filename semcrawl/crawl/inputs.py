@@ -9,15 +9,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from semcrawl.crawl.courier import Courier
-from semcrawl.crawl.fetcher import Fetcher
-from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.crawl.fetch.fetcher import Fetcher
+from semcrawl.crawl.fetch.process import Courier
 from semcrawl.errors import InputError
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.settings import Settings
-from semcrawl.topic.cache import CompiledTopic, prepare_topic
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
 from semcrawl.topic.parts import Part
-from semcrawl.web.seeds import parse_seed
+from semcrawl.web.seeds.lists import parse_seed
 from semcrawl.web.transport import Transport
 
 log = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ def make_transport(settings: Settings, *, has_cluster: bool = False) -> Transpor
                 "%s is cut short or damaged; the records before that are used.", settings.replay
             )
         return archive
-    from semcrawl.web.http import HttpTransport
+    from semcrawl.web.http.client import HttpTransport
 
     ca_bundle = Path(settings.ca_bundle) if settings.ca_bundle else None
     make = partial(

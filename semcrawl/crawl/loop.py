@@ -7,29 +7,29 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from semcrawl.crawl.analysts import Analysts
-from semcrawl.crawl.commits import Committer
-from semcrawl.crawl.errands import Errands
-from semcrawl.crawl.fetcher import Headers, RobotsFile
-from semcrawl.crawl.flight import Flight
+from semcrawl.crawl.events import Errands
+from semcrawl.crawl.fetch.concurrency import Flight
+from semcrawl.crawl.fetch.fetcher import Headers, RobotsFile
+from semcrawl.crawl.frontier.queues import REVISIT
 from semcrawl.crawl.outcomes import Outcomes, Visit
-from semcrawl.crawl.packing import Packer
-from semcrawl.crawl.pool import Result
-from semcrawl.crawl.queues import REVISIT
-from semcrawl.crawl.report import Stop
-from semcrawl.crawl.store import read_meta, read_response
+from semcrawl.crawl.status import Stop
 from semcrawl.errors import SemcrawlError
 from semcrawl.records import Page, Reason, Response
 from semcrawl.settings import Settings
+from semcrawl.storage.commits import Committer
+from semcrawl.storage.compression import Packer
+from semcrawl.storage.store import read_meta, read_response
 from semcrawl.web.robots import RobotsRules
 from semcrawl.web.transport import FetchError
+from semcrawl.workers.interface import Analysts
+from semcrawl.workers.pool import Result
 
 if TYPE_CHECKING:
-    from semcrawl.web.render import Renderer
+    from semcrawl.web.browser.render import Renderer
 
 _REPORT_EVERY = 0.5  # seconds
 _SAVE_MODEL_EVERY = 10
-_LONGEST_NAP = 0.1
+_MAX_NAP = 0.1
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # links are short-lived tuples, in no cycles
 _GRACE = 0.7  # for pages in flight, once the crawl is to stop
 
@@ -77,7 +77,7 @@ class Crawler:
                     report()
             give_up = time.monotonic() + _GRACE
             while self.queues.taken and time.monotonic() < give_up:
-                self._handle_events(_LONGEST_NAP)
+                self._handle_events(_MAX_NAP)
             self._commit(with_model=True)
             return stop
         finally:
@@ -107,17 +107,17 @@ class Crawler:
         """Returns how long there will be nothing more to start, unless something happens."""
         began = time.monotonic()
         while (room := self._room()) > 0:
-            if time.monotonic() - began > _LONGEST_NAP:
+            if time.monotonic() - began > _MAX_NAP:
                 return 0
             chosen = self.frontier.next_lead(self._least_priority, room)
             if chosen is None:
-                return min(_LONGEST_NAP, self.queues.next_waking())
+                return min(_MAX_NAP, self.queues.next_waking())
             lead, is_refresh = chosen[0], chosen[1] >= REVISIT
             is_held = is_refresh and self.store.text(lead.id) is not None
             self._start(
                 Visit(lead, is_refresh, read_response(self.store.db, lead.id) if is_held else None)
             )
-        return _LONGEST_NAP
+        return _MAX_NAP
 
     def _room(self) -> int:
         spent, taken = self.outcomes.spent, self.queues.taken
@@ -213,7 +213,7 @@ class Crawler:
     def _handle_events(self, nap: float) -> None:
         """All that are at hand, so that the next choices know the most and share their costs."""
         with self.frontier.gathering():
-            self._errands.handle(nap, _LONGEST_NAP)
+            self._errands.handle(nap, _MAX_NAP)
         if self._fault:
             self._commit(with_model=True)
             raise self._fault

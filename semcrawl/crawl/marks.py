@@ -8,17 +8,17 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from semcrawl.crawl.folder import CrawlFolder, replacing
-from semcrawl.crawl.schema import State
-from semcrawl.crawl.store import Store, read_meta
 from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
+from semcrawl.storage.folder import CrawlFolder, replacing
+from semcrawl.storage.schema import State
+from semcrawl.storage.store import Store, read_meta
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-    from semcrawl.crawl.frontier import Frontier
-    from semcrawl.strategies.evidence import Lead
+    from semcrawl.crawl.frontier.frontier import Frontier
+    from semcrawl.storage.lead import Lead
 
 _FILE = "marks.json"
 _UNKNOWN_SCORE = 0.3  # of a parent that was never judged, such as a sitemap
@@ -100,7 +100,7 @@ def _reweigh_links(frontier: "Frontier", pages: Iterable[int], marks: Mapping[st
 
 def _reweighed(db: sqlite3.Connection, lead: "Lead", marks: Mapping[str, bool]) -> "Lead":
     """Summed anew from all the parents, so that marks can come and go in any order."""
-    from semcrawl.crawl.frontier import onward_distance
+    from semcrawl.crawl.frontier.frontier import onward_distance
 
     scores, distances = [], []
     for url, score, relevant, distance in db.execute(

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from semcrawl.crawl.fetcher import MOST_REDIRECTS, Fetcher, asked_rest
-from semcrawl.crawl.frontier import Frontier, onward_distance
-from semcrawl.crawl.health import HostHealth
-from semcrawl.crawl.queues import FIRST, REVISIT
-from semcrawl.crawl.schema import State
-from semcrawl.crawl.store import Store
+from semcrawl.crawl.fetch.fetcher import MAX_REDIRECTS, Fetcher, asked_rest
+from semcrawl.crawl.fetch.health import HostHealth
+from semcrawl.crawl.frontier.frontier import Frontier, onward_distance
+from semcrawl.crawl.frontier.queues import FIRST, REVISIT
 from semcrawl.crawl.view import CrawlView
 from semcrawl.records import Anchor, Page, Reason, Response
-from semcrawl.strategies.evidence import Lead, Parent
+from semcrawl.storage.lead import Lead, Parent
+from semcrawl.storage.schema import State
+from semcrawl.storage.store import Store
 from semcrawl.web.transport import FetchError, redirect_target
 from semcrawl.web.urls import host_of, normalize_url, origin_of
 
-MOST_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 
 _UNJUDGED_SCORE = 0.3  # as a parent: a sitemap, or a page that is empty without JavaScript
 _NEVER_SENT = (Reason.PRIVATE_ADDRESS, Reason.NOT_ARCHIVED)
@@ -180,8 +180,8 @@ class Outcomes:
     def _redirect(self, visit: Visit, response: Response, target: str | None, written: str) -> None:
         if target is None:
             self.failed(visit, Reason.BAD_REDIRECT, f"to {written[:200]}", response)
-        elif visit.lead.hops >= MOST_REDIRECTS:
-            self.failed(visit, Reason.REDIRECT_LOOP, f"over {MOST_REDIRECTS} redirects", response)
+        elif visit.lead.hops >= MAX_REDIRECTS:
+            self.failed(visit, Reason.REDIRECT_LOOP, f"over {MAX_REDIRECTS} redirects", response)
         elif target == visit.lead.url:  # to set a cookie
             self.frontier.retry(visit.lead, hops=1)
         else:
@@ -220,7 +220,7 @@ class Outcomes:
     def _try_again(
         self, visit: Visit, reason: Reason, detail: str, response: Response | None = None
     ) -> None:
-        if visit.lead.attempts + 1 < MOST_ATTEMPTS:
+        if visit.lead.attempts + 1 < MAX_ATTEMPTS:
             self.frontier.retry(visit.lead, attempts=1)
         else:
             self.failed(visit, reason, detail, response)

@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from semcrawl.crawl.analysts import Analysts
-from semcrawl.crawl.frontier import Frontier
+from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.outcomes import Outcomes
-from semcrawl.crawl.pool import Result
-from semcrawl.crawl.schema import State
-from semcrawl.crawl.store import Store, read_response
 from semcrawl.errors import SemcrawlError
 from semcrawl.records import Document, Page, Reason
+from semcrawl.storage.schema import State
+from semcrawl.storage.store import Store, read_response
+from semcrawl.workers.interface import Analysts
+from semcrawl.workers.pool import Result
 
 _UNREACHED = 1000
 

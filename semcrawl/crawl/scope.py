@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from semcrawl.errors import InputError
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
-from semcrawl.strategies.evidence import Lead
-from semcrawl.web.seeds import parse_seed
+from semcrawl.storage.lead import Lead
+from semcrawl.web.seeds.lists import parse_seed
 from semcrawl.web.traps import skip_reason
 from semcrawl.web.urls import host_of
 

@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from semcrawl.crawl import adoption
-from semcrawl.crawl.analysts import AnalystsMaker, cluster_analysts
+from semcrawl.crawl import ontology_change as adoption
 from semcrawl.crawl.briefing import choose_strategy, make_briefing, recall
 from semcrawl.crawl.examples import load_examples
-from semcrawl.crawl.fetcher import Fetcher
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.frontier import Frontier
-from semcrawl.crawl.health import HostHealth
+from semcrawl.crawl.fetch.fetcher import Fetcher
+from semcrawl.crawl.fetch.health import HostHealth
+from semcrawl.crawl.fetch.politeness import Politeness
+from semcrawl.crawl.frontier.frontier import Frontier
+from semcrawl.crawl.frontier.queues import FIRST, REVISIT, HostQueues
 from semcrawl.crawl.inputs import (
     compile_settings_topic,
     is_unstarted,
@@ -27,10 +27,9 @@ from semcrawl.crawl.inputs import (
 from semcrawl.crawl.loop import Crawler
 from semcrawl.crawl.marks import learn_from_marks
 from semcrawl.crawl.outcomes import Outcomes
-from semcrawl.crawl.politeness import Politeness
-from semcrawl.crawl.pool import AnalysisPool, default_workers
-from semcrawl.crawl.queues import FIRST, REVISIT, HostQueues
-from semcrawl.crawl.report import (
+from semcrawl.crawl.rescoring import Rescored, rescore
+from semcrawl.crawl.scope import CHOSEN_REASONS, Scope
+from semcrawl.crawl.status import (
     Status,
     Stop,
     Tally,
@@ -39,19 +38,20 @@ from semcrawl.crawl.report import (
     read_status,
     why_no_page,
 )
-from semcrawl.crawl.rescoring import Rescored, rescore
-from semcrawl.crawl.schema import State
-from semcrawl.crawl.scope import CHOSEN_REASONS, Scope
-from semcrawl.crawl.signals import calling_on_stop
-from semcrawl.crawl.store import Store, read_meta
 from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
+from semcrawl.signals import calling_on_stop
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.schema import State
+from semcrawl.storage.store import Store, read_meta
 from semcrawl.topic.parts import Part
 from semcrawl.web.transport import Transport
+from semcrawl.workers.interface import AnalystsMaker, cluster_analysts
+from semcrawl.workers.pool import AnalysisPool, default_workers
 
 if TYPE_CHECKING:
-    from semcrawl.web.render import Renderer
+    from semcrawl.web.browser.render import Renderer
 
 log = logging.getLogger(__name__)
 
@@ -241,7 +241,7 @@ class Session:
     def _start_renderer(self, settings: Settings) -> "Renderer | None":
         if not settings.render:
             return None
-        from semcrawl.web.render import Renderer
+        from semcrawl.web.browser.render import Renderer
 
         browser = Path(settings.browser) if settings.browser else None
         return self._resources.enter_context(closing(Renderer(browser)))

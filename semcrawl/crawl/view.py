@@ -4,9 +4,9 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 
-from semcrawl.crawl.schema import State
-from semcrawl.crawl.store import read_response
 from semcrawl.records import Anchor, Response
+from semcrawl.storage.schema import State
+from semcrawl.storage.store import read_response
 from semcrawl.strategies.view import Outlink, SeenPage
 
 # Every URL that redirects to ?1, in any number of hops. UNION ends a circle.

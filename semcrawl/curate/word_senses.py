@@ -9,7 +9,7 @@ from semcrawl.ontology.model import Concept
 from semcrawl.topic.lexicon import Case, Method, Term
 from semcrawl.topic.topic import Topic
 
-_MOST_ADDED_WORDS = 6
+_MAX_ADDED_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def report_senses(
                         is_settled,
                         round(term.ambiguity.prior, 3) if term.ambiguity else 1.0,
                         _rival(term),
-                        tuple(added[:_MOST_ADDED_WORDS]),
+                        tuple(added[:_MAX_ADDED_WORDS]),
                         choices,
                     )
                 )

@@ -28,8 +28,8 @@ _LIST_LINES = re.compile(r"(?:\n[^\n]{1,80}(?<![.:?!])(?=\n|$)){1,20}")
 _TITLE_END = re.compile(r"\n|:| [(|–—-]")
 _HYPONYM = "wordnet-hyponym"
 _BY_DEFINITION, _BY_REFERENCE, _HEDGED, _WITHOUT_CUE = 0.95, 0.8, 0.8, 0.6
-_LONGEST_GAP = 5  # words in "spread *from person to person* by"
-_LONGEST_REFERENCE = 3  # sentences
+_MAX_GAP = 5  # words in "spread *from person to person* by"
+_MAX_REFERENCE_SENTENCES = 3  # sentences
 
 
 class _Side(NamedTuple):
@@ -137,7 +137,7 @@ class _Page:
 
     def referent(self, start: int, *, is_pronoun: bool) -> list[Mention]:
         """The subject of the sentences before this one, or else, but for "it", of the page."""
-        for _ in range(_LONGEST_REFERENCE):
+        for _ in range(_MAX_REFERENCE_SENTENCES):
             gap = self.text[max(0, start - 10) : start]
             if not gap.strip() or "\n" in gap[len(gap.rstrip()) :]:
                 return self.subject
@@ -212,7 +212,7 @@ class _Sentence:
             elif not between:
                 yield self._implied_owner(before), values
         verbs = [i for i, word in enumerate(before) if word.text in BE]
-        if has_owner and verbs and at - verbs[-1] <= _LONGEST_GAP + 1:  # "B is a symptom of A"
+        if has_owner and verbs and at - verbs[-1] <= _MAX_GAP + 1:  # "B is a symptom of A"
             owner = self._owner(after[1:3]) if self.page.is_reference(after[1:3]) else None
             yield owner or _Side(grammar.listed_after(after[1:])), self.subject(verbs[-1])
 
@@ -230,7 +230,7 @@ class _Sentence:
 
 def _agent(words: list[Word]) -> list[Word]:
     """What follows the "by" of a passive."""
-    for at, word in enumerate(words[: _LONGEST_GAP + 1]):
+    for at, word in enumerate(words[: _MAX_GAP + 1]):
         if word.text in _MEANS:
             return words[at + 1 :]
         is_detour = words[0].text in ("to", "from", "in", "and", "or") and word.text.isalpha()

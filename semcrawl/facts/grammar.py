@@ -38,7 +38,7 @@ _PRONOUNS = word_set("it they he she we you i there this")
 _SEPARATORS = word_set(", and or : ( ) — • like including especially called named") | {"\n"}
 _MEASURES = word_set("type types kind kinds form forms case cases sort sorts strain strains")
 _DETERMINERS = ARTICLES | word_set("this these some many most all certain several")
-_LONGEST_ITEM = 6  # words before its mention
+_MAX_ITEM_WORDS = 6  # words before its mention
 
 
 class Word(NamedTuple):
@@ -116,7 +116,7 @@ def _opens_a_clause(item: Sequence[Word]) -> bool:
 
 def _head(item: Sequence[Word]) -> list[Mention]:
     """The mention that a phrase is about: "the bite of a mosquito", but not "mosquito nets"."""
-    for at, word in enumerate(item[: _LONGEST_ITEM + 1]):
+    for at, word in enumerate(item[: _MAX_ITEM_WORDS + 1]):
         following = item[at + 1] if at + 1 < len(item) else Word(".")
         if word.mention and not following.mention and _ends_a_phrase(following):
             return [word.mention]

@@ -9,9 +9,9 @@ from typing import ClassVar, TypeVar
 
 from filelock import FileLock
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.store import read_meta
 from semcrawl.errors import CrawlError
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.store import read_meta
 from semcrawl.version import VERSION
 
 T = TypeVar("T")

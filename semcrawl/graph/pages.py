@@ -4,10 +4,10 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import CrawlError
 from semcrawl.graph.iris import entity_iri
 from semcrawl.records import Mention
+from semcrawl.storage.folder import CrawlFolder
 
 _ENTITY_METHOD = "entity"
 _MENTION = ", ".join(Mention._fields)

@@ -6,8 +6,8 @@ from contextlib import closing
 
 from pyoxigraph import NamedNode
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.store import read_meta
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.store import read_meta
 from semcrawl.vocabulary import PREFIXES
 
 _COMMON = {"dc": "http://purl.org/dc/elements/1.1/", "foaf": "http://xmlns.com/foaf/0.1/"}

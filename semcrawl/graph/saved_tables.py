@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.facts.relations import read_relations
-from semcrawl.graph.changes import is_in_crawls_terms
 from semcrawl.graph.facts import StoredFacts
 from semcrawl.graph.follower import Follower
+from semcrawl.graph.index.changes import is_in_crawls_terms
+from semcrawl.graph.index.loading import WORTH_A_NOTICE, read_ontology
 from semcrawl.graph.iris import entity_iri, short_hash
-from semcrawl.graph.loading import WORTH_A_NOTICE, read_ontology
 from semcrawl.graph.pages import leading_to, page_behind, read_annotations, result_id
+from semcrawl.storage.folder import CrawlFolder
 
 PAGE_SHIFT = 24  # a sentence's id, shifted right by this, is its page's
 

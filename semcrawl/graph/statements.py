@@ -15,12 +15,12 @@ from types import SimpleNamespace
 
 from pyoxigraph import RdfFormat, parse
 
-from semcrawl.crawl.store import read_meta
 from semcrawl.facts.model import Relation
 from semcrawl.graph.facts import StoredFacts
 from semcrawl.graph.iris import crawl_iri, entity_iri, fact_iri, page_iri, short_hash
 from semcrawl.graph.pages import other_urls, page_behind, read_annotations
 from semcrawl.records import EntityKind
+from semcrawl.storage.store import read_meta
 from semcrawl.vocabulary import (
     CONFIDENCE,
     EVIDENCE,

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-LONGEST_SENTENCE = 600
+MAX_SENTENCE_LENGTH = 600
 
 _BOUNDARY = re.compile(r"""\n\s*|(?<=[.!?])["'”’)\]]*\s+(?=["'“‘(]?[^\W_a-z])|(?<=[。！？])""")
 _ABBREVIATION = re.compile(
@@ -43,9 +43,9 @@ class Sentences:
         """The sentence that holds a span; of an endless one, the stretch near the span."""
         first = self._starts[bisect_right(self._starts, start) - 1]
         last = self._starts[bisect_right(self._starts, end - 1)]
-        if last - first > LONGEST_SENTENCE:
-            first = max(first, start - LONGEST_SENTENCE // 2)
-            last = min(last, end + LONGEST_SENTENCE // 2)
+        if last - first > MAX_SENTENCE_LENGTH:
+            first = max(first, start - MAX_SENTENCE_LENGTH // 2)
+            last = min(last, end + MAX_SENTENCE_LENGTH // 2)
         return first, first + len(self.text[first:last].rstrip())
 
     def is_negated(self, start: int, end: int) -> bool:

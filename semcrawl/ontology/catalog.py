@@ -5,8 +5,8 @@ from pathlib import Path
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
+from semcrawl.ontology.formats.xml_text import make_plain
 from semcrawl.ontology.source import decode, read_bytes
-from semcrawl.ontology.xml_text import make_plain
 
 CATALOG_NAME = "catalog-v001.xml"
 _BASE = "{http://www.w3.org/XML/1998/namespace}base"

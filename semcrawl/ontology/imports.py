@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode
 from semcrawl.bundled import bundled_folder
 from semcrawl.errors import OntologyError, SemcrawlError
 from semcrawl.ontology.catalog import CATALOG_NAME, Catalog, is_file, local_path
-from semcrawl.ontology.document import Document, read_document
+from semcrawl.ontology.formats.document import Document, read_document
 from semcrawl.ontology.source import decode, printable, read_bytes
 from semcrawl.ontology.terms import DEFAULT_BASE, split_iri
 from semcrawl.vocabulary import OWL, VOCABULARY

@@ -10,7 +10,7 @@ from semcrawl.errors import OntologyError
 from semcrawl.ontology.model import Concept, NameKind
 from semcrawl.vocabulary import OBO, PREFIXES
 
-_MOST_LISTED = 10
+_MAX_LISTED = 10
 
 
 def find_concept(concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str) -> str:
@@ -48,8 +48,8 @@ def _only(found: list[Concept], text: str) -> str:
     first = found[0]
     if all(other.iri in first.equivalents for other in found[1:]):
         return first.iri
-    listed = "".join(f"\n  {each.iri} ({each.label})" for each in found[:_MOST_LISTED])
-    more = f"\n  and {len(found) - _MOST_LISTED} more" if found[_MOST_LISTED:] else ""
+    listed = "".join(f"\n  {each.iri} ({each.label})" for each in found[:_MAX_LISTED])
+    more = f"\n  and {len(found) - _MAX_LISTED} more" if found[_MAX_LISTED:] else ""
     raise OntologyError(f'"{text}" names {len(found)} concepts. Give the IRI of one:{listed}{more}')
 
 

@@ -11,7 +11,7 @@ from semcrawl.ontology.source import Source
 from semcrawl.ontology.steering import STEERING
 from semcrawl.ontology.terms import TYPE, split_iri
 
-_MOST_WARNINGS = 10
+_MAX_WARNINGS = 10
 # Names so particular that one in another namespace was surely meant to be ours.
 _DISTINCTIVE = (vocabulary.SEED_URL, vocabulary.WORDNET_SENSE, vocabulary.CONTEXT_ONLY)
 
@@ -21,7 +21,7 @@ def warn_of_misspelt_terms(source: Source, triples: list[Triple]) -> None:
     used = {triple.object if triple.predicate == is_a else triple.predicate for triple in triples}
     iris = sorted(term.value for term in used if isinstance(term, NamedNode))
     mistakes = [(iri, meant) for iri in iris if (meant := _meant(iri))]
-    for iri, meant in mistakes[:_MOST_WARNINGS]:
+    for iri, meant in mistakes[:_MAX_WARNINGS]:
         found = re.search(rf"[:#/]{re.escape(split_iri(iri)[1])}\b", source.text)
         source.warn(
             source.line_at(found.start()) if found else None,

@@ -3,9 +3,9 @@
 The names here are for packages that add a strategy: see docs/strategies.md.
 """
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.combination import LinkRanker, PageJudge, Tunnel, TunnelRule, combine
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.view import SeenPage
 
 __all__ = [

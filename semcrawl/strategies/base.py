@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from semcrawl.strategies.evidence import Lead
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.view import Briefing, SeenPage
 
 # The priority of a lead that is not to be fetched, unless another link to it changes that.

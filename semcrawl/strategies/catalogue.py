@@ -11,7 +11,7 @@ ENTRY_POINTS = "semcrawl.strategies"
 
 # A maker is the function of the strategy's name. Its docstring's first line describes it.
 _FAMILIES = {
-    "semantic": "semantic",
+    "semantic.scorer": "semantic",
     "published.baselines": "breadth-first depth-first best-first backlink pagerank fish shark "
     "infospiders",
     "published.classic": "chakrabarti accelerated",
@@ -54,7 +54,7 @@ def make_strategy(choice: str, classifier: str = "") -> Strategy:
     if not isinstance(strategy, Strategy):
         raise InputError(f'The package that adds "{choice}" gives no semcrawl Strategy for it.')
     if classifier:
-        from semcrawl.strategies.classifiers import make_classifier
+        from semcrawl.strategies.classifiers.catalogue import make_classifier
 
         make_classifier(classifier)
     return strategy

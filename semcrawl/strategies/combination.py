@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import NEVER, LinkScorer, Strategy
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.memory import Memory
 from semcrawl.strategies.view import Briefing, SeenPage
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from semcrawl.strategies.classifiers import Classifier, make_classifier
+from semcrawl.strategies.classifiers.catalogue import Classifier, make_classifier
 from semcrawl.strategies.combination import PageJudge
 from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.terms import Bag, dot
 from semcrawl.strategies.view import SeenPage
 
 _FEWEST_OF_A_CLASS = 3
-_MOST_OF_A_CLASS = 100
+_MAX_OF_A_CLASS = 100
 
 
 class CosineJudge(PageJudge):
@@ -45,7 +45,7 @@ class ClassifierJudge(PageJudge):
         return self.classifier.probabilities([self.features(page)])[0]
 
     def training_pages(self) -> tuple[Sequence[SeenPage], Sequence[SeenPage]]:
-        return self.memory.positives[:_MOST_OF_A_CLASS], self.memory.negatives[:_MOST_OF_A_CLASS]
+        return self.memory.positives[:_MAX_OF_A_CLASS], self.memory.negatives[:_MAX_OF_A_CLASS]
 
     def features(self, page: SeenPage) -> Bag:
         if page.id not in self._features:

@@ -12,7 +12,7 @@ Bag = Counter[str]
 Vector = Mapping[str, float]
 
 _WORD = re.compile(r"[^\W\d_]{2,30}")
-_MOST_CHARACTERS = 20_000
+_MAX_CHARACTERS = 20_000
 
 
 @cache
@@ -27,7 +27,7 @@ def _stemmer() -> Callable[[str], str]:
 
 def terms(text: str) -> list[str]:
     """In order, stemmed, without stop words."""
-    return list(filter(None, map(_stemmer(), _WORD.findall(text[:_MOST_CHARACTERS].lower()))))
+    return list(filter(None, map(_stemmer(), _WORD.findall(text[:_MAX_CHARACTERS].lower()))))
 
 
 def bag(text: str) -> Bag:

@@ -8,18 +8,18 @@ from semcrawl.language.entities import recognize
 from semcrawl.language.sentences import Sentences, lead_start
 from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason, Response
 from semcrawl.topic.branches import Role
-from semcrawl.topic.entities import Named, identify
 from semcrawl.topic.lexicon import Lexicon, Method
-from semcrawl.topic.links import LinkReader
-from semcrawl.topic.mentions import MentionFinder, Reading
+from semcrawl.topic.linking.entities import Named, identify
+from semcrawl.topic.linking.mentions import MentionFinder, Reading
 from semcrawl.topic.parts import Part
-from semcrawl.topic.relevance import RELEVANT, Layout, Relevance, importance, judge
+from semcrawl.topic.scoring.links import LinkReader
+from semcrawl.topic.scoring.relevance import RELEVANT, Layout, Relevance, importance, judge
 from semcrawl.topic.topic import Topic
-from semcrawl.web.documents.claims import read_claims
 from semcrawl.web.documents.reading import read_document
+from semcrawl.web.documents.structured_data import read_claims
 
-MOST_CHARACTERS = 2_000_000  # that are matched and scored
-MOST_CHARACTERS_FOR_NER = 300_000
+MAX_CHARACTERS = 2_000_000  # that are matched and scored
+MAX_CHARACTERS_FOR_NER = 300_000
 
 _LEAD_PIECES = 48
 _HOPELESS = 0.03
@@ -44,7 +44,7 @@ class Analyser:
 
     def analyse(self, response: Response) -> Page:
         document = read_document(response)
-        text = f"{document.title}\n{document.text}"[:MOST_CHARACTERS]
+        text = f"{document.title}\n{document.text}"[:MAX_CHARACTERS]
         page = Page(response.url, replace(document, text="", anchors=()), text, document.flaw)
         lexicon = self.topic.lexicon(document.language)
         if document.flaw or document.is_listing or document.redirect or lexicon is None:
@@ -84,7 +84,7 @@ class Analyser:
         """spaCy is the slow step, so it reads only a page that is relevant without it."""
         finder = MentionFinder(text, lexicon, self.topic.nodes, self.topic.vectors)
         words = finder.tokens.texts
-        lead = len(text) - len(document.text[:MOST_CHARACTERS]) + lead_start(document.text)
+        lead = len(text) - len(document.text[:MAX_CHARACTERS]) + lead_start(document.text)
         layout = Layout(len(document.title), max(0, lead), len(words), len(set(words)))
         is_english = lexicon is self.topic.english
         readings = finder.readings()
@@ -96,7 +96,7 @@ class Analyser:
         wants_ner = always_ner or relevance.score >= RELEVANT
         if not (wants_ner and is_english) or Part.NER in self.topic.without:
             return Study(finder.sentences, readings, [], relevance)
-        spans = recognize(text[:MOST_CHARACTERS_FOR_NER])
+        spans = recognize(text[:MAX_CHARACTERS_FOR_NER])
         named = identify(text, spans, self.topic.countries)
         readings = self._with_countries(finder.readings(spans), named)
         if not resemblance:

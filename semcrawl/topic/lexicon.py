@@ -9,7 +9,7 @@ from semcrawl.language.embeddings import Vectors
 from semcrawl.language.words import ARTICLES, FUNCTION_WORDS, PUNCTUATION, fold, stem, tokenize
 
 LINKING_WORDS = ARTICLES | {"of", "in", "on", "to"}  # may come and go as word order changes
-LONGEST_VARIANT = 6
+MAX_VARIANT_LENGTH = 6
 _LOOSE = 0.7  # the weight below which a synonym is only related, and its variants too far off
 
 
@@ -106,7 +106,7 @@ class Lexicon:
                 self.phrases[key] = (*held, term)
         roots = [self.root(word) for word in words if word not in LINKING_WORDS]
         if (
-            2 <= len(roots) <= LONGEST_VARIANT
+            2 <= len(roots) <= MAX_VARIANT_LENGTH
             and term.is_listed
             and term.weight > _LOOSE
             and term.case is Case.ANY

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from semcrawl.language.embeddings import TextVectors, load_text_vectors
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Lexicon, Term
-from semcrawl.topic.likeness import Likeness
 from semcrawl.topic.parts import Part
+from semcrawl.topic.scoring.embedding_similarity import Likeness
 
 if TYPE_CHECKING:
-    from semcrawl.topic.resemblance import Resemblance
+    from semcrawl.topic.scoring.example_similarity import Resemblance
 
 
 @dataclass

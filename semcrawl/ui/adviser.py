@@ -5,11 +5,11 @@ import sqlite3
 import threading
 from typing import TYPE_CHECKING, NamedTuple
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import SemcrawlError
+from semcrawl.storage.folder import CrawlFolder
 
 if TYPE_CHECKING:
-    from semcrawl.curate.suggestions import Suggestion, Suggestions
+    from semcrawl.curate.suggest.suggestions import Suggestion, Suggestions
 
 _WORTH_WAITING = 0.5  # seconds
 
@@ -43,7 +43,7 @@ class Adviser:
 
     def _work(self, revision: int) -> None:
         try:
-            from semcrawl.curate.suggestions import suggest
+            from semcrawl.curate.suggest.suggestions import suggest
 
             found = suggest(self._folder)
         except Exception as error:  # else the page would wait for ever

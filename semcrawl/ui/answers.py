@@ -8,10 +8,10 @@ from flask import abort
 from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results, serialize
 
 from semcrawl.errors import QueryError
-from semcrawl.graph.query import QueryResult, run_sparql
-from semcrawl.graph.rdf_xml import write_rdf_xml, xml_text
-from semcrawl.graph.sparql import form_of
-from semcrawl.ui.context import MOST_QUERIES, served
+from semcrawl.graph.export.rdf_xml import write_rdf_xml, xml_text
+from semcrawl.graph.query.running import QueryResult, run_sparql
+from semcrawl.graph.query.sparql import form_of
+from semcrawl.ui.context import MAX_QUERIES, served
 
 _WAIT_FOR_A_SLOT = 5  # seconds
 
@@ -42,7 +42,7 @@ def gives_graph(text: str) -> bool:
 def answer(text: str, concept: str | None = None) -> QueryResult:
     crawl = served()
     if not crawl.query_slots.acquire(timeout=_WAIT_FOR_A_SLOT):
-        abort(503, f"{MOST_QUERIES} queries are running already. Try again when one has ended.")
+        abort(503, f"{MAX_QUERIES} queries are running already. Try again when one has ended.")
     began = time.monotonic()
     try:
         return run_sparql(crawl.folder, text, concept=concept, timeout=crawl.timeout)

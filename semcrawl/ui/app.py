@@ -11,11 +11,11 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.store import read_meta
 from semcrawl.errors import InputError, SemcrawlError
+from semcrawl.graph.query.saved import MAX_QUERY_BYTES
 from semcrawl.graph.safe_text import printable
-from semcrawl.graph.saved import MAX_QUERY_BYTES
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.store import read_meta
 from semcrawl.ui import (
     concepts,
     context,

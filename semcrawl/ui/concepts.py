@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, render_template, request
 
-from semcrawl.curate.search_index import describe_concept
-from semcrawl.curate.search_terms import branch
+from semcrawl.search.index import describe_concept
+from semcrawl.search.terms import branch
 from semcrawl.ui.context import Paging, coverage, database, served
 from semcrawl.ui.coverage import ROOT, Coverage
 from semcrawl.ui.page_lists import RESULTS, describe_pages

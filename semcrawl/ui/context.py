@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 
 from flask import Flask, current_app, g, request
 
-from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.adviser import Adviser
 from semcrawl.ui.coverage import Coverage, CoverageKeeper
 
-MOST_QUERIES = 4  # at once
+MAX_QUERIES = 4  # at once
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Paging(NamedTuple):
 
 
 def install(app: Flask, folder: CrawlFolder, timeout: float) -> None:
-    slots = threading.Semaphore(MOST_QUERIES)
+    slots = threading.Semaphore(MAX_QUERIES)
     app.extensions["semcrawl"] = Served(folder, timeout, CoverageKeeper(), Adviser(folder), slots)
     app.teardown_appcontext(_close_database)
 

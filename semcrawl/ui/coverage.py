@@ -6,7 +6,7 @@ import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from semcrawl.crawl.store import read_meta
+from semcrawl.storage.store import read_meta
 
 ROOT = ""  # the parent of the concepts that have no other
 

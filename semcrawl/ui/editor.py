@@ -14,8 +14,8 @@ from werkzeug.exceptions import ServiceUnavailable
 from semcrawl.bundled import bundled_folder
 from semcrawl.errors import InputError
 from semcrawl.graph.prefixes import prefixes_of, shortened
-from semcrawl.graph.query import QueryResult
-from semcrawl.graph.saved import query_text, saved_queries
+from semcrawl.graph.query.running import QueryResult
+from semcrawl.graph.query.saved import query_text, saved_queries
 from semcrawl.ui.answers import answer, gives_graph, solutions, written
 from semcrawl.ui.context import coverage, database, served
 from semcrawl.ui.page_lists import RESULTS
@@ -23,7 +23,7 @@ from semcrawl.vocabulary import XSD
 
 views = Blueprint("editor", __name__)
 
-MOST_ROWS = 500
+MAX_ROWS = 500
 
 _DOWNLOADS = {
     "csv": ("text/csv", "csv"),
@@ -91,7 +91,7 @@ def _table(result: QueryResult) -> dict[str, Any]:
         return {}
     prefixes, found = prefixes_of(served().folder), solutions(result)
     labels = coverage().tree.labels
-    rows = [[_cell(term, prefixes, labels) for term in row] for row in islice(found, MOST_ROWS)]
+    rows = [[_cell(term, prefixes, labels) for term in row] for row in islice(found, MAX_ROWS)]
     return {"rows": rows, "total": len(rows) + sum(1 for _ in found)}
 
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from flask import Blueprint, render_template
 
-from semcrawl.crawl.report import read_status
+from semcrawl.crawl.status import read_status
 from semcrawl.ui.context import database, served
 from semcrawl.ui.page_lists import RESULTS, list_pages
 
 views = Blueprint("overview", __name__)
 
-_MOST_POINTS = 300
+_MAX_POINTS = 300
 _LATELY = 20  # seconds since the last page, within which the crawl is taken to be running
 _TOP_CONCEPTS = 10
 _LATEST_PAGES = 5
@@ -31,7 +31,7 @@ class Curve(NamedTuple):
 def harvest_curve(verdicts: Sequence[int]) -> Curve:
     totals, count = [0, *accumulate(verdicts)], len(verdicts)
     window = max(10, _round_number(count / 20))
-    step = math.ceil(count / _MOST_POINTS) or 1
+    step = math.ceil(count / _MAX_POINTS) or 1
     points = [
         (n, totals[n] / n, (totals[n] - totals[max(0, n - window)]) / min(n, window))
         for n in range(count, 0, -step)

@@ -15,13 +15,13 @@ from semcrawl.ui.page_lists import RESULTS, Listed, describe_pages, list_pages
 
 views = Blueprint("pictures", __name__)
 
-MOST_CONCEPTS = 45
-MOST_PAGES = 40
+MAX_CONCEPTS = 45
+MAX_PAGES = 40
 
-_MOST_STEPPING_STONES = 10
+_MAX_STEPPING_STONES = 10
 _COMPANIONS = 2  # edges to the concepts that each shares most pages with
 _COLOURS = 6
-_LONGEST_LABEL = 24
+_MAX_LABEL_LENGTH = 24
 _LETTER_WIDTH = 7.2
 
 
@@ -70,7 +70,7 @@ def _concepts(
     counts = Counter(
         iri for page in pages for iri in covered.mentioned[page] if tree.roles[iri] == "topic"
     )
-    shown = sorted(counts, key=lambda iri: (-counts[iri], iri))[:MOST_CONCEPTS]
+    shown = sorted(counts, key=lambda iri: (-counts[iri], iri))[:MAX_CONCEPTS]
     groups = _branches(covered, shown)
     dots = {
         iri: Dot(
@@ -110,11 +110,11 @@ def _links(
     """The best pages, and the pages that first led to them."""
     db, among = database(), "IN (SELECT value FROM json_each(?1))"
     condition, values = (f"id {among}", [json.dumps(pages)]) if focus else ("relevant", [])
-    best = list_pages(condition, "score DESC", MOST_PAGES - _MOST_STEPPING_STONES, values=values)
+    best = list_pages(condition, "score DESC", MAX_PAGES - _MAX_STEPPING_STONES, values=values)
     stones = db.execute(
         f"""SELECT via FROM url WHERE id {among} AND via NOT {among}
             AND via IN (SELECT id FROM {RESULTS}) GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT ?2""",
-        (json.dumps([page.id for page in best]), _MOST_STEPPING_STONES),
+        (json.dumps([page.id for page in best]), _MAX_STEPPING_STONES),
     )
     shown = best + describe_pages([page for (page,) in stones])
     links = db.execute(
@@ -158,7 +158,9 @@ def _branches(covered: Coverage, concepts: Sequence[str]) -> dict[str, str]:
 
 
 def _shortened(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1].rstrip() + "…"
+    return (
+        label if len(label) <= _MAX_LABEL_LENGTH else label[: _MAX_LABEL_LENGTH - 1].rstrip() + "…"
+    )
 
 
 def _placed(dots: dict[Any, Dot], edges: Sequence[Edge]) -> dict[str, Any]:

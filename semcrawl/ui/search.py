@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from semcrawl.curate.search import search
+from semcrawl.search.searching import search
 from semcrawl.ui.context import Paging, coverage, served
 
 views = Blueprint("search", __name__)

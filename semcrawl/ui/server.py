@@ -12,9 +12,9 @@ from typing import Any
 from waitress import wasyncore
 from waitress.server import create_server
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import InputError
-from semcrawl.graph.saved import MAX_QUERY_BYTES
+from semcrawl.graph.query.saved import MAX_QUERY_BYTES
+from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.app import create_app
 
 _HOST = "127.0.0.1"

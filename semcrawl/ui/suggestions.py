@@ -9,7 +9,7 @@ from semcrawl.ui.context import coverage, database, served
 
 views = Blueprint("suggestions", __name__)
 
-_MOST_UNCOVERED = 60
+_MAX_UNCOVERED = 60
 
 
 @views.get("/suggestions")
@@ -19,7 +19,7 @@ def show() -> str:
     uncovered, tree = advice.found.uncovered if advice and advice.found else [], coverage().tree
     broadest = sorted(uncovered, key=lambda concept: -len(tree.children.get(concept[0], ())))
     return render_template(
-        "suggestions.html", advice=advice, is_stale=is_stale, broadest=broadest[:_MOST_UNCOVERED]
+        "suggestions.html", advice=advice, is_stale=is_stale, broadest=broadest[:_MAX_UNCOVERED]
     )
 
 
@@ -31,7 +31,7 @@ def renew() -> ResponseReturnValue:
 
 @views.post("/suggestions.owl")
 def download() -> ResponseReturnValue:
-    from semcrawl.curate.proposal import write_proposal
+    from semcrawl.curate.suggest.proposal import write_proposal
 
     ticked, shown = dict.fromkeys(request.form.getlist("id")), served().adviser.shown
     if not ticked:

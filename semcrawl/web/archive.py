@@ -22,7 +22,7 @@ from warcio.warcwriter import WARCWriter
 from semcrawl.errors import InputError
 from semcrawl.records import Reason, Request, Response
 from semcrawl.version import VERSION
-from semcrawl.web.messages import (
+from semcrawl.web.http.messages import (
     MAX_BODY_BYTES,
     MAX_HEAD_BYTES,
     headers_for,

@@ -1,6 +1,7 @@
 import pytest
 
-from semcrawl.crawl import health, session
+from semcrawl.crawl import session
+from semcrawl.crawl.fetch import health
 from tests.crawl.runs import InlinePool, Runs
 
 
@@ -13,7 +14,7 @@ def real_crawl(tmp_path):
 @pytest.fixture
 def crawl(real_crawl, monkeypatch):
     monkeypatch.setattr(session, "AnalysisPool", InlinePool)
-    monkeypatch.setattr(health, "_LONGEST_PAUSE", 0.05)
+    monkeypatch.setattr(health, "_MAX_PAUSE", 0.05)
     return real_crawl
 
 

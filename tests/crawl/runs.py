@@ -5,8 +5,8 @@ from contextlib import closing, redirect_stderr, redirect_stdout
 from functools import cache
 
 from semcrawl.cli.main import main
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.graph.query import run_query
+from semcrawl.graph.query.running import run_query
+from semcrawl.storage.folder import CrawlFolder
 from semcrawl.topic.analysis import Analyser
 from tests.commands import COMMAND
 from tests.crawl.pages import FEVERS

@@ -14,14 +14,14 @@ import pytest
 import trustme
 
 from semcrawl.bundled import bundled_folder
-from semcrawl.crawl import cluster_worker
-from semcrawl.crawl.cluster import ClusterPool, scheduler_address
-from semcrawl.crawl.cluster_calls import Calls
 from semcrawl.errors import InputError
 from semcrawl.records import Response
 from semcrawl.topic.analysis import Analyser
-from semcrawl.topic.cache import prepare_topic
+from semcrawl.topic.compile.cache import prepare_topic
 from semcrawl.topic.parts import Part
+from semcrawl.workers.dask import worker as cluster_worker
+from semcrawl.workers.dask.calls import Calls
+from semcrawl.workers.dask.cluster import ClusterPool, scheduler_address
 from tests.crawl.clusters import NO_SEMCRAWL, Cluster, kill, submit, until
 from tests.crawl.pages import FEVERS, hub, numbered, relevant
 
@@ -32,7 +32,7 @@ HTML = (("Content-Type", "text/html"),)
 OLDER = "import semcrawl.version\nsemcrawl.version.VERSION = '0.0.1'\n"
 NOTING = """
 def dask_setup(worker):
-    from semcrawl.crawl import cluster_worker
+    from semcrawl.workers.dask import worker as cluster_worker
     begin = cluster_worker.begin
 
     def noting(*arguments):
@@ -45,7 +45,7 @@ def dask_setup(worker):
 # No known page hangs or crashes the analysis, so these two URLs stop or kill their process.
 FRAGILE = """
 import os, signal
-from semcrawl.crawl import pool
+from semcrawl.workers import pool
 ask = vars(pool).setdefault("plain_ask", pool._Worker._ask)  # Dask runs this file twice
 
 def asking(self, question):

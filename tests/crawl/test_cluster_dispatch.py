@@ -7,10 +7,10 @@ import random
 
 import pytest
 
-from semcrawl.crawl import cluster_dispatch
-from semcrawl.crawl.cluster_dispatch import TICK, Dispatcher
-from semcrawl.crawl.pool import WORKER_DIED
 from semcrawl.errors import CrawlError
+from semcrawl.workers.dask import dispatch as cluster_dispatch
+from semcrawl.workers.dask.dispatch import TICK, Dispatcher
+from semcrawl.workers.pool import WORKER_DIED
 
 
 class Workers:
@@ -105,7 +105,7 @@ def test_the_pages_of_a_worker_in_trouble_go_to_another(mishap):
         else:
             workers.problems["b"] = "its model is damaged"
         given = workers.give([b"page"] * 12)
-        await workers.wait(cluster_dispatch.LONGEST_SILENCE + 10)
+        await workers.wait(cluster_dispatch.MAX_SILENCE + 10)
         assert sorted(workers.results) == given
         workers.frozen.clear()
         await workers.wait(1)

@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from semcrawl.crawl.courier import Courier
+from semcrawl.crawl.fetch.process import Courier
 from semcrawl.crawl.inputs import make_transport
 from semcrawl.errors import CrawlError, InputError
 from semcrawl.records import Reason, Request
 from semcrawl.settings import Settings
-from semcrawl.web.http import HttpTransport
+from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.transport import FetchError
 
 
@@ -74,9 +74,9 @@ def test_if_its_process_dies_the_crawl_stops_and_no_page_is_blamed(silent, couri
 
 def test_it_does_not_outlive_a_killed_coordinator(silent):
     script = (
-        "from semcrawl.crawl.courier import Courier\n"
+        "from semcrawl.crawl.fetch.process import Courier\n"
         "from semcrawl.records import Request\n"
-        "from semcrawl.web.http import HttpTransport\n"
+        "from semcrawl.web.http.client import HttpTransport\n"
         f"Courier(HttpTransport).get(Request({silent.url()!r}, True))"
     )
     with subprocess.Popen([sys.executable, "-c", script]) as coordinator:

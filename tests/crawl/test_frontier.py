@@ -8,10 +8,10 @@ from pathlib import Path
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from semcrawl.crawl.politeness import Politeness
-from semcrawl.crawl.queues import HostQueues
-from semcrawl.crawl.schema import SCHEMA
+from semcrawl.crawl.fetch.politeness import Politeness
+from semcrawl.crawl.frontier.queues import HostQueues
 from semcrawl.records import Response
+from semcrawl.storage.schema import SCHEMA
 from tests.crawl.pages import FEVERS, html
 from tests.crawl.runs import Runs
 

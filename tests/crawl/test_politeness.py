@@ -8,9 +8,9 @@ from itertools import pairwise
 
 import pytest
 
-from semcrawl.crawl import fetcher, health
-from semcrawl.crawl.outcomes import MOST_ATTEMPTS
-from semcrawl.crawl.politeness import MOST_REQUESTS_PER_DOMAIN
+from semcrawl.crawl.fetch import fetcher, health
+from semcrawl.crawl.fetch.politeness import MAX_REQUESTS_PER_DOMAIN
+from semcrawl.crawl.outcomes import MAX_ATTEMPTS
 from tests.crawl.pages import FEVERS, hub, in_turn, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
 
@@ -51,8 +51,8 @@ def test_hosts_are_asked_at_once_up_to_the_cap_of_their_domain(crawl, proxy):
     hosts = [*(f"s{n}.one.test" for n in range(7)), "two.test", "three.test"]
     crawl.resume("--ontology", FEVERS, "--delay", 0, *(f"--seed=http://{h}/" for h in hosts))
     assert crawl.spent == len(hosts)
-    assert max(sum("one" in host for host in peak) for peak in peaks) == MOST_REQUESTS_PER_DOMAIN
-    assert max(map(len, peaks)) > MOST_REQUESTS_PER_DOMAIN
+    assert max(sum("one" in host for host in peak) for peak in peaks) == MAX_REQUESTS_PER_DOMAIN
+    assert max(map(len, peaks)) > MAX_REQUESTS_PER_DOMAIN
 
 
 def test_a_stalled_host_and_a_long_delay_hold_up_no_other(crawl, serve):
@@ -97,7 +97,7 @@ def test_retries_are_bounded_and_do_not_pass_for_blocking(crawl, serve):
     stubborn = {f"/busy{n}": Reply("", 429, {"Retry-After": "0.01"}) for n in range(4)}
     site = serve(hub(stubborn))
     assert "no links are left" in crawl.start(site)
-    assert all(site.paths.count(path) == MOST_ATTEMPTS for path in stubborn)
+    assert all(site.paths.count(path) == MAX_ATTEMPTS for path in stubborn)
     assert {crawl.reasons(site)[path] for path in stubborn} == {"rate-limited"}
 
 
@@ -112,7 +112,7 @@ def test_a_host_that_keeps_blocking_is_rested_and_named(crawl, serve):
     site = serve(hub(numbered(30, lambda _: Reply("No", 403))))
     assert f"127.0.0.1:{site.port} (blocked)" in crawl.start(site)
     crawl.resume()
-    assert len(site.paths) == 1 + health.MOST_BLOCKS
+    assert len(site.paths) == 1 + health.MAX_BLOCKS
 
 
 def test_robots_is_keyed_on_the_port_and_a_broken_one_stalls_no_other(crawl, serve):
@@ -146,7 +146,7 @@ def test_robots_after_five_redirects_and_500_kib_binds_redirects_too(crawl, serv
 
 @pytest.mark.parametrize("failure", [None, Reply("", 502)])
 def test_outages_fail_no_url_and_spend_no_budget(crawl, serve, failure):
-    outages, down_for = [4] * (MOST_ATTEMPTS + 1 if failure is None else 1), [0]
+    outages, down_for = [4] * (MAX_ATTEMPTS + 1 if failure is None else 1), [0]
 
     def answer(handler):
         if handler.path == "/p0" and outages and not down_for[0]:

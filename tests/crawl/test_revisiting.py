@@ -8,8 +8,8 @@ import pytest
 from pyoxigraph import Store
 
 from semcrawl.errors import SetupError
-from semcrawl.graph.index import current_index
-from semcrawl.web.render import Renderer
+from semcrawl.graph.index.store import current_index
+from semcrawl.web.browser.render import Renderer
 from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub, irrelevant, numbered, relevant
 from tests.crawl.runs import InlinePool
 from tests.crawl.test_politeness import gaps

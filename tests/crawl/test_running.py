@@ -7,10 +7,10 @@ import pytest
 
 from semcrawl.cli.main import main
 from semcrawl.crawl import session
-from semcrawl.crawl.store import read_meta
 from semcrawl.records import Response
+from semcrawl.storage.store import read_meta
 from semcrawl.strategies.catalogue import make_strategy
-from semcrawl.strategies.semantic import LONGEST_TUNNEL
+from semcrawl.strategies.semantic.scorer import MAX_TUNNEL_LENGTH
 from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub, irrelevant, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
 
@@ -77,7 +77,7 @@ def test_the_best_link_goes_first_and_breadth_first_keeps_the_order(crawl, other
 
 @pytest.mark.parametrize("extra", [0, 1])
 def test_a_tunnel_is_followed_up_to_its_limit(crawl, serve, extra):
-    tunnel = chain(LONGEST_TUNNEL + extra, "/prize")
+    tunnel = chain(MAX_TUNNEL_LENGTH + extra, "/prize")
     site = serve({"/": relevant("home", "/t0"), "/prize": relevant("prize"), **tunnel})
     crawl.start(site)
     assert crawl.reasons(site)["/prize"] == ("tunnel-too-long" if extra else None)

@@ -11,21 +11,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semcrawl.crawl import commits, flight, frontier, ranking
-from semcrawl.crawl.flight import Flight
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.frontier import Frontier
-from semcrawl.crawl.heap import ScoreHeap
-from semcrawl.crawl.packing import Packer
-from semcrawl.crawl.politeness import Politeness
-from semcrawl.crawl.queues import HostQueues
-from semcrawl.crawl.schema import SCHEMA, State
+from semcrawl.crawl.fetch import concurrency as flight
+from semcrawl.crawl.fetch.concurrency import Flight
+from semcrawl.crawl.fetch.politeness import Politeness
+from semcrawl.crawl.frontier import frontier, ranking
+from semcrawl.crawl.frontier.frontier import Frontier
+from semcrawl.crawl.frontier.heap import ScoreHeap
+from semcrawl.crawl.frontier.queues import HostQueues
 from semcrawl.crawl.scope import Scope
 from semcrawl.crawl.session import open_session
 from semcrawl.records import Document, Link, Page, Response
 from semcrawl.settings import Settings
+from semcrawl.storage import commits
+from semcrawl.storage.compression import Packer
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.lead import Parent
+from semcrawl.storage.schema import SCHEMA, State
 from semcrawl.strategies.base import LinkScorer
-from semcrawl.strategies.evidence import Parent
 from tests.crawl.pages import FEVERS
 
 
@@ -109,7 +111,7 @@ def numbered(number):
 
 def test_a_long_queue_is_ranked_in_parts_and_the_next_run_finishes_it(db, monkeypatch):
     monkeypatch.setattr(ranking, "_PART", 10)
-    monkeypatch.setattr(ranking, "MOST_RANKED_AT_ONCE", 20)
+    monkeypatch.setattr(ranking, "MAX_RANKED_AT_ONCE", 20)
     first = open_frontier(db, scorer := ById(), links=100)
     scorer.slope, scorer.ranked = -1, 0
     first.rank_all()
@@ -128,7 +130,7 @@ def test_a_long_queue_is_ranked_in_parts_and_the_next_run_finishes_it(db, monkey
 
 
 def test_a_choice_ends_though_every_priority_has_fallen(db, monkeypatch):
-    monkeypatch.setattr(frontier, "_MOST_DEMOTIONS", 10)
+    monkeypatch.setattr(frontier, "_MAX_DEMOTIONS", 10)
     queue = open_frontier(db, scorer := ById(), links=100)
     scorer.shift, scorer.ranked = -5, 0
     assert queue.next_lead() and scorer.ranked == 11
@@ -149,10 +151,10 @@ def test_the_bound_follows_the_crawls_length_and_not_the_cluster():
     for url_id in range(2000):
         bound.analysis_began(url_id)
     rooms = [bound.room(spent, {}) for spent in (0, 1000, 10**6)]
-    assert rooms == [flight.FIRST_IN_FLIGHT, 100, flight.MOST_IN_FLIGHT]
+    assert rooms == [flight.FIRST_IN_FLIGHT, 100, flight.MAX_IN_FLIGHT]
 
 
-@pytest.mark.parametrize(("is_idle", "room"), [(True, flight.MOST_REQUESTS), (False, 32)])
+@pytest.mark.parametrize(("is_idle", "room"), [(True, flight.MAX_REQUESTS), (False, 32)])
 def test_more_requests_go_out_only_for_idle_workers(is_idle, room):
     bound = Flight(SimpleNamespace(size=2), None)
     for url_id in range(500):
@@ -172,7 +174,7 @@ def test_silent_hosts_do_not_halt_a_young_crawl():
 
 def test_the_log_stays_short_and_nothing_is_lost(tmp_path, monkeypatch):
     monkeypatch.setattr(commits, "_ROWS_BETWEEN_CHECKPOINTS", 10)
-    monkeypatch.setattr(commits, "_LONGEST_LOG", 50)
+    monkeypatch.setattr(commits, "_MAX_LOG_PAGES", 50)
     with closing(CrawlFolder(tmp_path).connect_to_write()) as db:
         committer = commits.Committer(db)
         for batch in range(80):

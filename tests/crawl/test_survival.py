@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from semcrawl.crawl import pool
+from semcrawl.workers import pool
 from tests.crawl.pages import FEVERS, hub, irrelevant, numbered, relevant
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
@@ -125,7 +125,7 @@ def test_a_full_disk_is_one_message_and_the_next_run_goes_on(crawl, serve):
 
 
 def test_a_worker_that_dies_or_hangs_fails_only_its_page(real_crawl, serve, monkeypatch):
-    monkeypatch.setattr(pool, "LONGEST_ANALYSIS", 120)
+    monkeypatch.setattr(pool, "MAX_ANALYSIS_SECONDS", 120)
     earlier = set(psutil.Process().children())
 
     def freeze_the_worker():
@@ -138,9 +138,9 @@ def test_a_worker_that_dies_or_hangs_fails_only_its_page(real_crawl, serve, monk
         return relevant("dies")
 
     def hangs(_):
-        monkeypatch.setattr(pool, "LONGEST_ANALYSIS", 1)
+        monkeypatch.setattr(pool, "MAX_ANALYSIS_SECONDS", 1)
         freeze_the_worker()
-        threading.Timer(1.6, monkeypatch.setattr, (pool, "LONGEST_ANALYSIS", 120)).start()
+        threading.Timer(1.6, monkeypatch.setattr, (pool, "MAX_ANALYSIS_SECONDS", 120)).start()
         return relevant("hangs")
 
     site = serve({"/": irrelevant("home", "/dies", "/next"), "/dies": dies, "/hangs": hangs})

@@ -6,8 +6,9 @@ import time
 
 import pytest
 
-from semcrawl.crawl import families, session
-from semcrawl.crawl.fetcher import MOST_REDIRECTS
+from semcrawl.crawl import session
+from semcrawl.crawl.fetch.fetcher import MAX_REDIRECTS
+from semcrawl.crawl.frontier import trap_budgets as families
 from semcrawl.strategies.catalogue import make_strategy
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, hub, irrelevant, relevant, sitemap
 from tests.crawl.runs import InlinePool, Runs
@@ -183,7 +184,7 @@ def test_each_fault_is_recorded_as_what_it_is(crawled, site):
     reasons = crawled.reasons(site)
     assert {path: reasons[path] for path in REASONS} == REASONS
     assert "redirect-loop" in (reasons["/loop-a"], reasons["/loop-b"])
-    assert site.paths.count("/loop-a") + site.paths.count("/loop-b") == MOST_REDIRECTS + 1
+    assert site.paths.count("/loop-a") + site.paths.count("/loop-b") == MAX_REDIRECTS + 1
 
 
 def test_awkward_pages_and_links_reach_the_harvest(crawled, site):
@@ -200,7 +201,7 @@ def test_what_must_not_be_requested_is_not(crawled, site):
 
 
 def test_endless_series_are_bounded(crawled, site):
-    assert sum(path.startswith("/calendar") for path in site.paths) == families.MOST_MISSES
+    assert sum(path.startswith("/calendar") for path in site.paths) == families.MAX_MISSES
     assert 1 < sum(path.startswith("/maze") for path in site.paths) < 5
     assert list(crawled.reasons(site).values()).count("trap") == 2
 

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from semcrawl import Crawl
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.marks import save_mark
-from semcrawl.curate.reasons import REASON_WORDS
+from semcrawl.curate.explain.reasons import REASON_WORDS
 from semcrawl.records import Reason
+from semcrawl.storage.folder import CrawlFolder
 from tests.curate.starters import DISEASES, as_json, command, write_ontology
 from tests.sites import Site, redirect
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rdflib import OWL, RDF, Graph
 
-from semcrawl.curate.outline import read_outline
-from semcrawl.curate.starter import to_rdf_xml
+from semcrawl.curate.init.outline import read_outline
+from semcrawl.curate.init.starter import to_rdf_xml
 from semcrawl.errors import InputError
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.ontology.steering import STEERING

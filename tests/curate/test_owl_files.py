@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from rdflib import OWL, RDFS, Graph, URIRef
 
 from semcrawl.bundled import bundled_folder
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.curate.proposal import write_proposal
-from semcrawl.curate.suggestions import Evidence, Suggestion
+from semcrawl.curate.suggest.proposal import write_proposal
+from semcrawl.curate.suggest.suggestions import Evidence, Suggestion
 from semcrawl.errors import InputError
-from semcrawl.graph.destination import destination
-from semcrawl.graph.export import export
+from semcrawl.graph.export.destination import destination
+from semcrawl.graph.export.formats import export
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.records import Document, Entity, EntityKind, Mention, Page
 from semcrawl.settings import Settings
+from semcrawl.storage.folder import CrawlFolder
 from semcrawl.vocabulary import SC
 from tests.graph.crawls import FETCHED, Crawl
 from tests.owl_api import load_in_owl_api

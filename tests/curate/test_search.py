@@ -6,13 +6,13 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.curate.search import search
-from semcrawl.curate.search_glosses import find_synset
-from semcrawl.curate.search_index import name_key
 from semcrawl.errors import InputError
-from semcrawl.graph.query import run_sparql
+from semcrawl.graph.query.running import run_sparql
 from semcrawl.records import Reason
+from semcrawl.search.glosses import find_synset
+from semcrawl.search.index import name_key
+from semcrawl.search.searching import search
+from semcrawl.storage.folder import CrawlFolder
 from tests.commands import semcrawl
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, Crawl
 

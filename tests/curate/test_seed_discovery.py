@@ -6,15 +6,15 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from semcrawl.crawl.fetcher import Fetcher
-from semcrawl.crawl.folder import CrawlFolder
+from semcrawl.crawl.fetch.fetcher import Fetcher
+from semcrawl.crawl.fetch.politeness import Politeness
 from semcrawl.crawl.inputs import is_unstarted, merge_settings, seeds_for
-from semcrawl.crawl.politeness import Politeness
 from semcrawl.crawl.scope import Scope
 from semcrawl.errors import InputError
 from semcrawl.records import Reason
-from semcrawl.topic.cache import prepare_topic
-from semcrawl.web.http import HttpTransport
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.topic.compile.cache import prepare_topic
+from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.transport import FetchError
 from tests.curate.starters import DISEASES, as_json, command, write_ontology
 from tests.sites import Reply

@@ -8,10 +8,10 @@ from rdflib import RDFS, Graph, URIRef
 
 from semcrawl import Crawl
 from semcrawl.cli.main import main
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.curate.suggestions import suggest
+from semcrawl.curate.suggest.suggestions import suggest
 from semcrawl.errors import InputError
 from semcrawl.ontology.loading import load_ontology
+from semcrawl.storage.folder import CrawlFolder
 from tests.sites import Site
 
 EX = "http://example.org/music#"

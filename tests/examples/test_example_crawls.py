@@ -9,7 +9,7 @@ from semcrawl import Crawl
 from semcrawl.errors import InputError
 from semcrawl.strategies import catalogue
 from semcrawl.strategies.base import Strategy
-from semcrawl.strategies.semantic import SemanticScorer
+from semcrawl.strategies.semantic.scorer import SemanticScorer
 from tests.commands import COMMAND
 from tests.crawl.pages import FEVERS, html, relevant
 from tests.examples.library import bookmarks, page

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from semcrawl.cli.main import main
 from semcrawl.errors import InputError
 from semcrawl.ontology.loading import load_ontology
-from semcrawl.topic.example_tree import ExampleTree
-from semcrawl.web.bookmarks import Bookmark, read_bookmarks
-from semcrawl.web.seeds import read_url_file
+from semcrawl.topic.compile.example_tree import ExampleTree
+from semcrawl.web.seeds.bookmarks import Bookmark, read_bookmarks
+from semcrawl.web.seeds.lists import read_url_file
 from tests.examples.library import bookmarks
 from tests.owl_api import load_in_owl_api
 

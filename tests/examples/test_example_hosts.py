@@ -1,5 +1,5 @@
-from semcrawl.strategies.example_hosts import ExampleHosts
-from semcrawl.strategies.link_notes import Note
+from semcrawl.strategies.examples.hosts import ExampleHosts
+from semcrawl.strategies.examples.link_notes import Note
 from semcrawl.strategies.view import Outlink, SeenPage
 
 

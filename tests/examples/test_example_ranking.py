@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.marks import save_mark
 from semcrawl.crawl.session import open_session
-from semcrawl.strategies.classifiers import Classifier
-from semcrawl.strategies.kernels import Ridge, Row, part
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.strategies.classifiers.catalogue import Classifier
+from semcrawl.strategies.examples.kernels import Ridge, Row, part
 from semcrawl.topic.parts import Part
 from tests.crawl.pages import html
 from tests.crawl.runs import InlinePool

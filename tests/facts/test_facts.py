@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import SetupError
 from semcrawl.facts import properties
 from semcrawl.facts.extraction import FactFinder
 from semcrawl.facts.relations import read_relations
 from semcrawl.language.sentences import Sentences
 from semcrawl.records import Document, Mention, Page
+from semcrawl.storage.folder import CrawlFolder
 from tests.graph.crawls import FETCHED, SITE, Crawl, rows
 
 G = "http://example.org/garden#"

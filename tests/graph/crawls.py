@@ -6,13 +6,13 @@ from dataclasses import replace
 from pyoxigraph import CanonicalizationAlgorithm, Dataset
 from pyoxigraph import Store as RdfStore
 
-from semcrawl.crawl.folder import CrawlFolder
-from semcrawl.crawl.schema import State
-from semcrawl.crawl.store import Store
-from semcrawl.graph.index import current_index
-from semcrawl.graph.query import run_query
+from semcrawl.graph.index.store import current_index
+from semcrawl.graph.query.running import run_query
 from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason, Response
 from semcrawl.settings import Settings
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.schema import State
+from semcrawl.storage.store import Store
 
 EX = "http://example.org/health#"
 SITE = "http://site.test/"

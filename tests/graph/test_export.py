@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from rdflib.compare import isomorphic
 from warcio.archiveiterator import ArchiveIterator
 
-from semcrawl.graph.export import export, to_rdflib
-from semcrawl.graph.query import run_query
+from semcrawl.graph.export.formats import export, to_rdflib
+from semcrawl.graph.query.running import run_query
+from semcrawl.graph.query.table import format_table
 from semcrawl.graph.safe_text import MAX_CELL_LENGTH
-from semcrawl.graph.table import format_table
 from semcrawl.vocabulary import OA, RDF, SCHEMA
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, rows
 

@@ -10,9 +10,10 @@ import pytest
 from pyoxigraph import Store
 
 from semcrawl.errors import CrawlError
-from semcrawl.graph import index, loading
-from semcrawl.graph.index import current_index
-from semcrawl.graph.query import run_query
+from semcrawl.graph.index import loading
+from semcrawl.graph.index import store as index
+from semcrawl.graph.index.store import current_index
+from semcrawl.graph.query.running import run_query
 from tests.graph.crawls import CONCEPTS, ONTOLOGY, change_something, rows
 
 TITLES = "SELECT ?title { ?page a schema:WebPage ; schema:name ?title } ORDER BY ?title"
@@ -112,8 +113,9 @@ def test_a_process_that_dies_while_updating_loses_nothing(crawl, monkeypatch):
     crawl.add("a", "B")
     script = """if True:
         import os, sys
-        from semcrawl.crawl.folder import CrawlFolder
-        from semcrawl.graph import changes, index
+        from semcrawl.storage.folder import CrawlFolder
+        from semcrawl.graph.index import changes
+        from semcrawl.graph.index import store as index
         changes.add_statements = lambda *_: os._exit(9)
         index.current_index(CrawlFolder(sys.argv[1])).__enter__()"""
     assert subprocess.run([sys.executable, "-c", script, crawl.folder.path]).returncode == 9

@@ -6,10 +6,10 @@ import sys
 import pytest
 import rdflib
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import CrawlError, OntologyError, QueryError
-from semcrawl.graph.query import run_query, run_sparql
-from semcrawl.graph.sparql import check
+from semcrawl.graph.query.running import run_query, run_sparql
+from semcrawl.graph.query.sparql import check
+from semcrawl.storage.folder import CrawlFolder
 from semcrawl.vocabulary import PREFIXES
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, rows
 
@@ -151,8 +151,8 @@ def test_a_script_needs_no_main_guard_and_its_folder_is_not_imported(folder, tmp
     (tmp_path / "json.py").write_text("raise SystemExit('imported')")
     script = """if True:
         import sys
-        from semcrawl.crawl.folder import CrawlFolder
-        from semcrawl.graph.query import run_query
+        from semcrawl.storage.folder import CrawlFolder
+        from semcrawl.graph.query.running import run_query
         run_query(CrawlFolder(sys.argv[1]), "ASK {}").write(sys.stdout)"""
     command = [sys.executable, "-P", "-c", script, folder.path]
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "true\n"

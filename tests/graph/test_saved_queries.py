@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from rdflib.plugins.sparql import prepareQuery
 
-from semcrawl.graph.saved import query_text, saved_queries
+from semcrawl.graph.query.saved import query_text, saved_queries
 from semcrawl.vocabulary import PREFIXES, SCHEMA
 from tests.graph.crawls import EX, SITE, rows
 

@@ -9,16 +9,16 @@ import sys
 import pytest
 from pyoxigraph import QueryResultsFormat, Store
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.errors import QueryError
-from semcrawl.graph import saved_answers
-from semcrawl.graph.index import current_index
-from semcrawl.graph.query import run_query
-from semcrawl.graph.saved import query_text, saved_queries
-from semcrawl.graph.saved_answers import saved_answer
-from semcrawl.graph.saved_sql import fingerprint, sql_for
+from semcrawl.graph.index.store import current_index
+from semcrawl.graph.query import saved_answers
+from semcrawl.graph.query.running import run_query
+from semcrawl.graph.query.saved import query_text, saved_queries
+from semcrawl.graph.query.saved_answers import saved_answer
+from semcrawl.graph.query.saved_sql import fingerprint, sql_for
+from semcrawl.graph.query.sparql import bind_concept
 from semcrawl.graph.saved_tables import SavedTables
-from semcrawl.graph.sparql import bind_concept
+from semcrawl.storage.folder import CrawlFolder
 from semcrawl.vocabulary import PREFIXES
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, PLAIN_ONTOLOGY, SITE, change_something, rows
 
@@ -137,8 +137,8 @@ def test_the_limits_of_time_and_size_hold(plain, monkeypatch):
 def test_ctrl_c_stops_a_long_one(plain):
     script = f"""if True:
         import signal, sys
-        from semcrawl.crawl.folder import CrawlFolder
-        from semcrawl.graph import saved_answers
+        from semcrawl.storage.folder import CrawlFolder
+        from semcrawl.graph.query import saved_answers
         saved_answers.sql_for = lambda _: {ENDLESS!r}
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         signal.setitimer(signal.ITIMER_REAL, 0.3)

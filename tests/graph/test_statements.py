@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
 from semcrawl.graph.iris import page_iri
-from semcrawl.graph.query import run_query
+from semcrawl.graph.query.running import run_query
 from semcrawl.graph.statements import P
 from semcrawl.vocabulary import PREFIXES, RESOURCE
 from semcrawl.web.urls import normalize_url

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat, Store, parse
 
 from semcrawl.cli.main import main
-from semcrawl.graph import batches, store_client
-from semcrawl.graph.export import export
+from semcrawl.graph.export.formats import export
+from semcrawl.graph.upload import batches, store_client
 from tests.graph.crawls import CONCEPTS, ONTOLOGY, SITE
 from tests.graph.stores import canonical, gateway, oxigraph_server
 from tests.sites import Reply

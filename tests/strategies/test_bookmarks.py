@@ -1,7 +1,7 @@
 import pytest
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.session import open_session
+from semcrawl.storage.folder import CrawlFolder
 from tests.crawl.pages import html, irrelevant, relevant
 from tests.crawl.runs import InlinePool
 from tests.strategies.schools import both_classes, link

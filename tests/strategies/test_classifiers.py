@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from semcrawl.errors import InputError
-from semcrawl.strategies.classifiers import NAMES, make_classifier
+from semcrawl.strategies.classifiers.catalogue import NAMES, make_classifier
 
 CHOICES = [name + options for name in NAMES for options in ("", ":lsi=8", ":select=20")]
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semcrawl.errors import InputError
+from semcrawl.storage.lead import Lead, LinkEvidence
 from semcrawl.strategies.catalogue import make_strategy
-from semcrawl.strategies.evidence import Evidence, Lead
 from semcrawl.strategies.published.graphs import hits, pagerank
 from semcrawl.strategies.published.layers import back_link_layers
 from semcrawl.strategies.view import Briefing, Outlink, SeenPage
@@ -52,7 +52,9 @@ def reading(strategy, pages):
 
 
 def priorities(scorer, *ids):
-    return scorer.priorities([Lead(n, "", 1, 0, None, 0, 0, False, Evidence(), b"") for n in ids])
+    return scorer.priorities(
+        [Lead(n, "", 1, 0, None, 0, 0, False, LinkEvidence(), b"") for n in ids]
+    )
 
 
 @pytest.mark.parametrize("strategy", ["focus", "context-graph", "hmm"])

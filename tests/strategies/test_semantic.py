@@ -5,10 +5,10 @@ import pytest
 
 from semcrawl.errors import InputError
 from semcrawl.records import LINK_VECTOR_SIZE
+from semcrawl.storage.lead import Lead, LinkEvidence
 from semcrawl.strategies.catalogue import make_strategy
-from semcrawl.strategies.evidence import Evidence, Lead
-from semcrawl.strategies.online import OnlineLogistic
-from semcrawl.strategies.semantic import SemanticScorer
+from semcrawl.strategies.semantic.online import OnlineLogistic
+from semcrawl.strategies.semantic.scorer import SemanticScorer
 
 
 def lead(url="http://a.test/x", via=1, distance=0, words=None, parent=0.9, **evidence):
@@ -16,7 +16,7 @@ def lead(url="http://a.test/x", via=1, distance=0, words=None, parent=0.9, **evi
     vector = b""
     if words is not None:
         vector = np.random.default_rng(words).integers(-44, 45, LINK_VECTOR_SIZE, np.int8).tobytes()
-    return Lead(1, url, 1, distance, via, 0, 0, False, Evidence(**seen | evidence), vector)
+    return Lead(1, url, 1, distance, via, 0, 0, False, LinkEvidence(**seen | evidence), vector)
 
 
 def prefers(scorer, better, worse):

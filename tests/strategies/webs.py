@@ -1,7 +1,7 @@
 """Crawls a small web one page at a time, so that only the strategy decides the order."""
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.session import open_session
+from semcrawl.storage.folder import CrawlFolder
 from tests.crawl.pages import FEVERS
 from tests.crawl.runs import InlinePool
 

@@ -1,7 +1,7 @@
 import pytest
 
 from semcrawl.ontology.locating import find_ontology
-from semcrawl.topic.cache import prepare_topic
+from semcrawl.topic.compile.cache import prepare_topic
 
 
 @pytest.fixture(scope="session")

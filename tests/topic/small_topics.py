@@ -4,7 +4,7 @@ from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.records import Document, Response
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.annotation import Annotator
-from semcrawl.topic.compiler import compile_topic
+from semcrawl.topic.compile.compiler import compile_topic
 
 
 def concept(label, parent=None, synonyms=(), names=(), **steering):

@@ -1,8 +1,8 @@
 import logging
 
 from semcrawl.errors import SetupError
-from semcrawl.topic import cache
-from semcrawl.topic.cache import prepare_topic
+from semcrawl.topic.compile import cache
+from semcrawl.topic.compile.cache import prepare_topic
 
 HEAD = """@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix : <urn:x:> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .

@@ -4,7 +4,7 @@ from semcrawl.bundled import bundled_folder
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.records import Response
 from semcrawl.topic.analysis import Analyser
-from semcrawl.topic.cache import prepare_topic
+from semcrawl.topic.compile.cache import prepare_topic
 
 
 def test_a_pages_analysis_does_not_depend_on_the_pages_before_it():

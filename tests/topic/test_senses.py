@@ -6,7 +6,7 @@ from semcrawl.errors import OntologyError
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.topic.branches import Role
-from semcrawl.topic.compiler import compile_topic
+from semcrawl.topic.compile.compiler import compile_topic
 from semcrawl.topic.parts import Part
 from tests.topic.small_topics import annotations, concept, labels, topic_of
 

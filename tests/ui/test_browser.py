@@ -6,11 +6,11 @@ import shutil
 import pytest
 import rdflib
 
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.marks import read_marks
 from semcrawl.errors import SetupError
+from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.server import serving
-from semcrawl.web.browser import find_browser, launch_options
+from semcrawl.web.browser.chromium import find_browser, launch_options
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY
 
 playwright = pytest.importorskip("playwright.sync_api")

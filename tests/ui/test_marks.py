@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from semcrawl import Crawl
-from semcrawl.crawl.folder import CrawlFolder
 from semcrawl.crawl.marks import learn_from_marks, read_marks, save_mark
 from semcrawl.crawl.session import open_session
-from semcrawl.crawl.store import read_meta
 from semcrawl.errors import CrawlError
-from semcrawl.strategies.semantic import LONGEST_TUNNEL
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.store import read_meta
+from semcrawl.strategies.semantic.scorer import MAX_TUNNEL_LENGTH
 from tests.sites import Site
 
-STEPS = "abcdefghijklmnop"[: LONGEST_TUNNEL + 2]
+STEPS = "abcdefghijklmnop"[: MAX_TUNNEL_LENGTH + 2]
 
 
 def page(name, links=()):

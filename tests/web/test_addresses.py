@@ -11,10 +11,10 @@ import trustme
 
 from semcrawl.errors import InputError
 from semcrawl.records import Reason, Request
-from semcrawl.web import certificates, connections
-from semcrawl.web.addresses import is_private, looks_private
-from semcrawl.web.http import HttpTransport
-from semcrawl.web.proxies import Proxy
+from semcrawl.web.http import certificates, connections
+from semcrawl.web.http.addresses import is_private, looks_private
+from semcrawl.web.http.client import HttpTransport
+from semcrawl.web.http.proxies import Proxy
 from semcrawl.web.transport import FetchError
 from tests.sites import Handler, Reply
 

@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from semcrawl.records import Reason, Request
-from semcrawl.web import connections, cookies
-from semcrawl.web.http import HttpTransport
+from semcrawl.web.http import connections, cookies
+from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.transport import FetchError, redirect_target
 from tests.sites import Reply, redirect
 

@@ -11,10 +11,10 @@ import pytest
 
 from semcrawl.errors import SetupError
 from semcrawl.records import Reason, Request, Response
-from semcrawl.web import render, tab
-from semcrawl.web.browser import find_browser
-from semcrawl.web.http import HttpTransport
-from semcrawl.web.render import Renderer
+from semcrawl.web.browser import render, tab
+from semcrawl.web.browser.chromium import find_browser
+from semcrawl.web.browser.render import Renderer
+from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.transport import FetchError
 from tests.sites import Reply
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semcrawl.records import Request, Response
-from semcrawl.web.http import HttpTransport
-from semcrawl.web.search import MediaWiki, SearchError, Searxng, plain_query
+from semcrawl.web.http.client import HttpTransport
+from semcrawl.web.seeds.search import MediaWiki, SearchError, Searxng, plain_query
 from tests.sites import Reply, redirect
 
 

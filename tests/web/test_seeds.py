@@ -1,7 +1,7 @@
 import pytest
 
 from semcrawl.errors import InputError
-from semcrawl.web.seeds import parse_seed, read_seed_file
+from semcrawl.web.seeds.lists import parse_seed, read_seed_file
 
 SEEDS = ["https://a.test/caf%C3%A9", "https://b.test/x,y;z"]
 A, B = "https://a.test/café", "b.test/x,y;z"

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from semcrawl.errors import InputError
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import LinkScorer, Strategy
 from semcrawl.strategies.combination import LinkRanker, PageJudge, Tunnel, combine
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.judges import CosineJudge
 from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.published.graphs import pagerank as ranks_of

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
-from semcrawl.strategies.classifiers import Classifier
+from semcrawl.strategies.classifiers.catalogue import Classifier
 from semcrawl.strategies.combination import LinkRanker, Tunnel, combine
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.judges import ClassifierJudge
 from semcrawl.strategies.memory import CLEARLY_IRRELEVANT, Schedule
 from semcrawl.strategies.published.graphs import hits
@@ -20,8 +20,8 @@ from semcrawl.strategies.view import SeenPage
 _ROOT = ""
 _FEWEST_NEGATIVES = 3
 _FEWEST_OF_A_CONCEPT = 3  # pages that the ontology has filed; one bookmark is enough
-_MOST_CONCEPTS = 10  # with a classifier, of those that have no bookmark
-_MOST_ARCHETYPES = 50  # of each kind, for a node
+_MAX_CONCEPTS = 10  # with a classifier, of those that have no bookmark
+_MAX_ARCHETYPES = 50  # of each kind, for a node
 _ARCHETYPE_SHARE = 0.25  # of a node's pages: the rest are too doubtful to learn from
 _HUB_BONUS = 0.25
 
@@ -112,7 +112,7 @@ class _TreeJudge(ClassifierJudge):
         if self.memory.briefing.examples:
             return set(own)
         large = [iri for iri in own if sizes[iri] >= _FEWEST_OF_A_CONCEPT]
-        return set(nlargest(_MOST_CONCEPTS, large, key=sizes.__getitem__))
+        return set(nlargest(_MAX_CONCEPTS, large, key=sizes.__getitem__))
 
     def _path(self, iri: str) -> list[str]:
         path: list[str] = []
@@ -134,7 +134,7 @@ def _home(page: SeenPage) -> str:
 
 
 def _quota(pages: Sequence[int]) -> int:
-    return min(_MOST_ARCHETYPES, round(_ARCHETYPE_SHARE * len(pages)))
+    return min(_MAX_ARCHETYPES, round(_ARCHETYPE_SHARE * len(pages)))
 
 
 def _ask(node: _Node, features: Bag) -> float:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
-from semcrawl.strategies.classifiers import make_classifier
+from semcrawl.strategies.classifiers.catalogue import make_classifier
 from semcrawl.strategies.combination import LinkRanker, Tunnel, combine
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.judges import ClassifierJudge
 from semcrawl.strategies.memory import Inlink, Schedule
 from semcrawl.strategies.published.graphs import hits
@@ -16,7 +16,7 @@ _CLASSIFIER = "multinomial-nb"
 _HUB_SHARE = 0.1  # of the pages read
 _FIRST_LESSONS = 20
 _FEWEST_OF_A_CLASS = 3
-_MOST_LINKS_TO_A_PAGE = 3  # else the links of a menu would be most of the lessons
+_MAX_LINKS_TO_A_PAGE = 3  # else the links of a menu would be most of the lessons
 
 
 def chakrabarti(hard: bool = False, distiller: bool = True) -> Strategy:
@@ -95,7 +95,7 @@ class _Apprentice(LinkRanker):
 
     def _best(self, inlinks: Iterable[Inlink]) -> list[Inlink]:
         relevance = self.memory.relevance
-        return sorted(inlinks, key=lambda one: -relevance[one.page.id])[:_MOST_LINKS_TO_A_PAGE]
+        return sorted(inlinks, key=lambda one: -relevance[one.page.id])[:_MAX_LINKS_TO_A_PAGE]
 
     def _features(self, inlink: Inlink) -> dict[str, float]:
         """The paper's pairs of a term and its offset, and the critic's verdict on the source."""

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from semcrawl.errors import InputError
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.combination import LinkRanker, PageJudge, Tunnel, TunnelRule, combine
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.judges import ClassifierJudge
 from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.published.contexts import ConceptContext, Contexts, SenseIndex, UserContext
@@ -19,7 +19,7 @@ _CONTENT_TERMS = 20
 _URL_SHARE = 0.3
 _QUERY_TERMS = 50
 _TITLE_WEIGHT = 2  # η
-_MOST_STRAYS = 20
+_MAX_STRAYS = 20
 _RESULTS_OF_A_QUERY = 10
 
 
@@ -137,7 +137,7 @@ class _Rounds(LinkRanker):
             return self._spread([page.id], 0 if page.via is None else min(hops))
         # What was already on its way when a round began says nothing about that round.
         self._strays += 1
-        if self._has_begun or self._strays > _MOST_STRAYS:
+        if self._has_begun or self._strays > _MAX_STRAYS:
             self._begin_round()
             return True
         return False

@@ -16,7 +16,7 @@ _HALF_DENSITY = 0.3
 _WITHOUT_CONTEXT = 0.2  # what a concept counts for when none of its kin is on the page
 _CONTEXT_TERMS = 50
 _KEYWORDS_OF_A_PAGE = 10
-_MOST_SENSES = 6
+_MAX_SENSES = 6
 _RELATED_SENSE = 0.5  # the most that a sense counts for if it is not the topic's
 _WORD = re.compile(r"[a-z]{3,30}")
 
@@ -142,7 +142,7 @@ def _senses(word: str) -> dict[str, frozenset[str]]:
     from semcrawl.language.wordnet import load_wordnet
 
     glosses = {}
-    for lemma in load_wordnet().noun_senses(word)[:_MOST_SENSES]:
+    for lemma in load_wordnet().noun_senses(word)[:_MAX_SENSES]:
         synset = lemma.synset()
         gloss = " ".join([synset.definition(), *synset.examples(), *synset.lemma_names()])
         glosses[synset.name()] = frozenset(terms(gloss)).difference(terms(word))

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.combination import LinkRanker, PageJudge
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.published.graphs import hits, pagerank
 from semcrawl.strategies.published.sharks import SharkRanker
@@ -15,8 +15,8 @@ from semcrawl.strategies.view import SeenPage
 Phrase = tuple[str, ...]
 
 _DAMPING = 0.85
-_LEAST_SIMILARITY = 0.1  # Jamali's, so that links alone count for something
-_LONGEST_NAME = 4  # words
+_MIN_SIMILARITY = 0.1  # Jamali's, so that links alone count for something
+_MAX_NAME_LENGTH = 4  # words
 _GIVEN_WEIGHT = 0.7  # of a name in the ontology, before any page has used it
 _IMAGINED_PAGES = 2
 _SUPPORT, _CONFIDENCE = 3, 0.75  # a new name: in this many relevant pages, this share of its pages
@@ -127,7 +127,7 @@ class SeedSetRanker(LinkRanker):
         self._ties.update(link.target for link in self.memory.pages[page_id].links)
 
     def _rank(self, page_id: int) -> float:
-        return self._ties[page_id] * (_LEAST_SIMILARITY + self.memory.relevance[page_id])
+        return self._ties[page_id] * (_MIN_SIMILARITY + self.memory.relevance[page_id])
 
     def _parents(self, url_id: int) -> list[int]:
         return [inlink.page.id for inlink in self.memory.inlinks.get(url_id, ())]
@@ -195,5 +195,5 @@ class OntologyLinkRanker(LinkRanker):
 
 def _runs(words: list[str]) -> Iterator[Phrase]:
     for start in range(len(words)):
-        for end in range(start + 1, min(len(words), start + _LONGEST_NAME) + 1):
+        for end in range(start + 1, min(len(words), start + _MAX_NAME_LENGTH) + 1):
             yield tuple(words[start:end])

@@ -33,7 +33,7 @@ _MUTATION = 0.2
 _TOURNAMENT = 3
 _NEIGHBOURS = 5
 _FEWEST_OF_A_CLASS = 3
-_MOST_OF_A_CLASS = 40
+_MAX_OF_A_CLASS = 40
 _K1, _B = 1.2, 0.75  # Okapi BM25
 
 
@@ -47,8 +47,8 @@ class EvolvedJudge(PageJudge):
     def judge(self, page: SeenPage) -> float:
         memory = self.memory
         wanted = [memory.query] if memory.query else []
-        wanted += [memory.bags[one.id] for one in memory.positives[:_MOST_OF_A_CLASS]]
-        unwanted = [memory.bags[one.id] for one in memory.negatives[:_MOST_OF_A_CLASS]]
+        wanted += [memory.bags[one.id] for one in memory.positives[:_MAX_OF_A_CLASS]]
+        unwanted = [memory.bags[one.id] for one in memory.negatives[:_MAX_OF_A_CLASS]]
         is_enough = min(len(wanted), len(unwanted)) >= _FEWEST_OF_A_CLASS
         if is_enough and self._schedule.is_due(len(wanted) + len(unwanted)):
             self._library = Library([*wanted, *unwanted], memory.corpus)

@@ -14,7 +14,7 @@ from semcrawl.strategies.terms import Vector
 _CLASSES = 4
 _STEPS = 3  # links ahead whose rewards count
 _LINK_SHARE = 0.2  # of a reward, that depends on hub and authority scores
-_MOST_UNLABELLED = 500
+_MAX_UNLABELLED = 500
 _UNLABELLED_SHARE = 0.2  # of a class's centre
 _CONTEXT_WEIGHT = 0.3
 _SHARPNESS = 8  # of memberships: a cosine greater by 0.1 gives 2.2 times as much
@@ -87,4 +87,4 @@ class FuzzyQ(LinkLearner):
         """The latest links that have not been followed."""
         inlinks, pages = self.memory.inlinks, self.memory.pages
         waiting = (own[0] for lead, own in reversed(inlinks.items()) if own and lead not in pages)
-        return list(map(self.clues_of, islice(waiting, _MOST_UNLABELLED)))
+        return list(map(self.clues_of, islice(waiting, _MAX_UNLABELLED)))

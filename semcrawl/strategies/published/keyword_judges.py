@@ -13,8 +13,8 @@ from semcrawl.strategies.view import SeenPage
 Pages = Sequence[SeenPage]
 
 _FEWEST_OF_A_CLASS = 3
-_MOST_OF_A_CLASS = 100
-_MOST_KEYWORDS = 200
+_MAX_OF_A_CLASS = 100
+_MAX_KEYWORDS = 200
 # How far from the negatives' mean cosine to the positives' a page becomes relevant. Less than
 # halfway, since the keywords were drawn from those very positives.
 _BOUNDARY = 0.3
@@ -34,7 +34,7 @@ class KeywordJudge(PageJudge):
 
     def draw(self, positives: Pages, negatives: Pages) -> Vector:
         total = centroid([self.memory.keywords, centroid(map(self._vector, positives))])
-        return _heaviest(total, _MOST_KEYWORDS)
+        return _heaviest(total, _MAX_KEYWORDS)
 
     def judge(self, page: SeenPage) -> float:
         self._draw_if_due()
@@ -45,7 +45,7 @@ class KeywordJudge(PageJudge):
 
     def _draw_if_due(self) -> None:
         memory = self.memory
-        sets = memory.positives[:_MOST_OF_A_CLASS], memory.negatives[:_MOST_OF_A_CLASS]
+        sets = memory.positives[:_MAX_OF_A_CLASS], memory.negatives[:_MAX_OF_A_CLASS]
         fewest = 1 if memory.briefing.examples else _FEWEST_OF_A_CLASS
         has_enough = len(sets[0]) >= fewest and len(sets[1]) >= _FEWEST_OF_A_CLASS
         if has_enough and self._schedule.is_due(len(memory.pages)):
@@ -65,7 +65,7 @@ class AdaptiveKeywordJudge(KeywordJudge):
 
     def draw(self, positives: Pages, negatives: Pages) -> Vector:
         accepted = [page for page in self.memory.pages.values() if page.id in self.memory.relevant]
-        pages = {page.id: page for page in (*positives, *accepted[-_MOST_OF_A_CLASS:])}
+        pages = {page.id: page for page in (*positives, *accepted[-_MAX_OF_A_CLASS:])}
         return super().draw(list(pages.values()), negatives)
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.combination import LinkRanker
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.view import SeenPage
 

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import NEVER
 from semcrawl.strategies.combination import LinkRanker
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.memory import CLEARLY_RELEVANT, Memory, Schedule
 from semcrawl.strategies.view import SeenPage
 
 _FIRST_TRAINING = 8  # pages
 _TERMS_OF_A_LAYER = 40
-_LEAST_CONFIDENCE = 0.5
+_MIN_CONFIDENCE = 0.5
 _LSI_DIMENSIONS = 50
 _SMOOTHING = 0.01  # added to each count of the Markov model
 
@@ -145,7 +145,7 @@ class ContextGraphRanker(LayerRanker):
     def rate(self, pages: Sequence[SeenPage], rows: Any) -> list[float]:
         chances = self._bayes.predict_proba(self._counts(pages))
         confidence, layers = chances.max(axis=1), self._bayes.classes_[chances.argmax(axis=1)]
-        layers = np.where(confidence > _LEAST_CONFIDENCE, layers, self.count)
+        layers = np.where(confidence > _MIN_CONFIDENCE, layers, self.count)
         within = np.where(layers < self.count, confidence, chances[:, 0])
         return list((self.count - layers + 0.99 * within) / (self.count + 1))
 

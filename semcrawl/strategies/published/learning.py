@@ -9,7 +9,7 @@ import numpy as np
 
 from semcrawl.errors import InputError
 from semcrawl.strategies.base import Strategy
-from semcrawl.strategies.classifiers import Classifier, make_classifier
+from semcrawl.strategies.classifiers.catalogue import Classifier, make_classifier
 from semcrawl.strategies.combination import LinkRanker, Tunnel, combine
 from semcrawl.strategies.judges import ClassifierJudge
 from semcrawl.strategies.published.fuzzy_q import FuzzyQ

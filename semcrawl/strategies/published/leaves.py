@@ -6,7 +6,7 @@ from semcrawl.strategies.terms import terms
 from semcrawl.strategies.view import Outlink, SeenPage
 
 _REACH = 5  # leaves on each side
-_MOST_TERMS_OF_A_LEAF = 8  # the nearest
+_MAX_TERMS_OF_A_LEAF = 8  # the nearest
 
 
 class Leaves:
@@ -28,8 +28,8 @@ class Leaves:
         if (place := self._places.get(link.start)) is None:
             return
         for index in range(max(0, place - _REACH), place):
-            for term in self._leaves[index][-_MOST_TERMS_OF_A_LEAF:]:
+            for term in self._leaves[index][-_MAX_TERMS_OF_A_LEAF:]:
                 yield term, index - place
         for offset, leaf in enumerate(self._leaves[place + 1 : place + 1 + _REACH], 1):
-            for term in leaf[:_MOST_TERMS_OF_A_LEAF]:
+            for term in leaf[:_MAX_TERMS_OF_A_LEAF]:
                 yield term, offset

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.combination import LinkRanker
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.memory import Inlink, Schedule
 from semcrawl.strategies.terms import Vector, terms, url_terms
 from semcrawl.strategies.view import SeenPage
@@ -13,8 +13,8 @@ from semcrawl.strategies.view import SeenPage
 Words = tuple[str, ...]
 
 _CONTEXT = 100  # characters on each side
-_MOST_PAGES = 1000
-_MOST_LINKS_TO_A_PAGE = 4
+_MAX_PAGES = 1000
+_MAX_LINKS_TO_A_PAGE = 4
 _FEWEST_OF_A_CLASS = 3
 _TIE_BREAK = 0.02
 
@@ -119,8 +119,8 @@ class LinkLearner(LinkScores):
         """Of the latest pages; none until both classes have a few."""
         memory = self.memory
         inlinks = {
-            page.id: memory.inlinks[page.id][:_MOST_LINKS_TO_A_PAGE]
-            for page in islice(reversed(memory.pages.values()), _MOST_PAGES)
+            page.id: memory.inlinks[page.id][:_MAX_LINKS_TO_A_PAGE]
+            for page in islice(reversed(memory.pages.values()), _MAX_PAGES)
             if page.is_judged and memory.inlinks.get(page.id)
         }
         relevant = len(memory.relevant & inlinks.keys())

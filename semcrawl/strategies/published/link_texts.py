@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from statistics import fmean
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import NEVER
 from semcrawl.strategies.combination import LinkRanker, PageJudge
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.published.places import Place, places_of
 from semcrawl.strategies.terms import Bag, bag, dot, terms, unit, url_terms
 from semcrawl.strategies.view import Outlink, SeenPage

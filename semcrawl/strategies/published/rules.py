@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-_MOST_FACTS = 300
-_MOST_ROUNDS = 20
-_LONGEST_RULE = 3
+_MAX_FACTS = 300
+_MAX_ROUNDS = 20
+_MAX_RULE_LENGTH = 3
 _BEAM = 3
-_LEAST_SUPPORT = 2.5  # relevant pages, of which one reached by several links may count in part
-_LEAST_CONFIDENCE = 0.5
+_MIN_SUPPORT = 2.5  # relevant pages, of which one reached by several links may count in part
+_MIN_CONFIDENCE = 0.5
 _COVERED = 0.3  # what is left of a relevant link's weight each time that a rule covers it
 
 
@@ -25,13 +25,13 @@ def discover_rules(
 ) -> list[Rule]:
     """Those with enough support and confidence, the most confident first."""
     counts = Counter(fact for own, good in zip(facts, labels, strict=True) if good for fact in own)
-    common = sorted(counts, key=lambda fact: (-counts[fact], fact))[:_MOST_FACTS]
+    common = sorted(counts, key=lambda fact: (-counts[fact], fact))[:_MAX_FACTS]
     holds = np.array([[fact in own for own in facts] for fact in common], np.float32)
     holds = holds.reshape(len(common), len(facts))
     classes, shares = np.array(labels), np.array(weights, np.float32)
-    least = min(_LEAST_CONFIDENCE, np.average(classes, weights=shares))
+    least = min(_MIN_CONFIDENCE, np.average(classes, weights=shares))
     left, rules = shares.copy(), {}
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         if not (found := _search(holds, classes, left, shares * classes)):
             break
         for body in found:
@@ -48,14 +48,14 @@ def _search(holds: Any, classes: Any, weights: Any, support: Any) -> list[tuple[
     surplus = (weights * (classes - np.average(classes, weights=weights))).astype(np.float32)
     qualities: dict[tuple[int, ...], float] = {}
     beam: list[tuple[int, ...]] = [()]
-    for _ in range(_LONGEST_RULE):
+    for _ in range(_MAX_RULE_LENGTH):
         longer = {}
         for body in beam:
             covered = holds[list(body)].prod(axis=0)
             quality = holds @ (covered * surplus)
             # A fact that excludes no irrelevant link can only make the rule worse.
             is_narrower = holds @ (covered * ~classes) < covered @ ~classes
-            quality[(holds @ (covered * support) < _LEAST_SUPPORT) | ~is_narrower] = 0
+            quality[(holds @ (covered * support) < _MIN_SUPPORT) | ~is_narrower] = 0
             for fact in np.argsort(-quality, kind="stable")[:_BEAM]:
                 if quality[fact] > 1e-4:
                     longer[tuple(sorted((*body, int(fact))))] = float(quality[fact])

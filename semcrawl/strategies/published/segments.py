@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from semcrawl.errors import InputError
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.combination import Combination, LinkRanker, TunnelRule
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.judges import ClassifierJudge
 from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.published.lessons import distinct, match
@@ -20,8 +20,8 @@ from semcrawl.web.urls import host_of, origin_of
 _SOURCES, _KEYWORDS, _NEIGHBOURS = " sources", " keywords", " neighbours"
 # The thesis trains on an earlier crawl. With none, a predictor learns its departure from this.
 _PRIOR = {_SOURCES: 0.4, _KEYWORDS: 0.4, _NEIGHBOURS: 0.5}
-_MOST_LESSONS = 2000
-_MOST_ANCHORS = 5
+_MAX_LESSONS = 2000
+_MAX_ANCHORS = 5
 _FARTHER = 0.25  # what a neighbour counts for, with each directory further up that it shares
 _RECENT = 5  # pages of a host
 _HISTORY_WEIGHT = 0.3
@@ -57,7 +57,7 @@ class _Predictors:
     def __init__(self, is_twin: bool, is_noise_aware: bool) -> None:
         self._is_twin, self._is_noise_aware = is_twin, is_noise_aware
         self._lessons: dict[bool, deque[tuple[Vector, bool]]] = {
-            side: deque(maxlen=_MOST_LESSONS) for side in (False, True)
+            side: deque(maxlen=_MAX_LESSONS) for side in (False, True)
         }
         self._weights: dict[bool, Vector] = {False: _PRIOR, True: _PRIOR}
         self._met: set[tuple[object, ...]] = set()
@@ -165,7 +165,7 @@ class _Segments(LinkRanker):
         if lead not in self._patterns:
             memory, inlinks = self.memory, self.memory.inlinks.get(lead, [])
             sources = fmean([memory.relevance[page.id] for page, _ in inlinks] or [0])
-            anchors = distinct(terms(" ".join(link.text for _, link in inlinks[:_MOST_ANCHORS])))
+            anchors = distinct(terms(" ".join(link.text for _, link in inlinks[:_MAX_ANCHORS])))
             words = distinct([*anchors, *(url_terms(inlinks[0].link.url) if inlinks else ())])
             features = dict.fromkeys(words, 1 / (len(words) ** 0.5 or 1))
             keywords = min(1.0, 10 * match(words, memory.keywords))

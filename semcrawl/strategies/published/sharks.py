@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.combination import LinkRanker
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.terms import bag, dot
 from semcrawl.strategies.view import Outlink, SeenPage
 

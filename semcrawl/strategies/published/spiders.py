@@ -6,8 +6,8 @@ import zlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from semcrawl.storage.lead import Lead
 from semcrawl.strategies.combination import LinkRanker
-from semcrawl.strategies.evidence import Lead
 from semcrawl.strategies.published.leaves import Leaves
 from semcrawl.strategies.terms import Vector
 from semcrawl.strategies.view import SeenPage
@@ -16,7 +16,7 @@ _FIRST_ENERGY = 1.0
 _BREEDING_ENERGY = 2.0
 _COST = 0.25  # of a page, which yields up to 1
 _FULL_RELEVANCE = 0.15  # a cosine that yields all of it
-_MOST_AGENTS = 20
+_MAX_AGENTS = 20
 _LEARNING_RATE = 0.2
 _DISCOUNT = 0.5
 _FIRST_WEIGHT = 0.5  # of the topic's heaviest keyword
@@ -80,7 +80,7 @@ class Spiders(LinkRanker):
 
     def _recruit(self) -> _Agent:
         """For a page that no living agent chose, such as a seed."""
-        if len(self.agents) >= _MOST_AGENTS:
+        if len(self.agents) >= _MAX_AGENTS:
             return max(self.agents, key=lambda agent: agent.energy)
         self.agents.append(_Agent())
         return self.agents[-1]
@@ -88,7 +88,7 @@ class Spiders(LinkRanker):
     def _breed(self, parent: _Agent, page: SeenPage) -> _Agent:
         """The child's weights are mutated, and it takes the page's weightiest word as a keyword."""
         parent.energy /= 2
-        if len(self.agents) >= _MOST_AGENTS:
+        if len(self.agents) >= _MAX_AGENTS:
             return parent
         weights = {
             term: weight * (1 + self._random.uniform(-_MUTATION, _MUTATION))

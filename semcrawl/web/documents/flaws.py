@@ -7,10 +7,10 @@ from selectolax.lexbor import LexborHTMLParser
 from semcrawl.records import Reason
 from semcrawl.web.documents.layout import Line
 
-_LONGEST_NOTICE = 1_200
-_LONGEST_BARE_NOTICE = 400  # one that its title doesn't announce
-_LONGEST_PLACEHOLDER = 150
-_LONGEST_CONSENT_WALL = 3_000
+_MAX_NOTICE_LENGTH = 1_200
+_MAX_BARE_NOTICE_LENGTH = 400  # one that its title doesn't announce
+_MAX_PLACEHOLDER_LENGTH = 150
+_MAX_CONSENT_WALL_LENGTH = 3_000
 _SENTENCE_START = r"(?:^|(?<=[.!?,:] ))"
 
 _CHALLENGE_TITLE = re.compile(
@@ -65,7 +65,9 @@ _MOUNT_POINT = "#root:empty, #app:empty, #__next:empty, #__nuxt:empty, app-root:
 
 def is_cookie_notice(line: str) -> bool:
     return (
-        "ookies" in line and len(line) < _LONGEST_BARE_NOTICE and bool(_COOKIE_NOTICE.search(line))
+        "ookies" in line
+        and len(line) < _MAX_BARE_NOTICE_LENGTH
+        and bool(_COOKIE_NOTICE.search(line))
     )
 
 
@@ -73,22 +75,26 @@ def find_flaw(
     title: str, heading: str, text: str, lines: list[Line], tree: LexborHTMLParser
 ) -> Reason | None:
     """`text` is the main text, and `lines` is all that the page shows."""
-    if len(text) > _LONGEST_CONSENT_WALL:
+    if len(text) > _MAX_CONSENT_WALL_LENGTH:
         return None
     names, text = (title.lower(), heading[:200].lower()), text.lower()
     if any(map(_CONSENT_TITLE.fullmatch, names)) and (not text or _CONSENT_WORDS.search(text)):
         return Reason.CONSENT_WALL
-    if len(text) > _LONGEST_NOTICE:
+    if len(text) > _MAX_NOTICE_LENGTH:
         return None
     if _is_notice(names, text, _CHALLENGE_TITLE, _CHALLENGE_TEXT):
         return Reason.BOT_CHALLENGE
     if _is_notice(names, text, _NOT_FOUND_TITLE, _NOT_FOUND_TEXT):
         return Reason.SOFT_NOT_FOUND
-    if not text or (len(text) <= _LONGEST_BARE_NOTICE and "frames" in text and tree.tags("frame")):
+    if not text or (
+        len(text) <= _MAX_BARE_NOTICE_LENGTH and "frames" in text and tree.tags("frame")
+    ):
         return _why_empty(bool(heading), lines, tree)
-    if len(text) <= _LONGEST_PLACEHOLDER and "." not in text and tree.css_first(_MOUNT_POINT):
+    if len(text) <= _MAX_PLACEHOLDER_LENGTH and "." not in text and tree.css_first(_MOUNT_POINT):
         return Reason.NEEDS_JAVASCRIPT
-    if len(text) <= _LONGEST_BARE_NOTICE and all(map(_ASKS_FOR_SCRIPTS.search, text.split("\n"))):
+    if len(text) <= _MAX_BARE_NOTICE_LENGTH and all(
+        map(_ASKS_FOR_SCRIPTS.search, text.split("\n"))
+    ):
         return Reason.NEEDS_JAVASCRIPT
     return None
 
@@ -98,15 +104,15 @@ def _is_notice(
 ) -> bool:
     if any(map(title.fullmatch, names)):
         return not _DEFINITION.match(text) or bool(wording.search(text))
-    if len(text) > _LONGEST_BARE_NOTICE:
+    if len(text) > _MAX_BARE_NOTICE_LENGTH:
         return False
-    opening = text.partition("\n")[0] if len(text) > _LONGEST_BARE_NOTICE / 2 else text
+    opening = text.partition("\n")[0] if len(text) > _MAX_BARE_NOTICE_LENGTH / 2 else text
     return bool(wording.search(f"{names[1]}\n{opening}")) and not _DEFINITION.match(text)
 
 
 def _why_empty(has_heading: bool, lines: list[Line], tree: LexborHTMLParser) -> Reason:
     scripted = tree.css_first("script:not([type*=json])") is not None
-    shown = "\n".join(line.text[:_LONGEST_NOTICE] for line in lines[:200]).lower()
+    shown = "\n".join(line.text[:_MAX_NOTICE_LENGTH] for line in lines[:200]).lower()
     if scripted and (tree.css_first(_MOUNT_POINT) or _ASKS_FOR_SCRIPTS.search(shown)):
         return Reason.NEEDS_JAVASCRIPT
     if _COOKIE_NOTICE.search(shown):

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from semcrawl.web.documents.decoding import unicode_signature
-from semcrawl.web.documents.listings import is_listing, is_text_sitemap
+from semcrawl.web.documents.feeds import is_listing, is_text_sitemap
 
 _START = 4_096
 _ROOT = re.compile(

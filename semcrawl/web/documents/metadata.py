@@ -14,7 +14,7 @@ from semcrawl.web.urls import normalize_url
 
 MAX_FEEDS = 20
 MAX_REFRESH_DELAY = 10
-_LONGEST_AUTHOR = 300
+_MAX_AUTHOR_LENGTH = 300
 _AUTHOR_NAMES = ("citation_author", "author", "dc.creator", "dcterms.creator", "article:author")
 _DATE_NAMES = (
     *("article:published_time", "citation_publication_date", "citation_date", "datepublished"),
@@ -142,4 +142,4 @@ def _names(author: object) -> list[str]:
 
 def _byline(names: list[str]) -> str:
     people = (one_line(name).removeprefix("By ") for name in names if "://" not in name)
-    return "; ".join(dict.fromkeys(filter(None, people)))[:_LONGEST_AUTHOR]
+    return "; ".join(dict.fromkeys(filter(None, people)))[:_MAX_AUTHOR_LENGTH]

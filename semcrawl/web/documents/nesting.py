@@ -14,7 +14,7 @@ MAX_ATTRIBUTES = 1_000
 MAX_TAGS = 300_000
 _HARMLESS_TAGS = 2_000
 _HARMLESS_LENGTH = 150_000
-_MOST_REOPENINGS = 500_000
+_MAX_REOPENINGS = 500_000
 
 _FORMATTING_NAMES = "b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FORMATTING = frozenset(_FORMATTING_NAMES.split("|"))
@@ -44,7 +44,7 @@ def parse(html: str, *, may_simplify: bool = True) -> LexborHTMLParser | None:
         depth += name not in _FORMATTING
         if depth > MAX_DEPTH:
             return None
-        if formatting * tags > _MOST_REOPENINGS:
+        if formatting * tags > _MAX_REOPENINGS:
             # The parser opens each unclosed <font> or <b> again in every later paragraph.
             simpler = _FORMATTING_TAG.sub("", html)
             return parse(simpler, may_simplify=False) if may_simplify else None

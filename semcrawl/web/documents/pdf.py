@@ -21,7 +21,7 @@ from semcrawl.web.documents.titles import MAX_TITLE
 MAX_PDF_PAGES = 500
 MAX_PDF_TEXT = 2_000_000
 MAX_PDF_SECONDS = 15
-_MOST_LINKS_ON_A_PAGE = 500
+_MAX_LINKS_ON_A_PAGE = 500
 _MEDIA_TYPE = "application/pdf"
 _FILE_NAME_TITLE = re.compile(
     r"untitled\W*\d*|microsoft \w+ - .*|.*\.(?:docx?|dvi|indd|pdf|tex)", re.I
@@ -79,7 +79,7 @@ def _links(
     pdf: pdfium.PdfDocument, page: pdfium.PdfPage, words: pdfium.PdfTextPage
 ) -> Iterator[Anchor]:
     position, link, area = ctypes.c_int(0), raw.FPDF_LINK(), raw.FS_RECTF()
-    for _ in range(_MOST_LINKS_ON_A_PAGE):
+    for _ in range(_MAX_LINKS_ON_A_PAGE):
         if not raw.FPDFLink_Enumerate(page, position, link):
             return
         action = raw.FPDFLink_GetAction(link)

@@ -6,7 +6,7 @@ from semcrawl.web.documents.languages import language_of
 from semcrawl.web.documents.lines import paragraphs
 
 MAX_TEXT = 5_000_000
-_LONGEST_FIRST_LINE_TITLE = 200
+_MAX_FIRST_LINE_TITLE_LENGTH = 200
 
 
 def read_plain(text: str, response: Response) -> Document:
@@ -25,7 +25,7 @@ def title_and_text(blocks: list[str], title: str = "") -> tuple[str, str]:
     """Where no title is known, a first block that is short and no sentence serves as one."""
     if len(blocks) > 1:
         first = blocks[0]
-        looks_like_title = len(first) <= _LONGEST_FIRST_LINE_TITLE and not first.endswith(".")
+        looks_like_title = len(first) <= _MAX_FIRST_LINE_TITLE_LENGTH and not first.endswith(".")
         if first == title or (not title and looks_like_title and "://" not in first):
             return first.lstrip("# "), "\n".join(blocks[1:])
     return title, "\n".join(blocks)

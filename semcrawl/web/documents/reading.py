@@ -9,9 +9,9 @@ from semcrawl.errors import InputError
 from semcrawl.records import Document, Reason, Response
 from semcrawl.web.documents.decoding import decode
 from semcrawl.web.documents.directives import obey
+from semcrawl.web.documents.feeds import read_listing, read_text_sitemap
 from semcrawl.web.documents.kinds import Kind, is_binary, is_pdf, recognise
 from semcrawl.web.documents.languages import language_of
-from semcrawl.web.documents.listings import read_listing, read_text_sitemap
 from semcrawl.web.documents.pages import read_page
 from semcrawl.web.documents.plain import read_plain
 

@@ -75,7 +75,7 @@ _HIDING_STYLE = re.compile(
     re.I,
 )
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_LONGEST_NAMES = 500
+_MAX_NAMES_LENGTH = 500
 
 
 def role_of(tag_role: Role, attributes: dict[str, str | None], is_box: bool) -> tuple[Role, bool]:
@@ -83,7 +83,7 @@ def role_of(tag_role: Role, attributes: dict[str, str | None], is_box: bool) -> 
     role, hidden = tag_role, False
     for name, value in attributes.items():
         if name == "class" or (name == "id" and is_box):
-            named, hiding = _role_of_names((value or "")[:_LONGEST_NAMES])
+            named, hiding = _role_of_names((value or "")[:_MAX_NAMES_LENGTH])
             role = named if named > role else role
             hidden = hidden or hiding
         elif name == "style":

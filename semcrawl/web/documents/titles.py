@@ -9,7 +9,7 @@ MAX_TITLE = 500
 _SEPARATOR = re.compile(r" (?:[-–—|·•»«/>~]|::?|--) |: |[|｜]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _TOP_HEADINGS = ("h1", "h2")
-_MOST_HEADINGS = 20
+_MAX_HEADINGS = 20
 
 
 class Title(NamedTuple):
@@ -21,7 +21,7 @@ class Title(NamedTuple):
 def find_title(full: str, social: str, site: str, host: str, lines: list[Line]) -> Title:
     """`full` is the <title>; `social` and `site` are og:title and og:site_name."""
     headings = [n for n, line in enumerate(lines) if line.box.tag in _TOP_HEADINGS]
-    del headings[_MOST_HEADINGS:]
+    del headings[_MAX_HEADINGS:]
     first_h1 = next((n for n in headings if _is_own_h1(lines[n])), None)
     full = (full or social or ("" if first_h1 is None else lines[first_h1].text))[:MAX_TITLE]
     site_keys = {_key(site), _key(host.removeprefix("www.")), *map(_key, host.split(".")[:-1])}

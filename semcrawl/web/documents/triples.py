@@ -12,8 +12,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 Statement = tuple[str, str, str]  # terms as N-Triples writes them
 
 MAX_CLAIMS_LENGTH = 2_000_000
-_MOST_IN_ONE_SOURCE = 50_000
-_MOST_ROUNDS = 40
+_MAX_IN_ONE_SOURCE = 50_000
+_MAX_ROUNDS = 40
 _OLD_SCHEMA = re.compile(r"^<https?://(?:www\.)?schema\.org(?:/+|(?=[A-Za-z]+>))")
 # What an RDFa processor derives from ARIA roles, and notes of its own.
 _NOISE = ("<http://www.w3.org/1999/xhtml/vocab#", "<http://www.w3.org/ns/rdfa#")
@@ -25,7 +25,7 @@ def read_json_ld(data: Any, base: str) -> list[Statement]:
     source, statements, length = next(_sources), [], 0
     try:
         quads = parse(json.dumps(data), RdfFormat.JSON_LD, base_iri=base or None)
-        for quad in islice(quads, _MOST_IN_ONE_SOURCE):
+        for quad in islice(quads, _MAX_IN_ONE_SOURCE):
             subject, predicate, value = (_written(term, source) for term in quad.triple)
             if not predicate.startswith(_NOISE):
                 statements.append((subject, predicate, value))
@@ -67,7 +67,7 @@ def _labels(statements: set[Statement], url: str) -> dict[str, str]:
         if value.startswith("_:"):
             edges[value].append(("<" + predicate, subject))
     labels, distinct = dict.fromkeys(edges, url), 0
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         labels = {
             node: _hash(labels[node], sorted(edge + labels.get(end, end) for edge, end in around))
             for node, around in edges.items()

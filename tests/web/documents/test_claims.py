@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyoxigraph import RdfFormat, parse
 
-from semcrawl.web.documents.claims import MAX_TRIPLES, read_claims
+from semcrawl.web.documents.structured_data import MAX_TRIPLES, read_claims
 
 PERSON = {"@context": "http://schema.org", "@type": "Person", "name": "Ada"}
 SYNTAXES = [
@@ -77,7 +77,7 @@ def test_claims_are_bounded(respond):
 def test_a_page_without_claims_loads_no_parser():
     code = """import sys
 from semcrawl.records import Response
-from semcrawl.web.documents.claims import read_claims
+from semcrawl.web.documents.structured_data import read_claims
 print(repr(read_claims(Response("http://site.test/", 200, (), b"<p>Hi.", 0))))
 print({"extruct", "pyoxigraph", "lxml", "pypdfium2", "py3langid"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"''", b"set()"]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from semcrawl.errors import InputError
 from semcrawl.records import Anchor, Reason
-from semcrawl.web.documents.listings import MAX_LISTED
+from semcrawl.web.documents.feeds import MAX_LISTED
 from semcrawl.web.documents.pdf import MAX_PDF_PAGES
 from semcrawl.web.documents.reading import MAX_INFLATED, read_file
 

@@ -1,0 +1,90 @@
+"""What Python users call."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from semcrawl.crawl.status import Status, read_status
+from semcrawl.settings import DEFAULT_FOLDER
+from semcrawl.storage.folder import CrawlFolder
+
+if TYPE_CHECKING:
+    import rdflib
+
+    from semcrawl.graph.query.results import QueryResult
+
+FilePath = str | os.PathLike[str]
+
+
+class RunOptions(TypedDict, total=False):
+    """The flags of `semcrawl run`; see docs/commands.md."""
+
+    examples: FilePath
+    query: str
+    roots: Sequence[str]
+    reason: bool
+    fetch_imports: bool
+    seeds: Sequence[str]
+    search: str
+    max_pages: int
+    time_limit: float | None
+    max_depth: int | None
+    allow_hosts: Sequence[str]
+    deny_hosts: Sequence[str]
+    include_urls: Sequence[str]
+    exclude_urls: Sequence[str]
+    strategy: str
+    classifier: str
+    delay: float
+    timeout: float
+    contact: str
+    allow_private: bool
+    ca_bundle: FilePath
+    render: bool
+    browser: FilePath
+    replay: FilePath
+    workers: int | None
+
+
+class Crawl:
+    """A crawl folder, which need not exist until `run`."""
+
+    def __init__(self, folder: FilePath = DEFAULT_FOLDER) -> None:
+        self._folder = CrawlFolder(Path(folder))
+
+    def run(
+        self,
+        ontology: FilePath | None = None,
+        *,
+        retry_failed: bool = False,
+        cluster: str | None = None,
+        on_progress: Callable[[Status], None] | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Status:
+        """Start the crawl, or go on with it. Options that aren't given keep their stored values."""
+        from semcrawl.crawl.session import open_session
+
+        given = dict(options) | ({} if ontology is None else {"ontology": os.fspath(ontology)})
+        with open_session(self._folder, given, cluster=cluster) as session:
+            if retry_failed:
+                session.retry_failures()
+            return session.crawl(on_progress)
+
+    def status(self) -> Status:
+        with closing(self._folder.connect_to_read()) as db:
+            db.execute("BEGIN")
+            return read_status(db)
+
+    def query(self, query: FilePath, *, concept: str | None = None) -> "QueryResult":
+        """Run SPARQL, given as text, a file or the name of a saved query."""
+        from semcrawl.graph.query.running import run_query
+
+        return run_query(self._folder, os.fspath(query), concept=concept)
+
+    def graph(self) -> "rdflib.Graph":
+        """The crawl and its ontology, in memory."""
+        from semcrawl.graph.export.formats import to_rdflib
+
+        return to_rdflib(self._folder)

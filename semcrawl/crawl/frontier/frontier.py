@@ -1,0 +1,251 @@
+"""Every URL that the crawl knows, what became of it, and which to fetch next."""
+
+import json
+import math
+import sqlite3
+from collections.abc import Iterable, Sequence
+
+from semcrawl.crawl.frontier.queues import FIRST, HostQueues
+from semcrawl.crawl.frontier.ranking import MAX_RANKED_AT_ONCE, RankedQueue
+from semcrawl.crawl.scope import Scope
+from semcrawl.records import Link, Reason
+from semcrawl.storage.lead import Lead, Parent
+from semcrawl.storage.schema import State
+from semcrawl.storage.url_table import Known
+from semcrawl.strategies.base import NEVER, LinkScorer
+from semcrawl.strategies.view import SeenPage
+from semcrawl.web.urls import origin_of
+
+_REVIVABLE = (Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG)
+_PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
+_STALE = 0.3  # a fall in priority after which another lead may be the best
+_MAX_DEMOTIONS = 1000  # for one choice
+_DEMOTIONS_EARNED = 2  # by each choice from a long queue, where a small drift makes millions stale
+
+
+def onward_distance(distance: int, score: float, is_relevant: bool) -> int:
+    """The tunnel's length at a page's links, given its length at the page."""
+    if is_relevant:
+        return 0
+    return distance + 1 if score < _PROMISING else max(1, distance)
+
+
+class Frontier(RankedQueue):
+    def __init__(
+        self, db: sqlite3.Connection, queues: HostQueues, scope: Scope, scorer: LinkScorer
+    ) -> None:
+        super().__init__(db, queues, scorer)
+        self.scope, self._demotions_left = scope, _MAX_DEMOTIONS
+        self._ranked_in_turn = -1
+        self.unreplayed: set[int] = set()  # while rescoring: pages whose turn is yet to come
+
+    def add_seeds(self, urls: Sequence[str]) -> None:
+        met = self._table.by_url(urls)
+        new = [self._table.new(url, 0, 0, None) for url in dict.fromkeys(urls) if url not in met]
+        self.enqueue(self._admit(new), FIRST)
+        waiting = [one for one in met.values() if one.state in (State.QUEUED, State.SKIPPED)]
+        self._shorten(list(met.values()), 0, 0)
+        self.db.executemany(
+            "UPDATE url SET via = NULL, depth = 0 WHERE id = ?", [(one.id,) for one in waiting]
+        )
+        self.requeue([known.lead for known in waiting], FIRST)
+
+    def add_listing(self, url: str, source: Lead) -> None:
+        if not self.db.execute("SELECT 1 FROM url WHERE url = ?", (url,)).fetchone():
+            listing = self._table.new(url, source.depth, 0, source.id)._replace(is_listing=True)
+            self.enqueue(self._admit([listing]))
+
+    def add_links(
+        self, source: Lead, parent: Parent, links: Sequence[Link], distance: int
+    ) -> list[int]:
+        """Note what a page says of its links' targets, and return the targets' ids."""
+        by_url, depth = {link.url: link for link in links}, source.depth + 1
+        met = self._table.by_url(by_url)
+        new: list[Lead] = []
+        credited: dict[int, tuple[Known, Link]] = {}
+        settled: list[Known] = []
+        for url, link in by_url.items():
+            if (known := met.get(url)) is None:
+                lead = self._table.new(url, depth, distance, source.id)
+                new.append(_credited(lead, link, parent, depth, distance))
+                continue
+            if known.state == State.REDIRECTED:
+                known = self._table.behind_redirects(known)[-1]
+            if _is_open(known) or known.id in self.unreplayed:
+                credited[known.id] = known, link
+            else:
+                settled.append(known)
+        waiting = self._credit(list(credited.values()), parent, depth, distance)
+        self._rank(waiting, self._admit(new, [by_url[lead.url].text for lead in new]))
+        self._shorten(settled, depth, distance)
+        return [*(known.id for known in met.values()), *(lead.id for lead in new)]
+
+    def add_redirect(self, source: Lead, url: str, priority: float) -> None:
+        """The target takes the source's place, unless it is dealt with already."""
+        known, hops = self._table.by_url([url]).get(url), source.hops + 1
+        if known is None:
+            heir = self._table.new(url, source.depth, source.distance, source.via or source.id)
+            heir = source._replace(id=heir.id, url=url, via=heir.via, attempts=0, hops=hops)
+            self.settle(source, State.REDIRECTED, same_as=heir.id)
+            self.enqueue(self._admit([heir]), priority)
+            return
+        # A site may send us round to set a cookie, so a circle is followed until hops run out.
+        chain = self._table.behind_redirects(known)
+        self.settle(source, State.REDIRECTED, same_as=known.id)
+        if _is_open(known) or any(each.id == source.id for each in chain):
+            depth, distance = min(known.depth, source.depth), min(known.distance, source.distance)
+            target = known.lead._replace(depth=depth, distance=distance, hops=hops)
+            self._table.save([target])
+            self.requeue([target], priority)
+        else:
+            self._shorten([known], source.depth, source.distance)
+
+    def next_lead(self, least: float = -math.inf, wanted: int = 1) -> tuple[Lead, float] | None:
+        """The best lead whose host is ready, and its priority. It stays queued until taken.
+
+        `wanted` is how many may be asked for before the next page comes in.
+        """
+        while chosen := self.queues.choose(self.scorer.patience, least):
+            url_id, priority = chosen
+            if priority >= FIRST:
+                return self.lead(url_id), priority
+            if self._ranked_in_turn != self.queues.turns:  # so a request goes out between parts
+                self._ranked_in_turn = self.queues.turns
+                if self._rank_what_is_owed():
+                    continue
+            lead, fresh = self._fresh(url_id, wanted)
+            if fresh < NEVER / 2:
+                self.settle(lead, State.SKIPPED, Reason.TUNNEL_TOO_LONG)
+            elif fresh <= priority - _STALE and self._demotions_left:
+                self._demotions_left -= 1
+                self.queues.rerank([self._row(lead, fresh)])
+            else:
+                is_long = self.queues.size > MAX_RANKED_AT_ONCE
+                earned = _DEMOTIONS_EARNED if is_long else _MAX_DEMOTIONS
+                self._demotions_left = min(_MAX_DEMOTIONS, self._demotions_left + earned)
+                if self.scorer.takes_batches:
+                    self.enqueue(self._queued(self.scorer.batch(lead)), FIRST)
+                return lead, priority
+        return None
+
+    def show(self, page: SeenPage) -> None:
+        """Let a strategy that reads pages have this one."""
+        if self.scorer.read(page):
+            self.rank_all()
+        else:
+            self.enqueue(self._queued(link.target for link in page.links))
+
+    def lead(self, url_id: int) -> Lead:
+        return self.leads("url.id = ?", url_id)[0]
+
+    def leads(self, condition: str, *values: object) -> list[Lead]:
+        return [known.lead for known in self._table.known(condition, *values)]
+
+    def settle(
+        self,
+        lead: Lead,
+        state: State,
+        reason: Reason | None = None,
+        detail: str | None = None,
+        *,
+        counted: bool = False,
+        same_as: int | None = None,
+    ) -> None:
+        self.db.execute(
+            "UPDATE url SET state = ?, reason = ?, detail = ?, counted = ?, same_as = ?, "
+            "is_listing = ? WHERE id = ?",
+            (state, reason, detail, counted, same_as, lead.is_listing, lead.id),
+        )
+        self._gathered.pop(lead.id, None)
+        self.queues.remove(lead.id, origin_of(lead.url))
+
+    def retry(self, lead: Lead, *, attempts: int = 0, hops: int = 0) -> None:
+        """Leave the lead queued, and add to its counts."""
+        self.db.execute(
+            "UPDATE url SET attempts = max(0, attempts + ?), hops = hops + ? WHERE id = ?",
+            (attempts, hops, lead.id),
+        )
+        self.queues.put_back(lead.id, origin_of(lead.url))
+
+    def requeue(self, leads: Sequence[Lead], priority: float | None = None) -> None:
+        self.db.executemany(
+            "UPDATE url SET state = ?, reason = NULL, detail = NULL, counted = 0, same_as = NULL, "
+            "attempts = 0 WHERE id = ?",
+            [(State.QUEUED, lead.id) for lead in leads],
+        )
+        self.enqueue([lead._replace(attempts=0) for lead in leads], priority)
+
+    def revive(self, leads: Sequence[Lead]) -> None:
+        """Queue those of these skipped leads that nothing rules out any longer."""
+        if allowed := [lead for lead in leads if not self.scope.refusal(lead)]:
+            self.requeue(allowed)
+
+    def _queued(self, ids: Iterable[int]) -> list[Lead]:
+        wanted = "state = ? AND url.id IN (SELECT value FROM json_each(?))"
+        return self.leads(wanted, State.QUEUED, json.dumps(list(ids)))
+
+    def _admit(self, leads: Sequence[Lead], anchors: Sequence[str] = ()) -> list[Lead]:
+        """Record new leads, and return those that may be queued."""
+        if not leads:
+            return []
+        hosts = [self.queues.host_id(origin_of(lead.url)) for lead in leads]
+        reasons = [self.scope.refusal(lead) for lead in leads]
+        self._table.insert(zip(leads, hosts, anchors or [""] * len(leads), reasons, strict=True))
+        self._table.save_vectors(leads)
+        return [lead for lead, reason in zip(leads, reasons, strict=True) if not reason]
+
+    def _credit(
+        self, targets: Sequence[tuple[Known, Link]], parent: Parent, depth: int, distance: int
+    ) -> list[Lead]:
+        """Add each link to its target's evidence, and return the targets that are queued."""
+        leads = [_credited(known.lead, link, parent, depth, distance) for known, link in targets]
+        pairs = [(known, lead) for (known, _), lead in zip(targets, leads, strict=True)]
+        self._table.save(leads)
+        self._table.save_vectors(lead for known, lead in pairs if not known.has_vector)
+        self.revive([lead for known, lead in pairs if known.state == State.SKIPPED])
+        return [lead for known, lead in pairs if known.state == State.QUEUED]
+
+    def _shorten(self, targets: Sequence[Known], depth: int, distance: int) -> None:
+        """Pass a shorter way on through the pages held, so order doesn't decide what is in reach.
+
+        Nearly every link shortens some depth, so those are passed on only when they are limited.
+        """
+        steps = [(targets, depth, distance)]
+        for reached, depth, distance in steps:
+            for known in reached:
+                is_shallower = depth < known.depth and self.scope.limits_depth
+                if (is_shallower or distance < known.distance) and (
+                    lead := self._table.shorten(known.id, depth, distance)
+                ):
+                    steps += self._steps_from(known, lead)
+
+    def _steps_from(self, known: Known, lead: Lead) -> list[tuple[Sequence[Known], int, int]]:
+        if known.reason in _REVIVABLE:
+            self.revive([lead])
+        elif known.state == State.REDIRECTED:
+            return [(self._table.known("url.id = ?", known.same_as), lead.depth, lead.distance)]
+        elif known.state == State.ANSWERED and known.id not in self.unreplayed:
+            query = "SELECT score, relevant FROM page WHERE id = ?"
+            verdict = (0, False) if known.reason else self.db.execute(query, lead[:1]).fetchone()
+            onward = onward_distance(lead.distance, *verdict)
+            if self.scope.limits_depth or onward < onward_distance(known.distance, *verdict):
+                linked = "url.id IN (SELECT target FROM link WHERE source = ?)"
+                return [(self._table.known(linked, lead.id), lead.depth + 1, onward)]
+        return []
+
+
+def _is_open(known: Known) -> bool:
+    return known.state == State.QUEUED or known.reason in _REVIVABLE
+
+
+def _credited(lead: Lead, link: Link, parent: Parent, depth: int, distance: int) -> Lead:
+    values = (
+        lead.id,
+        lead.url,
+        depth if depth < lead.depth else lead.depth,
+        distance if distance < lead.distance else lead.distance,
+        *lead[4:8],
+        lead.evidence.plus(link, parent),
+        lead.vector or link.vector,
+    )
+    return tuple.__new__(Lead, values)

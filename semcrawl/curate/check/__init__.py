@@ -1,0 +1,1 @@
+"""What a crawl would make of an ontology."""

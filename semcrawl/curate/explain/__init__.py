@@ -1,0 +1,1 @@
+"""Why a page is or isn't in the harvest."""

@@ -1,0 +1,118 @@
+"""Reads a stored page again, to show how its score came about."""
+
+from dataclasses import dataclass
+
+from semcrawl.records import Response
+from semcrawl.topic.analysis import MAX_CHARACTERS, Analyser, Study
+from semcrawl.topic.linking.mentions import Reading
+from semcrawl.topic.topic import Topic
+from semcrawl.web.documents.reading import read_document
+
+_PART_WORDS = {
+    "density": "how much of the text mentions the topic's concepts",
+    "title": "how much of the title names concepts",
+    "opening": "concepts in the opening sentence",
+    "likeness": "how near the title and lead are to the topic in meaning",
+    "other_subject": "how near they are to some other subject",
+    "wording": "how near the words of the whole text are to the topic's",
+    "vocabulary": "how near its words are to the examples' in meaning",
+    "heading": "the same for its title and first words",
+    "shared_words": "how many words it shares with the examples",
+    "uniformity": "how alike the examples are, which raises the bar",
+    "example": "its text is that of an example",
+    "length": "the length of the page",
+    "constant": "what every page starts with",
+}
+
+
+@dataclass(frozen=True)
+class ScorePart:
+    name: str
+    meaning: str
+    value: float  # as measured
+    contribution: float  # to the log-odds of the score
+
+
+@dataclass(frozen=True)
+class Evidence:
+    concept: str
+    label: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A reading in its sentence."""
+
+    text: str
+    start: int  # in the page's text
+    concept: str
+    label: str
+    role: str
+    method: str
+    sense: str
+    negated: bool
+    sentence: str
+    sentence_start: int
+    objection: str  # why it was rejected, or ""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    score: float
+    parts: list[ScorePart]
+    veto: str
+    concepts: list[Evidence]
+    mentions: list[Quote]
+    rejected: list[Quote]
+    nearest_examples: list[str]  # their titles, in a topic by example
+
+
+def judge_again(topic: Topic, response: Response) -> Judgement | None:
+    """None if this topic has no names in the page's language."""
+    document = read_document(response)
+    if (lexicon := topic.lexicon(document.language)) is None:
+        return None
+    text = f"{document.title}\n{document.text}"[:MAX_CHARACTERS]
+    study = Analyser(topic).study(document, text, lexicon, always_ner=True)
+    relevance = study.relevance
+    total = sum(relevance.evidence.values())
+    quotes = [_quote(topic, study, reading) for reading in study.readings]
+    return Judgement(
+        relevance.score,
+        [
+            ScorePart(
+                name,
+                _PART_WORDS.get(name, name.replace("_", " ")),
+                round(float(getattr(relevance.parts, name)), 4),
+                round(float(amount), 4),
+            )
+            for name, amount in relevance.contributions().items()
+        ],
+        relevance.veto,
+        [
+            Evidence(topic.nodes[node].iri, topic.nodes[node].label, round(amount / total, 4))
+            for node, amount in relevance.evidence.items()
+        ],
+        [quote for quote in quotes if not quote.objection],
+        [quote for quote in quotes if quote.objection],
+        topic.resemblance.nearest(document.title, document.text) if topic.resemblance else [],
+    )
+
+
+def _quote(topic: Topic, study: Study, reading: Reading) -> Quote:
+    node, text = topic.nodes[reading.node], study.sentences.text
+    first, last = study.sentences.around(reading.start, reading.end)
+    return Quote(
+        text[reading.start : reading.end],
+        reading.start,
+        node.iri,
+        node.label,
+        node.role.value,
+        reading.method.value,
+        reading.sense,
+        study.sentences.is_negated(reading.start, reading.end),
+        text[first:last],
+        first,
+        reading.objection,
+    )

@@ -1,0 +1,1 @@
+"""Terms that the crawl found and the ontology lacks."""

@@ -1,0 +1,289 @@
+"""Finds what one page says about terms that the ontology may lack."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from semcrawl.curate.suggest.phrases import Outline, Phrase, outlines
+from semcrawl.curate.suggest.terminology import Terminology
+from semcrawl.language.sentences import Sentences, lead_start
+from semcrawl.language.words import FUNCTION_WORDS
+from semcrawl.records import Entity, EntityKind, Mention
+from semcrawl.topic.lexicon import Method
+
+
+class Source(Enum):
+    """Each has a name and the chance that one such clue, alone, is right."""
+
+    DEFINITION = "definition", 0.7  # "X is a C", where X is the page's title
+    KIND_OF = "kind of", 0.55
+    SUCH_AS = "such as", 0.45
+    IS_A = "is a", 0.3
+    APPOSITION = "apposition", 0.3  # "the planet Neptune"
+    HYPONYM = "WordNet hyponym", 0.45
+    COMPOUND = "compound", 0.15  # "bass clarinet"
+    LISTED_COMPOUND = "compound on its own", 0.4  # as a title or an item of a list
+    SIBLING = "listed with concepts", 0.25
+    TITLE = "title", 0.1
+    ENTITY = "entity type", 0.2
+    ALSO_CALLED = "also called", 0.6
+    ABBREVIATION = "abbreviation", 0.7
+    SYNONYM = "WordNet synonym", 0.25
+
+    @property
+    def strength(self) -> float:
+        return self.value[1]
+
+    @property
+    def gives_synonym(self) -> bool:
+        return self in (Source.ALSO_CALLED, Source.ABBREVIATION, Source.SYNONYM)
+
+
+class Clue(NamedTuple):
+    text: str
+    concept: str
+    source: Source
+    sentence: str
+    url: str
+    is_name: bool  # by spaCy's entities, or by a capital within a sentence
+    is_initial: bool  # so its capital says nothing
+    sense: str = ""
+    siblings: tuple[str, ...] = ()  # for a term in a list: the concepts next to it
+
+
+class StoredPage(NamedTuple):
+    url: str
+    text: str
+    mentions: Sequence[Mention]
+    entities: Sequence[Entity]
+    about: str  # its main concept, or ""
+
+
+_NP = r"(?:an? )?@\d+ "
+_ASIDE = r"(?:\( [^()]*\) )?"
+_LIST = rf"{_NP}{_ASIDE}(?:, {_NP}{_ASIDE})*(?:(?:, )?(?:and|or) {_NP})?"
+_KINDS = r"(?:kinds?|types?|sorts?|forms?|examples?) of "
+_IS = rf"{_ASIDE}(?:, [^,]*, |or {_NP})?(?:is|are|was|were) (?:also )?"
+_OPENING = r"(?:^|[,;:] |that |because )"
+_OFTEN = r"(?:also|sometimes|often|commonly|usually|formerly|better|more|simply|just) "
+_CALLED = r"(?:called|named|known as|referred to as|termed) "
+_BELOW = [
+    (source, re.compile(pattern))
+    for source, pattern in [
+        (
+            Source.SUCH_AS,
+            r"(?P<concept>@\d+ )(?:[,(] )?(?:such as|like|including|especially|e\.g\.|"
+            rf"for (?:example|@\d+)(?: ,)?|include) (?:: )?(?P<terms>{_LIST})",
+        ),
+        (Source.SUCH_AS, rf"such (?P<concept>@\d+ )as (?P<terms>{_LIST})"),
+        (
+            Source.SUCH_AS,
+            rf"(?P<terms>{_LIST})(?:, )?(?:and|or) (?:many )?other (?:{_KINDS})?(?P<concept>@\d+ )",
+        ),
+        (
+            Source.SUCH_AS,
+            rf"(?:{_KINDS}|other )(?P<concept>@\d+ )(?:are|is|:) (?:: |called )?(?P<terms>{_LIST})",
+        ),
+        (
+            Source.KIND_OF,
+            rf"{_OPENING}(?P<terms>{_LIST}){_IS}(?:[a-z]+ ){{0,3}}{_KINDS}(?P<concept>{_NP})",
+        ),
+        (
+            Source.IS_A,
+            rf"{_OPENING}(?P<terms>{_LIST}){_IS}(?:(?:an?|one of) (?:[a-z]+ (?:, )?){{0,2}}?)?"
+            r"(?P<concept>@\d+ )",
+        ),
+        (Source.IS_A, rf"(?P<concept>@\d+ )(?:called|named|known as) (?P<terms>{_LIST})"),
+        (Source.IS_A, r"(?P<terms>@\d+ )[,(] an? (?P<concept>@\d+ )(?=[)]|that|which)"),
+    ]
+]
+_ALIASES = re.compile(
+    rf"{_OPENING}(?P<one>{_NP})(?:(?:[,(] (?:or |which )?)?(?:is |are )?(?:{_OFTEN})+{_CALLED}"
+    rf"|\( or )(?P<others>{_LIST})"
+)
+_SERIES = re.compile(rf"{_NP}(?:, {_NP})+(?:(?:, )?(?:and|or) {_NP})?")
+_SHORT_FORM = re.compile(r"(?P<long>@\d+ )\( (?:or )?(?P<short>@\d+ )\)")
+_WORTH_TAGGING = re.compile(
+    r"\b(?:such|like|includ\w+|especially|examples?|other|kinds?|types?|forms?|called|named|known"
+    r"|is|are|was an?)\b|[(:]|,.*(?:,| and | or )"
+)
+_WORD_BEFORE = re.compile(r"(?<![\w'’-])([^\W\d_][\w'’-]+) $")
+_INNER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+")
+_LINES = re.compile(r"(?:^[^\n]{1,100}(?<![.:])(?:\n|\Z)){3,}", re.MULTILINE)
+_ITEM = re.compile(r"^(\w[\w'’ -]*?)(?: [(–—-].*|[,:].*)?$", re.MULTILINE)
+_NEIGHBOURS = 3  # on each side of an item
+_ENTITY_TYPES = {
+    EntityKind.PERSON: "PERSON",
+    EntityKind.ORGANIZATION: "ORG",
+    EntityKind.COUNTRY: "GPE",
+    EntityKind.PLACE: "LOC",
+}
+_METHODS: dict[str, Source] = {
+    Method.WORDNET_HYPONYM: Source.HYPONYM,
+    Method.WORDNET_SYNONYM: Source.SYNONYM,
+}
+_EVERYDAY_ADJECTIVE = 10  # uses in WordNet's sample
+_MAX_SENTENCES = 150  # tagged on one page
+
+
+class ClueFinder:
+    def __init__(self, known: Terminology, page: StoredPage) -> None:
+        self.known, self.page, self.text = known, page, page.text
+        self.sentences = Sentences(page.text)
+        self.heading = page.text.partition("\n")[0]
+        self.title = re.sub(r"\s*\(.*\)$", "", self.heading)
+        self.names = {page.text[entity.start : entity.end] for entity in page.entities}
+        self.names.update(_INNER_NAME.findall(page.text))
+        self.tagged = 0
+
+    def clues(self, most_sentences: int) -> Iterator[Clue]:
+        """`most_sentences` bounds the work of the tagger, which is the slow step."""
+        yield from self._from_title()
+        yield from self._from_mentions()
+        yield from self._from_entities()
+        yield from self._from_lines()
+        spans = {(m.sentence_start, m.sentence_end) for m in self.page.mentions}
+        telling = sorted(span for span in spans if _WORTH_TAGGING.search(self.text, *span))
+        telling = telling[: min(most_sentences, _MAX_SENTENCES)]
+        self.tagged = len(telling)
+        for outline in outlines(self.text, telling, self.page.mentions):
+            yield from self._below(outline)
+            yield from self._siblings(outline)
+            yield from self._aliases(outline)
+
+    def _clue(self, start: int, end: int, concept: str, source: Source, sense: str = "") -> Clue:
+        first, last = self.sentences.around(start, end)
+        text = re.sub(r"['’]s$", "", self.text[start:end])
+        is_name = text in self.names or text.partition(" ")[0] in self.names
+        is_initial = not any(map(str.isalpha, self.text[first:start]))
+        sentence = self.text[first:last]
+        return Clue(text, concept, source, sentence, self.page.url, is_name, is_initial, sense)
+
+    def _from_title(self) -> Iterator[Clue]:
+        if not self.title or not self.page.about:
+            return
+        heads = [m for m in self.page.mentions if m.end == len(self.title) and m.start]
+        clue = self._clue(0, len(self.title), self.page.about, Source.TITLE)
+        body = len(self.heading) + 1
+        if (lead := body + lead_start(self.text[body:])) < len(self.text):
+            clue = clue._replace(sentence=self.text[slice(*self.sentences.around(lead, lead + 1))])
+        yield clue
+        if heads:
+            yield clue._replace(concept=min(heads).concept, source=Source.LISTED_COMPOUND)
+
+    def _from_mentions(self) -> Iterator[Clue]:
+        reached = 0
+        for mention in self.page.mentions:
+            start, end = mention.start, mention.end
+            if end <= reached:  # within a longer name
+                continue
+            reached = end
+            if source := _METHODS.get(mention.method):
+                yield self._clue(start, end, mention.concept, source, mention.sense)
+            before = _WORD_BEFORE.search(self.text, max(0, start - 40), start)
+            if before and self._is_modifier(before[1], self.text[start:end]):
+                yield self._clue(before.start(), end, mention.concept, Source.COMPOUND)
+
+    def _is_modifier(self, word: str, head: str) -> bool:
+        if word.lower() in FUNCTION_WORDS:
+            return False
+        if self.known.wordnet.noun_senses(f"{word} {head}"):
+            return True
+        familiarity = self.known.familiarity
+        is_verb = word.endswith(("ing", "ed", "ly")) or familiarity(word, "vr") > 3
+        is_plural = self.known.wordnet.singular(word.lower()) != word.lower()
+        return not (is_verb or is_plural) and familiarity(word) < _EVERYDAY_ADJECTIVE
+
+    def _from_entities(self) -> Iterator[Clue]:
+        ends = {m.end: m for m in reversed(self.page.mentions)}
+        for entity in self.page.entities:
+            if entity.concept or entity.kind not in _ENTITY_TYPES:
+                continue
+            before = ends.get(entity.start - 1)
+            if before and self.text[before.start].islower() and self.text[before.end] == " ":
+                yield self._clue(entity.start, entity.end, before.concept, Source.APPOSITION)
+            if concept := self.known.entity_classes.get(_ENTITY_TYPES[entity.kind]):
+                clue = self._clue(entity.start, entity.end, concept, Source.ENTITY)
+                yield clue._replace(text=entity.name)
+
+    def _below(self, outline: Outline) -> Iterator[Clue]:
+        for source, pattern in _BELOW:
+            for found in pattern.finditer(outline.shape):
+                (parent,) = outline.named_in(found["concept"])
+                if parent.head is None or parent.head.negated:
+                    continue
+                for term in outline.named_in(re.sub(r"\([^()]*\)", "", found["terms"])):
+                    clue = self._term(term, parent.head.concept, source)
+                    is_title = self.known.key(clue.text) == self.known.key(self.title)
+                    yield clue._replace(source=Source.DEFINITION) if is_title else clue
+
+    def _siblings(self, outline: Outline) -> Iterator[Clue]:
+        for found in _SERIES.finditer(outline.shape):
+            yield from self._among(outline.named_in(found[0]))
+
+    def _from_lines(self) -> Iterator[Clue]:
+        """Lists that have an item to a line."""
+        ends = {mention.end: mention for mention in reversed(self.page.mentions)}
+        for block in _LINES.finditer(self.text):
+            spans = [line.span(1) for line in _ITEM.finditer(self.text, *block.span())]
+            yield from self._among([Phrase(*span, (), ends.get(span[1])) for span in spans])
+
+    def _among(self, items: list[Phrase]) -> Iterator[Clue]:
+        concepts = [self._concept(item) for item in items]
+        for at, item in enumerate(items):
+            around = slice(max(0, at - _NEIGHBOURS), at + _NEIGHBOURS + 1)
+            siblings = tuple(sorted(set(concepts[around]) - {""}))
+            if len(siblings) < 2 or concepts[at]:
+                continue
+            yield self._term(item, siblings[0], Source.SIBLING)._replace(siblings=siblings)
+            if item.head and item.head.start > item.start:
+                yield self._term(item, item.head.concept, Source.LISTED_COMPOUND)
+
+    def _aliases(self, outline: Outline) -> Iterator[Clue]:
+        for found in _ALIASES.finditer(outline.shape):
+            names = outline.named_in(found["one"] + re.sub(r"\([^()]*\)", "", found["others"]))
+            yield from self._same(names, Source.ALSO_CALLED)
+        for found in _SHORT_FORM.finditer(outline.shape):
+            pair = outline.named_in(found[0])
+            short, long = sorted((self.text[each.start : each.end] for each in pair), key=len)
+            if _abbreviates(short, long):
+                yield from self._same(pair, Source.ABBREVIATION)
+
+    def _same(self, names: list[Phrase], source: Source) -> Iterator[Clue]:
+        listed = [name for name in names if self.known.has(self.text[name.start : name.end])]
+        if concept := next(filter(None, map(self._concept, listed)), ""):
+            for name in names:
+                yield self._clue(name.start, name.end, concept, source)
+
+    def _concept(self, phrase: Phrase) -> str:
+        """The concept that the whole phrase names, if any."""
+        head = phrase.head
+        if head and head.start <= phrase.start and head.method != Method.WORDNET_HYPONYM:
+            return head.concept if head.concept in self.known.concepts else ""
+        return ""
+
+    def _term(self, phrase: Phrase, concept: str, source: Source) -> Clue:
+        """Without adjectives that only describe it: "large", but not "black" of "black hole"."""
+        start = phrase.start
+        for following in phrase.adjectives:
+            whole, adjective = self.text[start : phrase.end], self.text[start:following].strip()
+            if (
+                self.known.wordnet.noun_senses(whole)
+                or self.known.has(whole)
+                or self.known.key(whole) == self.known.key(self.title)
+                or self.known.familiarity(adjective, "a") < _EVERYDAY_ADJECTIVE
+            ):
+                break
+            start = following
+        return self._clue(start, phrase.end, concept, source)
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """Whether the short form's letters come in order in the long one (Schwartz and Hearst)."""
+    letters = iter(long.lower())
+    return (
+        2 <= sum(map(str.isupper, short)) <= len(short) <= 10
+        and short[0].lower() == long[0].lower()
+        and all(letter in letters for letter in short.lower() if letter.isalnum())
+    )

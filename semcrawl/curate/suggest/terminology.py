@@ -1,0 +1,79 @@
+"""What a crawl's ontology already has: its names, its tree and its senses in WordNet."""
+
+import sqlite3
+from functools import cache
+
+from semcrawl.language import wordnet as wn
+from semcrawl.language.wordnet import Synset
+from semcrawl.language.words import ARTICLES, PUNCTUATION, fold, tokenize
+from semcrawl.ontology.model import Ontology
+from semcrawl.ontology.tree import ConceptTree
+from semcrawl.topic.compile.spellings import spellings
+from semcrawl.topic.lexicon import Method
+
+
+class Terminology:
+    def __init__(self, ontology: Ontology, db: sqlite3.Connection) -> None:
+        self.concepts = ontology.concepts
+        self.wordnet = wn.load_wordnet()
+        self.tree = ConceptTree(self.concepts)
+        self.ancestors = cache(self.tree.ancestors)
+        self.roles: dict[str, str] = dict(db.execute("SELECT iri, role FROM concept"))
+        self.familiarity = cache(self._familiarity)
+        self._names: dict[str, set[str]] = {}
+        for iri, concept in self.concepts.items():
+            texts = [name.text for name in concept.names if name.language in ("", "en")]
+            for spelling in {each for text in texts for each in (text, *spellings(text))}:
+                self._names.setdefault(self.key(spelling), set()).add(iri)
+        # spaCy's entity type, to the topmost concept that expects it.
+        self.entity_classes = {
+            entity_type: iri
+            for iri in reversed(self.tree.top_down())
+            for entity_type in self.concepts[iri].entity_types
+        }
+        self._owners: dict[Synset, str] = {}
+        for sense, concept in db.execute(
+            """SELECT sense, concept FROM mention WHERE sense != '' AND method != ?
+               GROUP BY sense, concept ORDER BY count(*), concept""",
+            (Method.WORDNET_HYPONYM,),
+        ):
+            if concept in self.concepts and (synset := self.wordnet.find(sense)):
+                self._owners[synset] = concept
+
+    def key(self, text: str) -> str:
+        """What the spellings of a name share, whatever their case, number and hyphens."""
+        words = [fold(word) for word in tokenize(text).texts if word not in PUNCTUATION]
+        if len(words) > 1 and words[0] in ARTICLES:
+            del words[0]
+        return "".join(map(self.wordnet.singular, words))
+
+    def has(self, text: str) -> bool:
+        return self.key(text) in self._names
+
+    def named(self, text: str) -> set[str]:
+        return self._names.get(self.key(text), set())
+
+    def can_grow(self, iri: str) -> bool:
+        return iri in self.concepts and self.roles.get(iri) in ("topic", "context")
+
+    def can_have_children(self, iri: str) -> bool:
+        return self.can_grow(iri) and not self.concepts[iri].is_individual
+
+    def sense_in_topic(self, text: str) -> Synset | None:
+        """The commonest sense of a phrase that WordNet puts under one of the concepts."""
+        senses = (lemma.synset() for lemma in self.wordnet.noun_senses(text))
+        return next(filter(self.above_in_wordnet, senses), None)
+
+    def above_in_wordnet(self, synset: Synset) -> str:
+        """The nearest concept above a sense, or ""."""
+        above = wn.ancestors(synset) & self._owners.keys()
+        nearest = max(above, key=lambda each: (len(wn.ancestors(each)), each.name()), default=None)
+        return self._owners[nearest] if nearest else ""
+
+    def below_in_wordnet(self, iri: str) -> set[str]:
+        own = {synset for synset, owner in self._owners.items() if owner == iri}
+        return {owner for synset, owner in self._owners.items() if own & wn.ancestors(synset)}
+
+    def _familiarity(self, word: str, parts_of_speech: str = "nvar") -> int:
+        """How often WordNet's sample of everyday English has the word."""
+        return sum(map(self.wordnet.count, self.wordnet.senses(word, parts_of_speech)))

@@ -1,0 +1,1 @@
+"""The RDF index that follows the crawl's database."""

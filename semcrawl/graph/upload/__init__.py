@@ -1,0 +1,1 @@
+"""The graph in the user's own triple store."""

@@ -1,0 +1,1 @@
+"""One file's bytes to triples, in each format that Protégé saves."""

@@ -1,0 +1,1 @@
+"""Search over a crawl's pages, by words and by concepts."""

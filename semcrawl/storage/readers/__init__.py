@@ -1,0 +1,1 @@
+"""Typed reads of a crawl's database, a file for each subject."""

@@ -1,0 +1,86 @@
+"""Stored pages, and what their analysis found."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from semcrawl.records import Entity, Mention
+from semcrawl.storage.database import Database
+
+
+class StoredPage(NamedTuple):
+    id: int  # its URL's
+    url: str
+    reason: str | None  # why it is no result
+    position: int  # in the order of fetching
+    fetched_at: float
+    score: float
+    relevant: bool
+    title: str
+    media_type: str
+    language: str
+    author: str
+    published: str
+
+
+_SELECT = f"SELECT {', '.join(StoredPage._fields)} FROM page JOIN url USING (id)"
+
+
+class PageReader:
+    """A result is a page that was judged and repeats no other."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def by_id(self, url_id: int) -> StoredPage | None:
+        row = self._db.row(f"{_SELECT} WHERE id = ?", url_id)
+        return StoredPage._make(row) if row else None
+
+    def by_ids(self, url_ids: Iterable[int]) -> list[StoredPage]:
+        """Those that are pages, in the order of their ids."""
+        query = f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
+        return list(map(StoredPage._make, self._db.rows(query, json.dumps(list(url_ids)))))
+
+    def find(self, url: str) -> StoredPage | None:
+        """The page that has exactly this URL."""
+        row = self._db.row(f"{_SELECT} WHERE url = ?", url)
+        return StoredPage._make(row) if row else None
+
+    def in_order(self) -> Iterator[StoredPage]:
+        """All, as they were fetched."""
+        return map(StoredPage._make, self._db.stream(f"{_SELECT} ORDER BY position"))
+
+    def results(self, *, only_relevant: bool) -> Iterator[StoredPage]:
+        """The best first."""
+        query = f"{_SELECT} WHERE reason IS NULL AND relevant >= ? ORDER BY score DESC, url"
+        return map(StoredPage._make, self._db.stream(query, only_relevant))
+
+    def count(self) -> int:
+        count: int = self._db.value("SELECT count(*) FROM page")
+        return count
+
+    def text(self, url_id: int) -> str:
+        """The title, a line break, and the main text."""
+        return self._db.value("SELECT text FROM content WHERE id = ?", url_id) or ""
+
+    def structured_data(self, url_id: int) -> str:
+        """What the page says of itself, as N-Triples."""
+        return self._db.value("SELECT claims FROM content WHERE id = ?", url_id) or ""
+
+    def about(self, url_id: int) -> list[tuple[str, float]]:
+        """The main concepts' IRIs, each with its share of the evidence, the greatest first."""
+        query = "SELECT concept, share FROM about WHERE page = ? ORDER BY share DESC, concept"
+        return self._db.rows(query, url_id)
+
+    def mentions(self, url_id: int) -> list[Mention]:
+        """In order; of those that start together, the longest first."""
+        rows = self._db.rows(
+            f"SELECT {', '.join(Mention._fields)} FROM mention WHERE page = ? "
+            "ORDER BY start, end DESC, concept",
+            url_id,
+        )
+        return list(map(Mention._make, rows))
+
+    def entities(self, url_id: int) -> list[Entity]:
+        query = f"SELECT {', '.join(Entity._fields)} FROM entity WHERE page = ? ORDER BY rowid"
+        return list(map(Entity._make, self._db.rows(query, url_id)))

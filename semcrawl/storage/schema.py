@@ -1,0 +1,146 @@
+"""The tables of a crawl folder, format 1. A change here needs a new format and a migration."""
+
+from enum import IntEnum
+
+
+class State(IntEnum):
+    """What has become of a URL. One in flight stays QUEUED, so a killed run loses nothing."""
+
+    QUEUED = 0
+    ANSWERED = 1  # has a row in `page`
+    FAILED = 2
+    SKIPPED = 3
+    REDIRECTED = 4
+    LISTED = 5  # a sitemap or feed that was read
+
+
+SCHEMA = """
+PRAGMA user_version = 1;
+
+-- JSON values. "id": the crawl's own. "topic": digest (of all the ontology), concepts (their
+-- digest), iri, title, prefixes and roots. "strategy": what it has learned. "active": when
+-- a request was last made. "ranking": how far the queue has been ranked again, and must be.
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- A host as one scheme and port reach it.
+CREATE TABLE host (
+    id INTEGER PRIMARY KEY,
+    origin TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    trouble TEXT,                        -- a Reason, while its queued URLs can't be fetched
+    rest_until REAL NOT NULL DEFAULT 0   -- when the host itself asked for a rest, or blocks us
+);
+CREATE TABLE robots (origin TEXT PRIMARY KEY, body BLOB NOT NULL, fetched_at REAL NOT NULL);
+-- The ontology's imports that were downloaded, so that an edited one compiles with no network.
+CREATE TABLE download (url TEXT PRIMARY KEY, body BLOB NOT NULL);
+
+CREATE TABLE url (
+    id INTEGER PRIMARY KEY,
+    url TEXT NOT NULL UNIQUE,
+    host INTEGER NOT NULL,
+    state INTEGER NOT NULL,
+    reason TEXT,                         -- a Reason, when it failed, was skipped or is no result
+    detail TEXT,
+    counted INTEGER NOT NULL DEFAULT 0,  -- 1 if it has used up a page of the budget
+    depth INTEGER NOT NULL,              -- links from a seed
+    distance INTEGER NOT NULL,           -- irrelevant pages in a row on the best way here
+    via INTEGER,                         -- the URL that first led here; NULL for a seed
+    anchor TEXT NOT NULL DEFAULT '',
+    same_as INTEGER,                     -- a redirect's target, or the page a duplicate repeats
+    attempts INTEGER NOT NULL DEFAULT 0,
+    hops INTEGER NOT NULL DEFAULT 0,
+    is_listing INTEGER NOT NULL DEFAULT 0,
+    evidence BLOB                        -- 32-bit floats: storage.lead, over all parents
+);
+CREATE INDEX url_same_as ON url (same_as) WHERE same_as IS NOT NULL;
+CREATE INDEX url_counted ON url (counted) WHERE counted;
+CREATE TABLE url_vector (id INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+-- Series that may be endless, such as a calendar's months or a host's sitemaps.
+CREATE TABLE family (
+    key TEXT PRIMARY KEY,
+    pages INTEGER NOT NULL,
+    misses INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- The QUEUED URLs and the pages to revisit, apart because their priorities are rewritten often.
+CREATE TABLE queue (id INTEGER PRIMARY KEY, host INTEGER NOT NULL, priority REAL NOT NULL);
+CREATE INDEX queue_by_host ON queue (host, priority DESC, id);
+
+-- A page is a result when its URL has no reason.
+CREATE TABLE page (
+    id INTEGER PRIMARY KEY,              -- the URL's
+    position INTEGER NOT NULL,           -- in the order of fetching
+    fetched_at REAL NOT NULL,
+    score REAL NOT NULL,
+    relevant INTEGER NOT NULL,
+    digest TEXT NOT NULL,                -- of the text
+    canonical TEXT NOT NULL,             -- its own URL if it declares none
+    title TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    language TEXT NOT NULL,
+    author TEXT NOT NULL,
+    published TEXT NOT NULL
+);
+CREATE INDEX page_digest ON page (digest);
+CREATE INDEX page_canonical ON page (canonical, title);
+CREATE TABLE content (
+    id INTEGER PRIMARY KEY,
+    text TEXT NOT NULL,                  -- the title, a line break, and the main text
+    claims TEXT NOT NULL                 -- the page's own structured data, as N-Triples
+);
+-- The last answer to each URL: redirects, errors and sitemaps too.
+CREATE TABLE response (
+    id INTEGER PRIMARY KEY,
+    status INTEGER NOT NULL,
+    headers TEXT NOT NULL,               -- JSON pairs
+    fetched_at REAL NOT NULL,
+    body BLOB NOT NULL                   -- zlib
+);
+CREATE TABLE link (
+    source INTEGER NOT NULL,
+    target INTEGER NOT NULL,
+    PRIMARY KEY (source, target)
+) WITHOUT ROWID;
+CREATE INDEX link_target ON link (target);
+
+CREATE TABLE concept (iri TEXT PRIMARY KEY, label TEXT NOT NULL, role TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE parent (
+    concept TEXT NOT NULL,
+    parent TEXT NOT NULL,
+    PRIMARY KEY (concept, parent)
+) WITHOUT ROWID;
+CREATE TABLE about (
+    page INTEGER NOT NULL,
+    concept TEXT NOT NULL,
+    share REAL NOT NULL,
+    PRIMARY KEY (page, concept)
+) WITHOUT ROWID;
+CREATE TABLE mention (
+    page INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    concept TEXT NOT NULL,
+    method TEXT NOT NULL,
+    sense TEXT NOT NULL,
+    negated INTEGER NOT NULL,
+    sentence_start INTEGER NOT NULL,
+    sentence_end INTEGER NOT NULL
+);
+CREATE INDEX mention_page ON mention (page);
+CREATE TABLE entity (
+    page INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    key TEXT NOT NULL,
+    name TEXT NOT NULL,
+    concept TEXT NOT NULL,
+    negated INTEGER NOT NULL,
+    sentence_start INTEGER NOT NULL,
+    sentence_end INTEGER NOT NULL
+);
+CREATE INDEX entity_page ON entity (page);
+
+-- A row whenever a URL's page or `same_as` changes, so the RDF index can catch up.
+CREATE TABLE change (revision INTEGER PRIMARY KEY AUTOINCREMENT, url INTEGER NOT NULL);
+"""

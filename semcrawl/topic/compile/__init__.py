@@ -1,0 +1,1 @@
+"""An ontology or examples to a lexicon."""

@@ -1,0 +1,229 @@
+"""Compiles an ontology file once, and keeps the result in the user's cache."""
+
+import gc
+import hashlib
+import json
+import logging
+import os
+import pickle
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from semcrawl.errors import SetupError
+from semcrawl.language.data import data_folder, embedding_model_path, spacy_model_path
+from semcrawl.topic.parts import Part
+
+if TYPE_CHECKING:
+    from semcrawl.topic.topic import Topic
+
+_MAX_CACHED = 60
+_ONTOLOGY_SUFFIXES = {".owl", ".rdf", ".xml", ".ttl", ".owx", ".ofn", ".omn", ".obo", ".jsonld"}
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class CompiledTopic:
+    """What the coordinator needs to know of a topic. Only workers `load` the topic itself."""
+
+    key: str
+    iri: str
+    title: str
+    digest: str  # of the concepts and roots: the same however the file was saved
+    roots: list[str]
+    prefixes: dict[str, str]
+    seeds: list[str]
+    warnings: list[str]
+    files: dict[str, str]  # path from the ontology's folder, to its hash
+    neighbours: str  # with an import missing: the state of the files among which it may turn up
+    concept_count: int
+
+    @property
+    def folder(self) -> Path:
+        return data_folder() / "topics" / self.key
+
+    @property
+    def ontology(self) -> Path:
+        return self.folder / "ontology.ttl"
+
+    def tree(self) -> list[tuple[str, str, str, list[str]]]:
+        """IRI, label, role and parents of every concept of the ontology."""
+        return list(map(tuple, json.loads((self.folder / "tree.json").read_bytes())))
+
+    def load(self) -> "Topic":
+        gc.disable()  # else it scans the growing heap again and again
+        try:
+            topic: Topic = pickle.loads((self.folder / "topic.pickle").read_bytes())
+            return topic
+        finally:
+            gc.enable()
+
+
+def prepare_topic(
+    path: Path,
+    roots: Sequence[str] = (),
+    *,
+    reason: bool = False,
+    fetch_import: Callable[[str], bytes] | None = None,
+    without: frozenset[Part] = frozenset(),
+) -> CompiledTopic:
+    """The topic of an ontology file, with the language data that analysis needs in place."""
+    without |= missing_parts()
+    choices = [list(roots), reason, bool(fetch_import), sorted(without)]
+    catalog = path.with_name("catalog-v001.xml")
+    key = topic_key([_hash_file(path), _hash_file(catalog), choices])
+    compiled = cached_topic(key, path)
+    if compiled is None:
+        log.info("Reading %s and compiling its topic.", path.name)
+        compiled = _compile(key, path, roots, reason, fetch_import, without)
+    for warning in compiled.warnings:
+        log.warning("%s", warning)
+    spacy_model_path()
+    return compiled
+
+
+@cache
+def missing_parts() -> frozenset[Part]:
+    try:
+        embedding_model_path()
+    except SetupError as error:
+        log.warning("Going on without embeddings, so fewer relevant pages are found. %s", error)
+        return frozenset({Part.EMBEDDINGS})
+    return frozenset()
+
+
+def topic_key(inputs: object, *, of_code: bool = True) -> str:
+    """A hash of JSON data, and of the code that compiles and analyses."""
+    return _hash(json.dumps([inputs, of_code and _code_version()]).encode())
+
+
+def cached_topic(key: str, path: Path = Path()) -> CompiledTopic | None:
+    """`path` is the ontology's, beside which its imports must be as they were."""
+    header = data_folder() / "topics" / key / "topic.json"
+    try:
+        compiled = CompiledTopic(**json.loads(header.read_bytes()))
+        os.utime(header.parent)
+    except (OSError, ValueError, TypeError):
+        return None
+    is_current = all(_hash_file(path.parent / name) == h for name, h in compiled.files.items())
+    is_whole = compiled.ontology.is_file() and (compiled.folder / "topic.pickle").is_file()
+    if (
+        is_current
+        and is_whole
+        and compiled.neighbours in ("", compiled.neighbours and _neighbours(path))
+    ):
+        return compiled
+    return None
+
+
+def _compile(
+    key: str,
+    path: Path,
+    roots: Sequence[str],
+    reason: bool,
+    fetch_import: Callable[[str], bytes] | None,
+    without: frozenset[Part],
+) -> CompiledTopic:
+    from semcrawl.ontology.loading import load_ontology
+    from semcrawl.ontology.lookup import find_concept
+    from semcrawl.topic.branches import Role
+    from semcrawl.topic.compile.compiler import compile_topic
+
+    ontology = load_ontology(path, reason=reason, fetch_import=fetch_import)
+    concepts = ontology.concepts
+    root_iris = sorted({find_concept(concepts, ontology.prefixes, root) for root in roots})
+    topic = compile_topic(concepts, root_iris, without)
+    roles = {node.iri: node.role for node in topic.nodes}
+    own_seeds = [s for iri in roles if roles[iri] is Role.TOPIC for s in concepts[iri].seeds]
+    seeds = own_seeds if root_iris and own_seeds else [*ontology.seeds, *own_seeds]
+    content = repr([root_iris, *(replace(concept, seeds=()) for concept in concepts.values())])
+    compiled = CompiledTopic(
+        key,
+        ontology.iri,
+        ontology.title,
+        _hash(content.encode()),
+        root_iris,
+        ontology.prefixes,
+        list(dict.fromkeys(seeds)),
+        list(ontology.warnings),
+        {_relative(f, path): _hash_file(f) for f in ontology.files if not f.samefile(path)},
+        _neighbours(path) if ontology.missing_imports else "",
+        sum(role is Role.TOPIC for role in roles.values()),
+    )
+    tree = [
+        (iri, concept.label, roles[iri].value if iri in roles else "outside", concept.parents)
+        for iri, concept in concepts.items()
+    ]
+    return save_topic(compiled, topic, tree, ontology.write_turtle, path)
+
+
+def save_topic(
+    compiled: CompiledTopic,
+    topic: "Topic",
+    tree: Sequence[tuple[str, str, str, Sequence[str]]],
+    write_turtle: Callable[[Path], object],
+    path: Path = Path(),
+) -> CompiledTopic:
+    compiled.folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=compiled.folder.parent) as scratch:
+        entry = Path(scratch, compiled.key)
+        entry.mkdir()
+        write_turtle(entry / "ontology.ttl")
+        (entry / "topic.pickle").write_bytes(pickle.dumps(topic))
+        (entry / "tree.json").write_text(json.dumps(tree), encoding="utf-8")
+        (entry / "topic.json").write_text(json.dumps(asdict(compiled)), encoding="utf-8")
+        _install(entry, compiled, path)
+    return compiled
+
+
+def _install(entry: Path, compiled: CompiledTopic, path: Path) -> None:
+    from filelock import FileLock
+
+    topics = compiled.folder.parent
+    with FileLock(topics / "lock"):
+        if (
+            cached_topic(compiled.key, path) is None
+        ):  # else another run was quicker, and is using it
+            shutil.rmtree(compiled.folder, ignore_errors=True)
+            entry.rename(compiled.folder)
+        entries = [header.parent for header in topics.glob("*/topic.json")]
+        for old in sorted(entries, key=lambda folder: folder.stat().st_mtime)[:-_MAX_CACHED]:
+            shutil.rmtree(old, ignore_errors=True)
+
+
+def _relative(file: Path, ontology: Path) -> str:
+    file, folder = file.resolve(), ontology.parent.resolve()
+    return os.path.relpath(file, folder) if file.drive == folder.drive else str(file)
+
+
+def _neighbours(path: Path) -> str:
+    files = [*path.parent.glob("*"), *path.parent.glob("imports/*")]
+    found = [f for f in files if f.suffix.lower() in _ONTOLOGY_SUFFIXES and f.is_file()]
+    return _hash(repr(sorted((str(f), f.stat().st_mtime_ns) for f in found)).encode())
+
+
+@cache
+def _code_version() -> str:
+    """A pickle is good only for the code that made it."""
+    package = Path(__file__).parents[2]
+    files = [
+        f for name in ("ontology", "language", "topic") for f in (package / name).rglob("*.py")
+    ]
+    return _hash(b"".join(file.read_bytes() for file in sorted(files)))
+
+
+def _hash_file(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]

@@ -1,0 +1,79 @@
+"""Turns an ontology's concepts into a Topic."""
+
+from collections.abc import Mapping, Sequence
+
+from semcrawl.language.embeddings import load_text_vectors
+from semcrawl.language.wordnet import load_wordnet
+from semcrawl.ontology.model import Concept
+from semcrawl.topic.branches import Role, select_nodes
+from semcrawl.topic.compile.senses import SenseChooser
+from semcrawl.topic.compile.terms import english_lexicon, named_terms
+from semcrawl.topic.lexicon import Lexicon, Method
+from semcrawl.topic.linking.entities import country_key, country_names
+from semcrawl.topic.parts import Part
+from semcrawl.topic.scoring.embedding_similarity import fit_likeness
+from semcrawl.topic.topic import Topic
+
+_FEWEST_FOREIGN_NAMES = 0.1  # as a share of the concepts; a stray translation isn't a language
+
+
+def compile_topic(
+    concepts: Mapping[str, Concept],
+    roots: Sequence[str] = (),
+    without: frozenset[Part] = frozenset(),
+) -> Topic:
+    """`roots` are IRIs. With none, the whole ontology is the topic."""
+    nodes = select_nodes(concepts, roots)
+    selected = [concepts[node.iri] for node in nodes]
+    named = named_terms(selected, "en")
+    names: list[list[str]] = [[] for _ in nodes]
+    for term in named:
+        if term.weight == 1 and term.spelling not in names[term.node]:
+            names[term.node].append(term.spelling)
+
+    with_model = Part.EMBEDDINGS not in without
+    wordnet = load_wordnet()
+    senses = SenseChooser(
+        wordnet, load_text_vectors(with_model), nodes, selected, names, Part.WORDNET not in without
+    )
+    lexicon = english_lexicon(named, senses)
+    languages = {name.language for concept in selected for name in concept.names} - {"", "en"}
+    foreign = {language: named_terms(selected, language) for language in sorted(languages)}
+    countries = country_names(wordnet)
+    return Topic(
+        nodes,
+        lexicon,
+        {
+            k: terms
+            for k, terms in foreign.items()
+            if len(terms) >= _FEWEST_FOREIGN_NAMES * len(nodes)
+        },
+        countries,
+        {
+            countries[key]: node
+            for node, own in enumerate(names)
+            for name in own[:1]
+            if (key := country_key(name)) in countries and _may_be_country(name, node, senses)
+        },
+        fit_likeness(senses, _hyponyms(lexicon, senses)) if with_model else None,
+        without,
+    )
+
+
+def _hyponyms(lexicon: Lexicon, senses: SenseChooser) -> list[object]:
+    keys = {
+        term.sense
+        for terms in lexicon.phrases.values()
+        for term in terms
+        if term.method is Method.WORDNET_HYPONYM and senses.nodes[term.node].role is Role.TOPIC
+    }
+    spread = sorted(keys)[:: len(keys) // 600 + 1]
+    return list(dict.fromkeys(filter(None, map(senses.wordnet.find, spread))))
+
+
+def _may_be_country(name: str, node: int, senses: SenseChooser) -> bool:
+    """False for the turkey of an ontology of birds."""
+    if expected := senses.nodes[node].entity_types:
+        return not expected.isdisjoint({"GPE", "LOC"})
+    chosen = senses.chosen[node]
+    return chosen[0].lexname() == "noun.location" if chosen else name.istitle()

@@ -1,0 +1,101 @@
+"""Compiles a topic from example pages and a query, where there is no ontology."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from semcrawl.language.data import spacy_model_path
+from semcrawl.ontology.model import Concept, Name, NameKind
+from semcrawl.topic.compile.cache import (
+    CompiledTopic,
+    cached_topic,
+    missing_parts,
+    save_topic,
+    topic_key,
+)
+from semcrawl.topic.compile.example_tree import EXAMPLES_IRI, ExampleTree, Sample
+from semcrawl.topic.parts import Part
+
+if TYPE_CHECKING:
+    from semcrawl.topic.topic import Topic
+
+MAX_SAMPLES = 1000
+
+
+def prepare_example_topic(
+    tree: ExampleTree,
+    samples: Mapping[str, Sample],
+    query: str = "",
+    without: frozenset[Part] = frozenset(),
+) -> CompiledTopic:
+    """`samples` are by URL. With none and no query, the topic finds no page relevant."""
+    without |= missing_parts()
+    used = [url for url in tree.in_turns() if url in samples][:MAX_SAMPLES]
+    chosen = {url: samples[url] for url in used}
+    folders = {
+        tree.iri(path): own
+        for path, urls in sorted(tree.urls.items())
+        if (own := sorted(chosen[url] for url in urls if url in chosen))
+    }
+    concepts = _concepts(tree, is_named=tree.has_top_folder or bool(query))
+    compiled = bare = _bare_topic(tree, concepts, without)
+    if folders or query:
+        key, digest = topic_key([bare.key, folders, query]), [bare.digest, folders, query]
+        compiled = cached_topic(key) or save_topic(
+            replace(bare, key=key, digest=topic_key(digest, of_code=False)),
+            _taught(bare.load(), folders, query),
+            bare.tree(),
+            lambda path: path.write_bytes(tree.turtle()),
+        )
+    spacy_model_path()
+    return compiled
+
+
+def _concepts(tree: ExampleTree, is_named: bool) -> dict[str, Concept]:
+    """A root that is only called after the file is not looked for in pages."""
+    return {
+        tree.iri(path): Concept(
+            tree.iri(path),
+            tree.label(path),
+            (Name(tree.label(path), "", NameKind.LABEL),) if path or is_named else (),
+            parents=(tree.iri(path[:-1]),) if path else (),
+        )
+        for path in sorted(tree.urls)
+    }
+
+
+def _bare_topic(
+    tree: ExampleTree, concepts: dict[str, Concept], without: frozenset[Part]
+) -> CompiledTopic:
+    """The folders alone. Cached apart, since this is the step that needs WordNet."""
+    key = topic_key([repr(concepts), sorted(without)])
+    if compiled := cached_topic(key):
+        return compiled
+    from semcrawl.topic.compile.compiler import compile_topic
+    from semcrawl.topic.scoring.example_similarity import Resemblance
+
+    topic = compile_topic(concepts, (), without)
+    topic.resemblance = Resemblance({}, "", 0, Part.EMBEDDINGS not in without)
+    digest = topic_key(repr(concepts), of_code=False)
+    return save_topic(
+        CompiledTopic(key, EXAMPLES_IRI, tree.title, digest, [], {}, [], [], {}, "", len(concepts)),
+        topic,
+        [(iri, each.label, "topic", each.parents) for iri, each in concepts.items()],
+        lambda path: path.write_bytes(tree.turtle()),
+    )
+
+
+def _taught(topic: "Topic", folders: Mapping[str, list[Sample]], query: str) -> "Topic":
+    from semcrawl.topic.scoring.embedding_similarity import fit_example_likeness
+    from semcrawl.topic.scoring.example_similarity import Resemblance
+
+    nodes = {node.iri: index for index, node in enumerate(topic.nodes)}
+    by_node = {nodes[iri]: own for iri, own in folders.items()}
+    topic.resemblance = Resemblance(by_node, query, 0, topic.likeness is not None)
+    samples = list(dict.fromkeys(sample for own in folders.values() for sample in own))
+    for language in {sample.language for sample in samples} - {"", "en"}:
+        topic.foreign_terms[language] = []  # so that pages in the examples' languages are judged
+    if topic.likeness:
+        texts = [(query, "")] * bool(query) + [(sample.title, sample.text) for sample in samples]
+        topic.likeness = fit_example_likeness(texts, topic.resemblance.word_centre)
+    return topic

@@ -1,0 +1,127 @@
+"""Finds the mentions of a topic's concepts in a text."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from semcrawl.language.embeddings import TextVectors
+from semcrawl.language.entities import NamedSpan
+from semcrawl.language.sentences import Sentences
+from semcrawl.language.words import tokenize
+from semcrawl.topic.branches import Node
+from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
+from semcrawl.topic.linking.disambiguation import Disambiguator
+from semcrawl.topic.linking.scanning import Candidate, scan
+
+_LIKELY = 0.5
+_VERY_LIKELY = 0.7  # for a name that only WordNet gives
+_MAX_SWAY = 2.0  # log-odds that a word's other uses can add to one of them, or take from it
+_METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6}
+_SHORT_ACRONYM_STRENGTH = 0.3
+
+
+class Reading(NamedTuple):
+    """A stretch of text taken as a concept, or, with an objection, considered and turned down."""
+
+    start: int
+    end: int
+    node: int
+    method: Method
+    sense: str
+    strength: float  # how sure and how close a name it is, from 0 to 1
+    is_nested: bool = False
+    objection: str = ""
+
+
+class MentionFinder:
+    """Scans a text once, so that it can be read cheaply first and again with spaCy's entities."""
+
+    def __init__(
+        self, text: str, lexicon: Lexicon, nodes: Sequence[Node], vectors: TextVectors
+    ) -> None:
+        self.nodes, self.vectors = nodes, vectors
+        self.sentences = Sentences(text)
+        self.tokens = tokenize(text)
+        self.candidates = scan(text, self.tokens, lexicon)
+
+    def readings(self, entities: Sequence[NamedSpan] | None = None) -> list[Reading]:
+        """Every reading in order, the rejected ones included."""
+        judge = Disambiguator(
+            self.sentences, self.tokens, self.candidates, self.nodes, self.vectors, entities
+        )
+        branches = Counter(
+            ancestor
+            for node in {
+                c.terms[0].node
+                for c in self.candidates
+                if len(c.terms) == 1 and c.terms[0].is_listed
+            }
+            for ancestor in self.nodes[node].lineage
+        )
+        terms = [max(c.terms, key=lambda t: self._kinship(t, branches)) for c in self.candidates]
+        verdicts = _in_concert(terms, list(map(judge.weigh, self.candidates, terms)))
+        readings: list[Reading] = []
+        outer: list[Reading] = []
+        for reading in map(self._read, self.candidates, terms, verdicts):
+            outer = [around for around in outer if around.end > reading.start]
+            holders = [around for around in outer if around.end >= reading.end]
+            if any(around.node == reading.node for around in holders):
+                continue
+            if holders and not self._is_meant_too(reading, holders):
+                continue
+            readings.append(reading._replace(is_nested=bool(holders)))
+            if not reading.objection:
+                outer.append(reading)
+        return readings
+
+    def _is_meant_too(self, inner: Reading, holders: list[Reading]) -> bool:
+        """A name's head word is a mention only if the ontology puts its concept above the name's.
+
+        A basal cell carcinoma is a carcinoma, but hay fever is no fever.
+        """
+        if inner.method in (Method.WORDNET_HYPONYM, Method.WORDNET_SYNONYM):
+            return False
+        if inner.method is Method.VARIANT:  # "hypoplastic nails", after "aplastic or"
+            return all(holder.method is Method.COORDINATION for holder in holders)
+        is_one_word = " " not in self.sentences.text[inner.start : inner.end]
+        is_head = is_one_word and any(holder.end == inner.end for holder in holders)
+        return not is_head or any(inner.node in self.nodes[h.node].lineage for h in holders)
+
+    def _kinship(self, term: Term, branches: Counter[int]) -> float:
+        """Of concepts that share a label, prefer the one whose branch the text is about."""
+        lineage = self.nodes[term.node].lineage
+        return sum(branches[a] * self.nodes[a].specificity for a in lineage) if branches else 0
+
+    def _read(self, candidate: Candidate, term: Term, verdict: tuple[float, str]) -> Reading:
+        chance, objection = verdict
+        strength = chance * term.weight * _METHOD_STRENGTH.get(candidate.method, 1)
+        if term.case is Case.EXACT and len(term.spelling) <= 3 and candidate.method is term.method:
+            strength *= _SHORT_ACRONYM_STRENGTH
+        return Reading(
+            self.tokens.starts[candidate.first],
+            self.tokens.ends[candidate.last],
+            term.node,
+            candidate.method,
+            term.sense,
+            strength,
+            objection="" if chance >= (_LIKELY if term.is_listed else _VERY_LIKELY) else objection,
+        )
+
+
+def _in_concert(
+    terms: Sequence[Term], verdicts: list[tuple[float, str]]
+) -> list[tuple[float, str]]:
+    """A text mostly uses a word in one sense, so its clear uses settle the doubtful ones."""
+    uses: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for index, term in enumerate(terms):
+        if term.ambiguity:
+            uses[term.spelling, term.node].append(index)
+    swayed = list(verdicts)
+    for indexes in uses.values():
+        total = sum(2 * verdicts[index][0] - 1 for index in indexes)
+        for index in indexes:
+            chance, objection = verdicts[index]
+            weight = math.exp(_MAX_SWAY * (total - (2 * chance - 1)) / len(indexes))
+            swayed[index] = chance * weight / (chance * weight + 1 - chance), objection
+    return swayed

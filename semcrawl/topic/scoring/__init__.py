@@ -1,0 +1,1 @@
+"""Mentions to a page's score, and to its links' evidence."""

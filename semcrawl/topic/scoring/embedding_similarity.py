@@ -1,0 +1,126 @@
+"""How like the topic a passage or a few words are, by embedding, whatever words they use."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from semcrawl.language.background import GLOSS_PIECES, load_background
+from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, unit
+from semcrawl.language.glossary import rate_nouns
+from semcrawl.language.sentences import lead_start
+from semcrawl.topic.branches import Role
+
+if TYPE_CHECKING:
+    from semcrawl.topic.compile.senses import SenseChooser
+
+_MAX_CONCEPTS = 500
+_MAX_SENSES = 300
+_NEIGHBOURS = 5
+_ON_TOPIC = 3.5  # standard deviations; such a background gloss is no rival to the topic
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Likeness:
+    passage_direction: Vectors
+    name_direction: Vectors
+    names: Vectors
+    word_centre: Vectors  # among word vectors, for a first look
+    nouns: dict[str, float]  # WordNet's, by standard deviations of their glosses towards the topic
+
+    @cached_property
+    def _other_subjects(self) -> Vectors:
+        passages = load_background().passages
+        return passages[passages @ self.passage_direction < _ON_TOPIC]
+
+    def of_passage(self, vector: Vectors) -> tuple[float, float]:
+        """Standard deviations towards the topic, and nearness to any other subject."""
+        centred = unit(vector - load_background().passage_mean)
+        rivals = _mean_of_nearest(self._other_subjects @ centred)
+        return float(centred @ self.passage_direction), float(rivals)
+
+    def of_names(self, centred: Vectors) -> tuple[Vectors, Vectors]:
+        """For each row: standard deviations towards the topic, and nearness to its names."""
+        return centred @ self.name_direction, _mean_of_nearest(centred @ self.names.T)
+
+
+def fit_likeness(senses: "SenseChooser", hyponyms: Sequence[object]) -> Likeness:
+    """Describe the topic by its concepts, by their WordNet senses, and by the hyponyms."""
+    from semcrawl.language.wordnet import gloss
+
+    background, encoder = load_background(), Encoder(threads=0)
+    wanted = {i for i, n in enumerate(senses.nodes) if n.role is Role.TOPIC and n.weight}
+    named = _sample([node for node in sorted(wanted) if senses.names[node]], _MAX_CONCEPTS)
+    owned = [synset for synset, node in senses.owners.items() if node in wanted]
+    groups = [
+        [_description(node, senses) for node in named],
+        [gloss(synset) for synset in _sample(owned, _MAX_SENSES)],
+        [gloss(synset) for synset in _sample(hyponyms, _MAX_SENSES)],
+    ]
+    passages = [unit(encoder.encode(g, GLOSS_PIECES) - background.passage_mean) for g in groups]
+    headwords = [[text.partition(":")[0] for text in group] for group in groups]
+    names = [unit(encoder.encode(group) - background.name_mean) for group in headwords]
+
+    # Hyponyms stray, so only those as near the middle as most of the concepts count.
+    core = np.vstack(passages[:2])
+    if len(core):
+        middle = _centre(passages[:2])
+        near = passages[2] @ middle > np.quantile(core @ middle, 0.25)
+        passages[2], names[2] = passages[2][near], names[2][near]
+    word_centre = unit(senses.centre + unit(sum(map(senses.signature, owned), 0 * senses.centre)))
+    return Likeness(
+        background.discriminant(_centre(passages), of_names=False),
+        background.discriminant(_centre(names), of_names=True),
+        np.vstack([*names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
+        word_centre,
+        rate_nouns(word_centre) if senses.is_on else {},
+    )
+
+
+def fit_example_likeness(examples: Sequence[tuple[str, str]], word_centre: Vectors) -> Likeness:
+    """Describe the topic by the titles and the leads of example pages."""
+    background, encoder = load_background(), Encoder(threads=0)
+    examples = _sample(examples, _MAX_CONCEPTS)
+    leads = [f"{title}: {text[lead_start(text) :]}" for title, text in examples]
+    passages = unit(encoder.encode(leads, GLOSS_PIECES) - background.passage_mean)
+    names = unit(encoder.encode([title or text for title, text in examples]) - background.name_mean)
+    return Likeness(
+        background.discriminant(_centre([passages]), of_names=False),
+        background.discriminant(_centre([names, passages]), of_names=True),
+        np.vstack([names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
+        word_centre,
+        rate_nouns(word_centre),
+    )
+
+
+def _description(node: int, senses: "SenseChooser") -> str:
+    definition = senses.concepts[node].definition
+    if not definition or "://" in definition[:12]:
+        above = (senses.names[ancestor] for ancestor in senses.nodes[node].lineage[1:3])
+        chosen = senses.chosen[node]
+        definition = chosen[0].definition() if chosen else ", ".join(n[0] for n in above if n)
+    return f"{', '.join(senses.names[node][:2])}: {definition}"
+
+
+def _centre(groups: Sequence[Vectors]) -> Vectors:
+    """A small group has less say, and hyponyms half as much."""
+    weights = (1.0, 1.0, 0.5)
+    largest = min(20, max(map(len, groups)) or 1)
+    parts = [
+        weight * min(1, len(group) / largest) * unit(group.sum(axis=0))
+        for weight, group in zip(weights, groups, strict=False)
+    ]
+    return unit(np.sum(parts, axis=0))
+
+
+def _sample(items: Sequence[Item], most: int) -> list[Item]:
+    return random.Random(0).sample(list(items), min(most, len(items)))
+
+
+def _mean_of_nearest(similarities: Vectors) -> Vectors:
+    return np.partition(similarities, -_NEIGHBOURS, axis=-1)[..., -_NEIGHBOURS:].mean(axis=-1)

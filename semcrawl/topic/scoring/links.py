@@ -1,0 +1,191 @@
+"""What a page says about each of its links' targets."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from semcrawl.language.background import load_background
+from semcrawl.language.embeddings import load_encoder, unit
+from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
+from semcrawl.records import LINK_VECTOR_SCALE, Anchor, Link
+from semcrawl.topic.lexicon import Lexicon
+from semcrawl.topic.linking.mentions import Reading
+from semcrawl.topic.linking.scanning import scan
+from semcrawl.topic.scoring.relevance import importance
+from semcrawl.topic.topic import Topic
+from semcrawl.web.urls import url_words
+
+_CONTEXT = 120  # characters on each side
+_MAX_WORDS_LENGTH = 200
+_MAX_PIECES = 16
+_MAX_EMBEDDED = 1000  # links of one page
+_MAX_REMEMBERED = 100_000
+_PROMISING_WORDS = 0.15  # similarity of word vectors to the topic's
+_PROMISING_GLOSS = 2.0  # standard deviations
+
+
+class _Embedded(NamedTuple):
+    likeness: float = 0.0
+    nearness: float = 0.0
+    vector: bytes = b""
+
+
+class _Words(NamedTuple):
+    anchor_match: float
+    target_match: float
+    gloss_match: float
+    phrase: str  # to embed
+    has_promise: bool  # at a first look, before any embedding
+
+
+class LinkReader:
+    """Remembers the words it has seen, since a site's pages share most of their links."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.topic = topic
+        self._words: dict[tuple[str, str, str, int], _Words] = {}
+        self._embedded: dict[str, _Embedded] = {}
+
+    def read(
+        self,
+        anchors: Sequence[Anchor],
+        lexicon: Lexicon,
+        text: str = "",
+        offset: int = 0,
+        readings: Sequence[Reading] = (),
+        is_hopeless: bool = False,
+    ) -> tuple[Link, ...]:
+        """`offset` is where the main text, in which anchors count characters, starts in `text`.
+
+        Of a hopeless page's links, only those with some promise of their own are embedded.
+        """
+        if len(self._words) > _MAX_REMEMBERED:
+            self._words.clear()
+            self._embedded.clear()
+        words = [self._read_words(anchor, lexicon) for anchor in anchors]
+        best_first = sorted(words, key=lambda own: not own.has_promise)
+        embedded = self._embed([w.phrase for w in best_first if w.has_promise or not is_hopeless])
+        evidence = _Evidence(self.topic, readings)
+        links = []
+        for anchor, own_words in zip(anchors, words, strict=True):
+            context, block, position = 0.0, 0.0, 1.0
+            if anchor.start >= 0:
+                start = offset + anchor.start
+                end = start + len(anchor.text)
+                own = evidence.between(start, end)
+                context = evidence.between(start - _CONTEXT, end + _CONTEXT) - own
+                first, last = _block(text, start, end)
+                block = (evidence.between(first, last) - own) * 300 / (last - first + 100)
+                position = anchor.start / max(1, len(text) - offset)
+            links.append(
+                Link(
+                    anchor.url,
+                    anchor.text[:_MAX_WORDS_LENGTH],
+                    anchor.start >= 0,
+                    own_words.anchor_match,
+                    own_words.target_match,
+                    context / (context + 1),
+                    block / (block + 1),
+                    position,
+                    own_words.gloss_match,
+                    *embedded.get(own_words.phrase, _Embedded()),
+                    anchor.title[:_MAX_WORDS_LENGTH],
+                    anchor.start,
+                )
+            )
+        return tuple(links)
+
+    def _read_words(self, anchor: Anchor, lexicon: Lexicon) -> _Words:
+        key = (anchor.url, anchor.text, anchor.title, id(lexicon))
+        if key not in self._words:
+            text, title = anchor.text[:_MAX_WORDS_LENGTH], anchor.title[:_MAX_WORDS_LENGTH]
+            words = url_words(anchor.url)[:_MAX_WORDS_LENGTH].split()
+            from_url = " ".join(word for word in words if word.isalpha())
+            matches = {part: self._match(part, lexicon) for part in {text, title, from_url}}
+            target_match = max(matches[title], matches[from_url])
+            gloss = self._gloss_match(title, from_url, text)
+            phrase = _without_repeats(title, text, from_url)
+            has_promise = max(*matches.values(), gloss) > 0 or self._looks_alike(phrase)
+            self._words[key] = _Words(matches[text], target_match, gloss, phrase, has_promise)
+        return self._words[key]
+
+    def _gloss_match(self, *names: str) -> float:
+        nouns = self.topic.likeness.nouns if self.topic.likeness else {}
+        for name in map(str.lower, names):
+            if (rating := nouns.get(name, nouns.get(name.removesuffix("s")))) is not None:
+                return (min(rating, 6) - _PROMISING_GLOSS) / 3
+        return 0.0
+
+    def _looks_alike(self, phrase: str) -> bool:
+        likeness = self.topic.likeness
+        return bool(
+            likeness and self.topic.vectors.encode(phrase) @ likeness.word_centre > _PROMISING_WORDS
+        )
+
+    def _match(self, words: str, lexicon: Lexicon) -> float:
+        """How surely a few words, with no context, name a concept and little else."""
+        tokens = tokenize(words)
+        best = 0.0
+        for candidate in scan(words, tokens, lexicon, variants=False):
+            term = candidate.terms[0]
+            if not candidate.compound:
+                chance = term.ambiguity.prior**0.5 if term.ambiguity else 1
+                telling = sum(
+                    w not in PUNCTUATION and w not in FUNCTION_WORDS for w in tokens.texts
+                )
+                share = min(1, (candidate.last - candidate.first + 1) / max(1, telling))
+                best = max(
+                    best, chance * share**0.5 * term.weight * importance(self.topic, term.node)
+                )
+        return min(1.0, best)
+
+    def _embed(self, phrases: Sequence[str]) -> dict[str, _Embedded]:
+        """What is remembered only saves time: a page's links never depend on earlier pages."""
+        if not (likeness := self.topic.likeness):
+            return {}
+        wanted = list(filter(None, dict.fromkeys(phrases)))[:_MAX_EMBEDDED]
+        if new := [phrase for phrase in wanted if phrase not in self._embedded]:
+            centred = unit(load_encoder().encode(new, _MAX_PIECES) - load_background().name_mean)
+            deviations, nearness = np.array([likeness.of_names(row) for row in centred]).T
+            packed = np.clip(np.rint(centred * LINK_VECTOR_SCALE), -127, 127).astype(np.int8)
+            rows = zip(deviations.tolist(), nearness.tolist(), map(bytes, packed), strict=True)
+            self._embedded.update(zip(new, map(_Embedded._make, rows), strict=True))
+        return {phrase: self._embedded[phrase] for phrase in wanted}
+
+
+class _Evidence:
+    """The worth of the mentions in any stretch of a text."""
+
+    def __init__(self, topic: Topic, readings: Sequence[Reading]) -> None:
+        kept = [r for r in readings if not r.objection and not r.is_nested]
+        self._starts = [reading.start for reading in kept]
+        self._sums = [0.0, *accumulate(r.strength * importance(topic, r.node) for r in kept)]
+
+    def between(self, start: int, end: int) -> float:
+        return (
+            self._sums[bisect_left(self._starts, end)]
+            - self._sums[bisect_left(self._starts, start)]
+        )
+
+
+def _block(text: str, start: int, end: int) -> tuple[int, int]:
+    """A link's paragraph. A short line is an item of a list, so its neighbours count too."""
+    first = text.rfind("\n", max(0, start - 2000), start) + 1 or max(0, start - 2000)
+    last = text.find("\n", end, end + 2000) + 1 or min(len(text), end + 2000)
+    return (first, last) if last - first > 80 else (max(0, first - 300), min(len(text), last + 300))
+
+
+def _without_repeats(*parts: str) -> str:
+    """The parts in turn, less any that says nothing new."""
+    seen = set(FUNCTION_WORDS | PUNCTUATION)
+    kept = []
+    for part in parts:
+        stems = {fold(word) for word in tokenize(part).texts} - FUNCTION_WORDS
+        stems = {word.removesuffix("s")[:5] for word in stems}
+        if not stems <= seen:
+            kept.append(part)
+            seen |= stems
+    return ", ".join(kept).lower()

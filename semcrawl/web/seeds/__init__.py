@@ -1,0 +1,1 @@
+"""Seed URLs from lists, bookmarks and search services."""

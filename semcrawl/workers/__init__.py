@@ -1,0 +1,1 @@
+"""Runs `analyse` elsewhere: in this machine's processes, or on a Dask cluster."""
