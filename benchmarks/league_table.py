@@ -1,4 +1,4 @@
-"""The tables of docs/league.md, from the rows that league.py wrote.
+"""The tables of docs/development/league.md, from the rows that league.py wrote.
 
 python benchmarks/league_table.py ROWS.jsonl
 """

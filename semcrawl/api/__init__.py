@@ -19,7 +19,7 @@ FilePath = str | os.PathLike[str]
 
 
 class RunOptions(TypedDict, total=False):
-    """The flags of `semcrawl run`; see docs/commands.md."""
+    """The flags of `semcrawl run`; see docs/reference/commands.md."""
 
     examples: FilePath
     query: str

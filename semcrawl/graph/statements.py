@@ -1,7 +1,7 @@
 """What the graph says about a crawl, read from its database as N-Quads text.
 
 Text, because Oxigraph parses it several times faster than Python can make its objects.
-docs/graph.md describes each term. A change to what is said needs a new `INDEX_VERSION`.
+docs/reference/graph.md describes each term. A change to what is said needs a new `INDEX_VERSION`.
 """
 
 import json

@@ -1,6 +1,6 @@
 """Page judges, link rankers, tunnelling rules, and their named combinations.
 
-The names here are for packages that add a strategy: see docs/strategies.md.
+The names here are for packages that add a strategy: see docs/reference/strategies.md.
 """
 
 from semcrawl.storage.lead import Lead

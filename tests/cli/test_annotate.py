@@ -40,7 +40,7 @@ def labels(mentions):
 
 
 def test_the_manuals_example(here):
-    manual = (Path(__file__).parents[2] / "docs" / "matching.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference/matching.md").read_text("utf-8")
     text, shown = re.search(r'For "(.*)", that prints:\n\n((?: .*\n)+)', manual).groups()
     (here / "notes.txt").write_text(text, encoding="utf-8")
     printed = command("annotate", "--ontology", "health.owl", "notes.txt")[0]

@@ -13,7 +13,7 @@ from semcrawl.api import RunOptions
 from semcrawl.settings import Settings
 from tests.curate.starters import as_json
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "reference/python.md").read_text("utf-8")
 
 
 def public(kind):

@@ -1,4 +1,4 @@
-"""Does what docs/tutorial.md says, and looks for the answers that it shows."""
+"""Does what docs/guide/tutorial.md says, and looks for the answers that it shows."""
 
 import re
 import shlex
@@ -11,7 +11,7 @@ from rdflib import Graph
 from tests.cli.terminal import command
 from tests.commands import COMMAND
 
-PAGE = Path(__file__).parents[2] / "docs" / "tutorial.md"
+PAGE = Path(__file__).parents[2] / "docs" / "guide/tutorial.md"
 BASE = "https://w3id.org/semcrawl/id/ontology/diseases"
 EDITS_IN_PROTEGE = f"""
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xml:base="{BASE}"

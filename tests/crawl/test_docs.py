@@ -80,11 +80,11 @@ LIMITS = {
 
 @pytest.mark.parametrize("row", LIMITS)
 def test_a_documented_limit_is_the_codes(row):
-    table = (DOCS / "limits.md").read_text("utf-8")
+    table = (DOCS / "reference/limits.md").read_text("utf-8")
     ((number, unit),) = re.findall(rf"^\| {row}[^|]*\| ([\d,]+) ?(\w*) \|", table, re.MULTILINE)
     assert int(number.replace(",", "")) * UNITS[unit] == resolve_name(f"semcrawl.{LIMITS[row]}")
 
 
 def test_every_reason_is_explained():
-    manual = (DOCS / "crawling.md").read_text("utf-8")
+    manual = (DOCS / "guide/crawling.md").read_text("utf-8")
     assert [reason for reason in Reason if f"`{reason}`" not in manual] == []

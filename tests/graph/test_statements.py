@@ -138,7 +138,7 @@ def test_every_url_becomes_a_valid_iri(host, rest):
 
 
 def test_every_property_is_documented():
-    manual = (Path(__file__).parents[2] / "docs" / "graph.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference/graph.md").read_text(encoding="utf-8")
     for written in vars(P).values():
         name = next(
             f"{prefix}:{written[1 + len(iri) : -1]}"

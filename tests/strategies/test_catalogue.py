@@ -59,7 +59,7 @@ def test_the_command_lists_each_on_a_line_and_the_docs_have_each(capsys):
     lines = [line.split(maxsplit=1) for line in capsys.readouterr().out.splitlines()]
     assert [name for name, _ in lines] == NAMES
     assert len({summary for _, summary in lines}) == len(NAMES)
-    manual = "".join(page.read_text("utf-8") for page in (DOCS / "strategies").glob("*.md"))
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("reference/strategies/*.md"))
     assert [name for name in NAMES[1:] if f"`{name}`" not in manual] == []
 
 
@@ -80,7 +80,7 @@ def test_a_bad_choice_is_explained(choice, classifier, message):
 
 
 def test_the_manuals_example_works_as_an_installed_package(serve, tmp_path, monkeypatch, capsys):
-    manual = (DOCS / "strategies.md").read_text("utf-8")
+    manual = (DOCS / "reference/strategies.md").read_text("utf-8")
     (tmp_path / "my_package.py").write_text(
         re.findall(r"(?s)```python(.*?)```", manual)[0], "utf-8"
     )
@@ -101,7 +101,7 @@ def test_the_manuals_example_works_as_an_installed_package(serve, tmp_path, monk
 
 
 def test_the_names_for_other_packages_are_those_of_the_manual():
-    manual = (DOCS / "strategies.md").read_text("utf-8")
+    manual = (DOCS / "reference/strategies.md").read_text("utf-8")
     assert all(name in manual for name in semcrawl.strategies.__all__)
 
 

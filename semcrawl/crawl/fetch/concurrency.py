@@ -21,7 +21,7 @@ _EARLY_PAGES = 100
 
 
 class Flight:
-    """The bound grows with the pages fetched, and not with the workers: docs/scale.md has why."""
+    """Grows with the pages fetched, not with the workers: see docs/development/scale.md."""
 
     def __init__(self, pool: Analysts, fixed: int | None) -> None:
         self._pool, self._fixed = pool, fixed

@@ -1,6 +1,6 @@
 """OBO 1.2 and 1.4 to triples, following the OBO-to-OWL mapping that Protégé uses.
 
-py-horned-owl's OBO reader isn't used: docs/ontology-formats.md says why.
+py-horned-owl's OBO reader isn't used: docs/reference/ontology-formats.md says why.
 """
 
 import re

@@ -1,1 +1,1 @@
-"""The crawlers of the literature, a file for each family. See docs/strategies.md."""
+"""The crawlers of the literature, a file for each family. See docs/reference/strategies.md."""

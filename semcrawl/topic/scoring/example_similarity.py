@@ -22,7 +22,7 @@ _WORD = re.compile(r"[^\W\d_]{2,30}")
 _HEADING_LENGTH = 150
 _MAX_NEIGHBOURS = 10  # so that a long list of examples may cover several subjects
 
-# Rounded from a logistic regression over all the benchmark topics: see docs/examples.md.
+# Rounded from a logistic regression over all the benchmark topics: see docs/guide/examples.md.
 _WEIGHTS = ExampleParts(5.6, 1.25, 1.1, -5.3, -0.48, 0, -1.5)
 _WEIGHTS_WITHOUT_EMBEDDING = ExampleParts(0, 0, 3.8, 0, -0.34, 0, -1.3)
 _BEING_AN_EXAMPLE = 20.0

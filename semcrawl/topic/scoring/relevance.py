@@ -52,7 +52,7 @@ class ExampleParts(NamedTuple):
     constant: float = 0
 
 
-# Rounded from a logistic regression over all the benchmark topics: see docs/benchmarks.md.
+# Rounded from a logistic regression over the benchmark topics: docs/development/benchmarks.md.
 _WEIGHTS = Parts(0.65, 0.7, 0.8, 0.3, -6.0, 3.0, -0.2, 2.65)
 _WEIGHTS_WITHOUT_EMBEDDING = Parts(1.06, 0.95, 1.17, 0, 0, 0, 0, 2.7)
 

@@ -61,7 +61,7 @@ def _check_tls_files() -> None:
         if not value and name != "client.key":  # which may be in the certificate's file
             raise InputError(
                 f"A tls:// address needs certificates, and {variable.upper()} is not set. "
-                "See docs/cluster.md."
+                "See docs/guide/cluster.md."
             )
         if value and "\n" not in value and not Path(value).is_file():
             raise InputError(f"There is no file {value}, which {variable.upper()} names.")
