@@ -1,0 +1,1 @@
+"""The SQLite files in `index/`, which follow the crawl's database and can be deleted."""
