@@ -23,3 +23,7 @@ class SetupError(SemcrawlError):
 
 class CrawlError(SemcrawlError):
     """A crawl folder can't be used, or the crawl can't go on."""
+
+
+class WriteError(SemcrawlError):
+    """A file could not be written."""

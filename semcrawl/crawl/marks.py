@@ -8,39 +8,19 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
-from semcrawl.storage.folder import CrawlFolder, replacing
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.marks import read_marks
+from semcrawl.storage.marks import save_mark as save_mark
 from semcrawl.storage.schema import State
 from semcrawl.storage.store import Store, read_meta
 
 if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
     from semcrawl.crawl.frontier.frontier import Frontier
     from semcrawl.storage.lead import Lead
 
 _FILE = "marks.json"
 _UNKNOWN_SCORE = 0.3  # of a parent that was never judged, such as a sitemap
-
-
-def read_marks(folder: CrawlFolder) -> dict[str, bool]:
-    """Whether each marked URL is relevant."""
-    if not (folder.path / _FILE).exists():
-        return {}
-    with _lock(folder):  # Windows can't replace a file that is being read
-        return _read(folder)
-
-
-def save_mark(folder: CrawlFolder, url: str, is_relevant: bool | None) -> None:
-    """None takes the mark back."""
-    with _lock(folder):
-        marks = _read(folder)
-        marks.pop(url, None)
-        if is_relevant is not None:
-            marks[url] = is_relevant
-        with replacing(folder.path / _FILE) as partial:
-            partial.write_text(json.dumps({"relevant": marks}, indent=2) + "\n", encoding="utf-8")
 
 
 def learn_from_marks(folder: CrawlFolder, store: Store, frontier: "Frontier") -> None:
@@ -116,22 +96,3 @@ def _reweighed(db: sqlite3.Connection, lead: "Lead", marks: Mapping[str, bool]) 
         distances.append(max(1, lead.distance))
     evidence = lead.evidence._replace(parent_scores=sum(scores), best_parent=max(scores))
     return lead._replace(distance=min(distances), evidence=evidence)
-
-
-def _lock(folder: CrawlFolder) -> "BaseFileLock":
-    from filelock import FileLock
-
-    return FileLock(folder.path / "marks.lock")
-
-
-def _read(folder: CrawlFolder) -> dict[str, bool]:
-    path = folder.path / _FILE
-    try:
-        marks: dict[str, bool] = json.loads(path.read_bytes())["relevant"]
-        if all(isinstance(mark, bool) for mark in marks.values()):
-            return marks
-    except FileNotFoundError:
-        return {}
-    except (ValueError, KeyError, TypeError, AttributeError):
-        pass
-    raise CrawlError(f"{path} is damaged. Restore it, or delete it to forget your marks.")

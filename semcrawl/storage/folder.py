@@ -1,7 +1,6 @@
 """A crawl folder: its files, its format version, its settings and its lock."""
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from semcrawl.errors import CrawlError
+from semcrawl.files import PARTIAL, replacing
 from semcrawl.settings import Settings
 from semcrawl.storage.database import Database
 from semcrawl.storage.schema import SCHEMA
 
 FORMAT = 1
-_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "crawl.json.partial", "run.lock"}
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "run.lock"}
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -25,15 +25,31 @@ class CrawlFolder:
         self.manifest = self.path / "crawl.json"
         self.database = self.path / "crawl.sqlite"
         self.ontology = self.path / "ontology.ttl"  # with its imports merged in
+        self.marks = self.path / "marks.json"
         self.cookies = self.path / "cookies.txt"
         self.log = self.path / "workers.log"
         self.index = self.path / "index"  # can be deleted: the next query builds it again
+
+    def owns(self, path: Path) -> bool:
+        """Whether writing there could harm the crawl, by whatever name or link it is reached."""
+        place = path.expanduser().resolve()
+        files = [self.manifest, self.database, self.ontology, self.marks, self.cookies, self.log]
+        for each in (place, *place.parents):
+            if _is_same(each, self.index):
+                return True
+            if _is_same(each.parent, self.path):
+                # A name also stands for its -wal, .lock and the like. Some systems ignore case.
+                name = each.name.casefold()
+                is_own = name.startswith(tuple(file.name for file in files))
+                if is_own or name == self.index.name or name.endswith((".lock", PARTIAL)):
+                    return True
+        return any(_is_same(place, file) for file in files)
 
     def stored_settings(self) -> Settings | None:
         """None where a new crawl may begin. Anything else that isn't a crawl is refused."""
         if not self.manifest.is_file():
             if self.path.exists() and (
-                not self.path.is_dir() or {entry.name for entry in self.path.iterdir()} - _LITTER
+                not self.path.is_dir() or not all(map(_is_litter, self.path.iterdir()))
             ):
                 raise self._not_a_crawl()
             return None
@@ -140,15 +156,12 @@ class CrawlFolder:
         )
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Write to the path that this yields: `path` then appears whole or not at all."""
-    partial = path.with_name(path.name + ".partial")
-    partial.unlink(missing_ok=True)
+def _is_litter(entry: Path) -> bool:
+    return entry.name in _LITTER or ("crawl.json" in entry.name and entry.suffix == PARTIAL)
+
+
+def _is_same(one: Path, other: Path) -> bool:
     try:
-        yield partial
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        return one.samefile(other)
+    except OSError:
+        return False
