@@ -103,7 +103,7 @@ class Crawl:
     def set_topic(self, turtle, concepts, digest, prefixes=None):
         self.folder.ontology.write_text(turtle, encoding="utf-8")
         self.store.save_concepts(concepts)
-        topic = {"digest": digest, "iri": EX[:-1], "title": "Health"}
+        topic = {"digest": digest, "iri": EX[:-1], "title": "Health", "roots": [], "concepts": ""}
         self.store.save_meta("topic", topic | {"prefixes": prefixes or {"": EX, "ex": EX}})
         self.db.commit()
 
