@@ -25,8 +25,8 @@ from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
 from semcrawl.topic.topic import Topic
 from semcrawl.workers.dask import dispatch as cluster_dispatch
 from semcrawl.workers.dask.cluster import ClusterPool
-from semcrawl.workers.interface import Analysts
-from semcrawl.workers.pool import AnalysisPool, Result
+from semcrawl.workers.interface import Workers
+from semcrawl.workers.pool import Result, WorkerPool
 from tests.crawl.clusters import Cluster
 from tests.crawl.pages import FEVERS, ON_TOPIC, html
 
@@ -36,7 +36,7 @@ import pathlib, pickle
 from semcrawl.workers.dask import worker as cluster_worker
 page = pickle.loads(pathlib.Path({file!r}).read_bytes())
 cluster_worker._Run.analyse = lambda self, responses: [page] * len(responses)
-cluster_worker.AnalysisPool.__init__ = cluster_worker.AnalysisPool.close = lambda *_: None
+cluster_worker.WorkerPool.__init__ = cluster_worker.WorkerPool.close = lambda *_: None
 """
 
 
@@ -58,7 +58,7 @@ def typical_response() -> Response:
     return Response("http://site.test/", 200, (("Content-Type", "text/html"),), body.encode(), 0)
 
 
-def feed(pool: Analysts, response: Response, pages: int) -> Page:
+def feed(pool: Workers, response: Response, pages: int) -> Page:
     """As the crawl does: two at hand for each thread."""
     answers: queue.SimpleQueue[Result] = queue.SimpleQueue()
     ahead = min(pages, 2 * pool.size)
@@ -67,11 +67,11 @@ def feed(pool: Analysts, response: Response, pages: int) -> Page:
             page = answers.get()
             assert isinstance(page, Page), page
         if number < pages:
-            pool.submit(response, answers.put)
+            pool.submit(response).add_done_callback(lambda done: answers.put(done.result()))
     return page
 
 
-def measure(pool: Analysts, response: Response, pages: int, **others: psutil.Process) -> None:
+def measure(pool: Workers, response: Response, pages: int, **others: psutil.Process) -> None:
     def seconds() -> dict[str, float]:
         used = {name: sum(process.cpu_times()[:2]) for name, process in others.items()}
         return {"coordinator": time.process_time()} | used
@@ -88,7 +88,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=32)
     args = parser.parse_args()
     topic, response = prepare_topic(FEVERS), typical_response()
-    with closing(AnalysisPool(topic, 1)) as local:
+    with closing(WorkerPool(topic, 1)) as local:
         result = pickle.dumps(feed(local, response, 1))
         print(f"A page of {len(response.body):,} bytes, with a result of {len(result):,}.")
         print("Local workers")

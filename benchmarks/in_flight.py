@@ -10,8 +10,7 @@ import argparse
 import logging
 import tempfile
 from collections import deque
-from collections.abc import Callable
-from functools import partial
+from concurrent.futures import Future
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -22,10 +21,9 @@ from recorded import RecordedWeb
 
 from semcrawl.compare.recording import Recording
 from semcrawl.crawl.session import open_session
-from semcrawl.records import Response
+from semcrawl.records import Page, Response
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.workers.interface import Analysts
-from semcrawl.workers.pool import Result
+from semcrawl.workers.interface import Workers
 
 CLUSTER_SIZE = 500  # for the default bound
 
@@ -35,18 +33,20 @@ class Conveyor:
 
     size = CLUSTER_SIZE
 
-    def __init__(self, analysts: Analysts) -> None:
+    def __init__(self, analysts: Workers) -> None:
         self._analysts = analysts
-        self._waiting: deque[Callable[[], None]] = deque()
+        self._waiting: deque[tuple[Response, Future[Page]]] = deque()
         self.lengths: list[int] = []
 
-    def submit(self, response: Response, deliver: Callable[[Result], None]) -> None:
-        self._waiting.append(partial(self._analysts.submit, response, deliver))
+    def submit(self, response: Response) -> Future[Page]:
+        self._waiting.append((response, Future()))
+        return self._waiting[-1][1]
 
     def move_if_idle(self, in_flight: int) -> None:
         if 0 < in_flight == len(self._waiting):
             self.lengths.append(in_flight)
-            self._waiting.popleft()()
+            response, future = self._waiting.popleft()
+            future.set_result(self._analysts.submit(response).result())
 
     def close(self) -> None:
         pass

@@ -4,11 +4,10 @@ import hashlib
 import multiprocessing
 import os
 import pickle
-import queue
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -23,8 +22,8 @@ from semcrawl.ontology.locating import find_ontology
 from semcrawl.records import Link, Page, Response
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
-from semcrawl.workers.interface import AnalystsMaker
-from semcrawl.workers.pool import AnalysisPool, Result
+from semcrawl.workers.interface import WorkersMaker
+from semcrawl.workers.pool import WorkerPool
 
 CACHE = Path(tempfile.gettempdir()) / "semcrawl-replays"
 WORKERS = 64  # that the crawl is told it has
@@ -33,18 +32,11 @@ Answer = TypeVar("Answer")
 
 
 def analyse_all(topic: CompiledTopic, responses: list[Response]) -> list[Page]:
-    answers: list[queue.SimpleQueue[Result]] = [queue.SimpleQueue() for _ in responses]
-    pool = AnalysisPool(topic, 2)
+    pool = WorkerPool(topic, 2)
     try:
-        for response, answer in zip(responses, answers, strict=True):
-            pool.submit(response, answer.put)
-        results = [answer.get() for answer in answers]
+        return [future.result() for future in list(map(pool.submit, responses))]
     finally:
         pool.close()
-    pages = [result for result in results if isinstance(result, Page)]
-    if len(pages) < len(results):
-        raise SystemExit(next(str(result) for result in results if not isinstance(result, Page)))
-    return pages
 
 
 class GeneratedAnalyses:
@@ -56,7 +48,7 @@ class GeneratedAnalyses:
 
     size = WORKERS
 
-    def __init__(self, topic: CompiledTopic, workers: int = 0) -> None:
+    def __init__(self, topic: CompiledTopic, workers: int = 0, log: Path | None = None) -> None:
         source = hashlib.sha256(Path(web.__file__).read_bytes()).hexdigest()[:12]
         cached = CACHE / f"{topic.key}-{source}.pickle"
         if not cached.exists():
@@ -64,7 +56,7 @@ class GeneratedAnalyses:
             cached.write_bytes(pickle.dumps(_analyse_articles(topic)))
         self._pages, self._anchors = pickle.loads(cached.read_bytes())
 
-    def submit(self, response: Response, deliver: Callable[[Result], None]) -> None:
+    def submit(self, response: Response) -> Future[Page]:
         number, port = web.page_at(response.url), int(response.url.split("/")[2].split(":")[1])
         page = pickle.loads(self._pages[web.article_of(number)])
         links = tuple(
@@ -72,7 +64,9 @@ class GeneratedAnalyses:
             for target, titled in web.links_of(number)
         )
         text = page.text.replace(web.own_sentence(0), web.own_sentence(number))
-        deliver(replace(page, url=response.url, text=text, links=links))
+        future: Future[Page] = Future()
+        future.set_result(replace(page, url=response.url, text=text, links=links))
+        return future
 
     def close(self) -> None:
         pass
@@ -110,7 +104,7 @@ class Timed(NamedTuple):
 def timed_crawl(
     folder: Path,
     settings: dict[str, Any],
-    analysts: AnalystsMaker | None = GeneratedAnalyses,
+    analysts: WorkersMaker | None = GeneratedAnalyses,
     in_flight: int | None = None,
 ) -> Timed:
     with open_session(CrawlFolder(folder), settings, analysts=analysts) as session:

@@ -27,3 +27,7 @@ class CrawlError(SemcrawlError):
 
 class WriteError(SemcrawlError):
     """A file could not be written."""
+
+
+class AnalysisError(SemcrawlError):
+    """One page could not be analysed: its worker died, hung or raised. Others still can."""

@@ -4,13 +4,13 @@ import hashlib
 import pickle
 import sqlite3
 import threading
-from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
 
 from semcrawl.records import Page, Response
 from semcrawl.topic.compile.cache import CompiledTopic
-from semcrawl.workers.interface import Analysts
-from semcrawl.workers.pool import AnalysisPool, Result
+from semcrawl.workers.interface import Workers
+from semcrawl.workers.pool import WorkerPool
 
 
 class SharedAnalyses:
@@ -26,32 +26,34 @@ class SharedAnalyses:
         )
         self._lock, self._has_ended = threading.Lock(), False
         self._topic: CompiledTopic | None = None
-        self._pool: AnalysisPool | None = None
+        self._pool: WorkerPool | None = None
 
-    def for_topic(self, topic: CompiledTopic, workers: int) -> Analysts:
+    def for_topic(self, topic: CompiledTopic, workers: int, log: Path | None = None) -> Workers:
         if self._topic and self._topic.key != topic.key:
             self._close_pool()
         self._topic = topic
         return self
 
-    def submit(self, response: Response, deliver: Callable[[Result], None]) -> None:
+    def submit(self, response: Response) -> Future[Page]:
         assert self._topic
         key = self.key(self._topic, response)
         with self._lock:
             row = self._db.execute("SELECT page FROM analysis WHERE key = ?", (key,)).fetchone()
         if row:
-            deliver(pickle.loads(row[0]))
-            return
+            known: Future[Page] = Future()
+            known.set_result(pickle.loads(row[0]))
+            return known
 
-        def keep(result: Result) -> None:
+        def keep(done: Future[Page]) -> None:
             with self._lock:
-                if isinstance(result, Page) and not self._has_ended:
-                    row = key, pickle.dumps(result)
+                if not done.exception() and not self._has_ended:
+                    row = key, pickle.dumps(done.result())
                     self._db.execute("REPLACE INTO analysis VALUES (?, ?)", row)
-            deliver(result)
 
-        self._pool = self._pool or AnalysisPool(self._topic, self.size)
-        self._pool.submit(response, keep)
+        self._pool = self._pool or WorkerPool(self._topic, self.size)
+        future = self._pool.submit(response)
+        future.add_done_callback(keep)
+        return future
 
     def key(self, topic: CompiledTopic, response: Response) -> bytes:
         return hashlib.sha256(f"{topic.key} {response.url} ".encode() + response.body).digest()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from semcrawl.threads import Threads
+from semcrawl.threads import ThreadPool
 from semcrawl.web.transport import FetchError
 
 Answer = TypeVar("Answer")
@@ -15,13 +15,15 @@ Answer = TypeVar("Answer")
 class Errands:
     def __init__(self) -> None:
         self._events: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._threads = Threads()
+        self._threads = ThreadPool()
 
     def start(
         self, errand: Callable[[], Answer], then: Callable[[Answer | FetchError], None]
     ) -> None:
         """Run `errand` on another thread, and `then` within a later `handle`."""
-        self._threads.start(errand, self.relay_to(then))
+        deliver = self.relay_to(then)
+        future = self._threads.submit(errand)
+        future.add_done_callback(lambda done: deliver(done.exception() or done.result()))
 
     def relay_to(
         self, then: Callable[[Answer | FetchError], None]

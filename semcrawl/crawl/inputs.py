@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from semcrawl.crawl.fetch.fetcher import Fetcher
-from semcrawl.crawl.fetch.process import Courier
+from semcrawl.crawl.fetch.process import FetchProcess
 from semcrawl.errors import InputError
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.settings import Settings
@@ -91,7 +91,7 @@ def make_transport(settings: Settings, *, has_cluster: bool = False) -> Transpor
         HttpTransport, contact=settings.contact, ca_bundle=ca_bundle, timeout=settings.timeout
     )
     # With few workers the coordinator has time to spare, and another process would take theirs.
-    return Courier(make) if has_cluster or (settings.workers or 0) >= _MANY_WORKERS else make()
+    return FetchProcess(make) if has_cluster or (settings.workers or 0) >= _MANY_WORKERS else make()
 
 
 def compile_settings_topic(

@@ -4,6 +4,7 @@ import gc
 import math
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from semcrawl.crawl.fetch.fetcher import Headers, RobotsFile
 from semcrawl.crawl.frontier.queues import REVISIT
 from semcrawl.crawl.outcomes import Outcomes, Visit
 from semcrawl.crawl.status import Stop
-from semcrawl.errors import SemcrawlError
+from semcrawl.errors import AnalysisError
 from semcrawl.records import Page, Reason, Response
 from semcrawl.settings import Settings
 from semcrawl.storage.commits import Committer
@@ -21,8 +22,7 @@ from semcrawl.storage.compression import Packer
 from semcrawl.storage.store import read_meta, read_response
 from semcrawl.web.robots import RobotsRules
 from semcrawl.web.transport import FetchError
-from semcrawl.workers.interface import Analysts
-from semcrawl.workers.pool import Result
+from semcrawl.workers.interface import Workers
 
 if TYPE_CHECKING:
     from semcrawl.web.browser.render import Renderer
@@ -39,7 +39,7 @@ class Crawler:
         self,
         settings: Settings,
         outcomes: Outcomes,
-        pool: Analysts,
+        pool: Workers,
         renderer: "Renderer | None",
         *,
         only_revisits: bool = False,
@@ -59,7 +59,7 @@ class Crawler:
         )
         self._errands, self._committer = Errands(), Committer(self.store.db)
         self._packer = Packer()
-        self._fault: SemcrawlError | None = None  # why no page can be analysed
+        self._fault: BaseException | None = None  # why no page can be analysed
         self._has_asked = False  # since the last commit
         self._earlier_run: float = read_meta(self.store.db, "active") or 0
         self._reported_at = self._model_saved_at = time.monotonic()
@@ -177,12 +177,12 @@ class Crawler:
     def _analyse(self, visit: Visit, response: Response) -> None:
         self._flight.analysis_began(visit.lead.id)
         visit = visit._replace(packed=self._packer.begin(response.body))
-        self.pool.submit(
-            response,
-            lambda result: self._errands.post(partial(self._analysed, visit, response, result)),
+        self.pool.submit(response).add_done_callback(
+            lambda done: self._errands.post(partial(self._analysed, visit, response, done))
         )
 
-    def _analysed(self, visit: Visit, response: Response, result: Result) -> None:
+    def _analysed(self, visit: Visit, response: Response, done: Future[Page]) -> None:
+        result = done.exception() or done.result()
         self._flight.analysis_ended(visit.lead.id)
         if isinstance(result, Page):
             if self.renderer and not visit.is_rendered and _wants_rendering(result):
@@ -195,8 +195,8 @@ class Crawler:
                 self.outcomes.analysed(visit, response, result)
         elif self._is_interrupted:  # the signal may have ended a worker that was still starting
             self.queues.put_back(visit.lead.id, visit.origin)
-        elif isinstance(result, str):
-            self.outcomes.failed(visit, Reason.WORKER_FAILED, result, response)
+        elif isinstance(result, AnalysisError):
+            self.outcomes.failed(visit, Reason.WORKER_FAILED, str(result), response)
         else:
             self._fault = result
 

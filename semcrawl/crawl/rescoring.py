@@ -1,18 +1,17 @@
 """Analyses the stored pages again for an edited ontology, with no network."""
 
-import queue
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from typing import NamedTuple
 
 from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.outcomes import Outcomes
-from semcrawl.errors import SemcrawlError
+from semcrawl.errors import AnalysisError
 from semcrawl.records import Document, Page, Reason
 from semcrawl.storage.schema import State
 from semcrawl.storage.store import Store, read_response
-from semcrawl.workers.interface import Analysts
-from semcrawl.workers.pool import Result
+from semcrawl.workers.interface import Workers
 
 _UNREACHED = 1000
 
@@ -23,7 +22,7 @@ class Rescored(NamedTuple):
     left: list[str]
 
 
-def rescore(outcomes: Outcomes, pool: Analysts) -> Rescored:
+def rescore(outcomes: Outcomes, pool: Workers) -> Rescored:
     """Replay the crawl in its order, so that the links' evidence and the model are made anew.
 
     Nothing is committed here: an interruption leaves the crawl as it was.
@@ -65,23 +64,20 @@ def _relevant_urls(store: Store) -> set[str]:
     return {url for (url,) in store.db.execute(query)}
 
 
-def _analyse(store: Store, pool: Analysts, ids: Sequence[int]) -> Iterator[tuple[int, Page]]:
+def _analyse(store: Store, pool: Workers, ids: Sequence[int]) -> Iterator[tuple[int, Page]]:
     """In order, a few ahead."""
-    pending: deque[tuple[int, str, queue.SimpleQueue[Result]]] = deque()
+    pending: deque[tuple[int, str, Future[Page]]] = deque()
     remaining = deque(ids)
     while pending or remaining:
         while remaining and len(pending) < 8 * pool.size:
             response = read_response(store.db, remaining[0])
-            pending.append((remaining.popleft(), response.url, queue.SimpleQueue()))
-            pool.submit(response, pending[-1][2].put)
+            pending.append((remaining.popleft(), response.url, pool.submit(response)))
         url_id, url, answer = pending[0]
         try:
-            result = answer.get(timeout=0.2)  # on Windows, Ctrl-C can't end an endless wait
-        except queue.Empty:
+            result = answer.result(timeout=0.2)  # on Windows, Ctrl-C can't end an endless wait
+        except TimeoutError:
             continue
-        pending.popleft()
-        if isinstance(result, SemcrawlError):
-            raise result
-        if isinstance(result, str):
+        except AnalysisError:
             result = Page(url, Document(), flaw=Reason.WORKER_FAILED)
+        pending.popleft()
         yield url_id, result

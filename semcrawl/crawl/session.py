@@ -47,8 +47,8 @@ from semcrawl.storage.schema import State
 from semcrawl.storage.store import Store, read_meta
 from semcrawl.topic.parts import Part
 from semcrawl.web.transport import Transport
-from semcrawl.workers.interface import AnalystsMaker, cluster_analysts
-from semcrawl.workers.pool import AnalysisPool, default_workers
+from semcrawl.workers.interface import WorkersMaker, workers_maker
+from semcrawl.workers.pool import WorkerPool, default_workers
 
 if TYPE_CHECKING:
     from semcrawl.web.browser.render import Renderer
@@ -67,13 +67,13 @@ def open_session(
     *,
     will_fetch: bool = True,
     cluster: str | None = None,
-    analysts: AnalystsMaker | None = None,
+    analysts: WorkersMaker | None = None,
 ) -> Iterator["Session"]:
     """`given` overrides the stored settings. Nothing is written until it has been checked.
 
     A session that won't fetch needs no seeds, browser, archive or certificates.
     """
-    analysts = analysts or cluster_analysts(cluster)
+    analysts = analysts or (None if cluster is None else workers_maker(cluster))
     with ExitStack() as resources:
         try:
             yield Session(
@@ -92,7 +92,7 @@ class Session:
         without: frozenset[Part],
         will_fetch: bool,
         has_cluster: bool,
-        analysts: AnalystsMaker | None,
+        analysts: WorkersMaker | None,
         resources: ExitStack,
     ) -> None:
         self.folder, self._resources = folder, resources
@@ -102,7 +102,7 @@ class Session:
         if not will_fetch:
             tools = replace(settings, render=False, replay="", ca_bundle="", workers=None)
             has_cluster = False
-        self._without, self._make_analysts = without, analysts or AnalysisPool
+        self._without, self._make_analysts = without, analysts or WorkerPool
         strategy = choose_strategy(self.settings, self._without)
         self.examples = load_examples(settings, self.db if stored else None, "examples" in given)
         scope = Scope(settings, strategy.longest_tunnel, self.examples.urls)
@@ -120,7 +120,9 @@ class Session:
             self.topic = self.examples.topic(settings.query, without)
         is_new = is_unstarted(folder)
         seeds = seeds_for(settings, self.topic, fetcher, is_new=is_new) if will_fetch else []
-        self.pool = self._make_analysts(self.topic, settings.workers or default_workers())
+        self.pool = self._make_analysts(
+            self.topic, settings.workers or default_workers(), self.folder.log
+        )
         resources.callback(lambda: self.pool.close())  # it is replaced once examples are read
 
         if not stored:
@@ -220,7 +222,9 @@ class Session:
         if topic.key != self.topic.key:
             self.pool.close()
             self.topic = topic
-            self.pool = self._make_analysts(topic, self.settings.workers or default_workers())
+            self.pool = self._make_analysts(
+                topic, self.settings.workers or default_workers(), self.folder.log
+            )
             self.rescore()
 
     def _open_folder(self) -> Settings | None:

@@ -8,9 +8,12 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from semcrawl.errors import CrawlError, SemcrawlError
+from semcrawl.errors import AnalysisError, CrawlError, SemcrawlError
 from semcrawl.records import Page, Response
 
 if TYPE_CHECKING:
@@ -51,18 +54,25 @@ def start_module(name: str) -> "subprocess.Popen[bytes]":
     )
 
 
+def settle(future: Future[Page], result: Result) -> None:
+    if isinstance(result, Page):
+        future.set_result(result)
+    else:
+        future.set_exception(AnalysisError(result) if isinstance(result, str) else result)
+
+
 def default_workers() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(MAX_DEFAULT_WORKERS, cores or 1)
 
 
-class AnalysisPool:
+class WorkerPool:
     """Workers are fresh interpreters on every system, as with multiprocessing's `spawn`.
 
     Unlike that, they don't import the user's script, so it needs no `__main__` guard.
     """
 
-    def __init__(self, topic: TopicSource, size: int) -> None:
+    def __init__(self, topic: TopicSource, size: int, log: Path | None = None) -> None:
         self.size = size
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = threading.Event()
@@ -74,7 +84,12 @@ class AnalysisPool:
         for thread in [*self._threads, threading.Thread(target=self._watch, daemon=True)]:
             thread.start()
 
-    def submit(self, response: Response, deliver: Callable[[Result], None]) -> None:
+    def submit(self, response: Response) -> Future[Page]:
+        future: Future[Page] = Future()
+        self.send(response, partial(settle, future))
+        return future
+
+    def send(self, response: Response, deliver: Callable[[Result], None]) -> None:
         """`deliver` is called once, from another thread."""
         self._jobs.put((response, deliver))
 

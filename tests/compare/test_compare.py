@@ -24,7 +24,7 @@ def two_roads():
 
 @pytest.fixture
 def compare(tmp_path, monkeypatch):
-    monkeypatch.setattr(analyses, "AnalysisPool", InlinePool)
+    monkeypatch.setattr(analyses, "WorkerPool", InlinePool)
     monkeypatch.chdir(tmp_path)
 
     def run(site, *flags, status=0):

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import queue
 import subprocess
 import sys
 import time
@@ -27,10 +26,8 @@ def until(condition, seconds=60):
 
 def submit(pool, responses):
     """A function that waits for the results."""
-    answers = [queue.SimpleQueue() for _ in responses]
-    for response, answer in zip(responses, answers, strict=True):
-        pool.submit(response, answer.put)
-    return lambda: [answer.get(timeout=90) for answer in answers]
+    futures = list(map(pool.submit, responses))
+    return lambda: [str(f.exception(90) or "") or f.result() for f in futures]
 
 
 def kill(process):

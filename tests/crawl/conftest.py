@@ -13,7 +13,7 @@ def real_crawl(tmp_path):
 
 @pytest.fixture
 def crawl(real_crawl, monkeypatch):
-    monkeypatch.setattr(session, "AnalysisPool", InlinePool)
+    monkeypatch.setattr(session, "WorkerPool", InlinePool)
     monkeypatch.setattr(health, "_MAX_PAUSE", 0.05)
     return real_crawl
 

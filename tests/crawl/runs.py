@@ -1,6 +1,7 @@
 """Runs the commands in this process, and reads what they stored."""
 
 import io
+from concurrent.futures import Future
 from contextlib import closing, redirect_stderr, redirect_stdout
 from functools import cache
 
@@ -17,7 +18,7 @@ class InlinePool:
 
     topics = {}
 
-    def __init__(self, topic, size):
+    def __init__(self, topic, size, log=None):
         self.size, self.key = 2, topic.key
         self.topics[topic.key] = topic
 
@@ -26,8 +27,10 @@ class InlinePool:
     def analyser(key):
         return Analyser(InlinePool.topics[key].load())
 
-    def submit(self, response, deliver):
-        deliver(self.analyser(self.key).analyse(response))
+    def submit(self, response):
+        future = Future()
+        future.set_result(self.analyser(self.key).analyse(response))
+        return future
 
     def close(self):
         pass

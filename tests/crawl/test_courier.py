@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from semcrawl.crawl.fetch.process import Courier
+from semcrawl.crawl.fetch.process import FetchProcess
 from semcrawl.crawl.inputs import make_transport
 from semcrawl.errors import CrawlError, InputError
 from semcrawl.records import Reason, Request
@@ -17,7 +17,7 @@ from semcrawl.web.transport import FetchError
 
 @pytest.fixture
 def courier():
-    with closing(Courier(HttpTransport)) as made:
+    with closing(FetchProcess(HttpTransport)) as made:
         yield made
 
 
@@ -74,10 +74,10 @@ def test_if_its_process_dies_the_crawl_stops_and_no_page_is_blamed(silent, couri
 
 def test_it_does_not_outlive_a_killed_coordinator(silent):
     script = (
-        "from semcrawl.crawl.fetch.process import Courier\n"
+        "from semcrawl.crawl.fetch.process import FetchProcess\n"
         "from semcrawl.records import Request\n"
         "from semcrawl.web.http.client import HttpTransport\n"
-        f"Courier(HttpTransport).get(Request({silent.url()!r}, True))"
+        f"FetchProcess(HttpTransport).get(Request({silent.url()!r}, True))"
     )
     with subprocess.Popen([sys.executable, "-c", script]) as coordinator:
         was_asked = silent.asked.wait(30)
@@ -88,7 +88,7 @@ def test_it_does_not_outlive_a_killed_coordinator(silent):
 
 @pytest.mark.parametrize(
     ("workers", "has_cluster", "kind"),
-    [(2, False, HttpTransport), (8, False, Courier), (2, True, Courier)],
+    [(2, False, HttpTransport), (8, False, FetchProcess), (2, True, FetchProcess)],
 )
 def test_only_many_workers_or_a_cluster_get_one(workers, has_cluster, kind):
     with closing(make_transport(Settings(workers=workers), has_cluster=has_cluster)) as transport:

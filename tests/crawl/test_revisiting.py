@@ -111,10 +111,10 @@ def test_an_interrupted_rescore_changes_nothing(crawl, serve, ontology, monkeypa
     crawl.start(site, "--ontology", ontology())
     before, submit = statements(crawl), InlinePool.submit
 
-    def interrupt_late(pool, response, deliver):
+    def interrupt_late(pool, response):
         if response.url.endswith(site.paths[-1]):
             raise KeyboardInterrupt
-        submit(pool, response, deliver)
+        return submit(pool, response)
 
     with monkeypatch.context() as patch:
         patch.setattr(InlinePool, "submit", interrupt_late)

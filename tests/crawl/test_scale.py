@@ -4,6 +4,7 @@ import random
 import sqlite3
 import time
 import zlib
+from concurrent.futures import Future
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -222,14 +223,16 @@ class JitteryWeb:
         self.asked.append(request.url)
         return Response(request.url, 200, (), b"", time.time())
 
-    def submit(self, response, deliver):
+    def submit(self, response):
         chance = random.Random(response.url)
         links = [
             link(f"http://host{chance.randrange(6)}.test/n{chance.randrange(50)}", chance.random())
             for _ in range(6)
         ]
         score = chance.random()
-        deliver(Page(response.url, Document(), response.url, None, score, score > 0.5, links=links))
+        page = Page(response.url, Document(), response.url, None, score, score > 0.5, links=links)
+        (future := Future()).set_result(page)
+        return future
 
     def close(self):
         pass

@@ -152,7 +152,7 @@ def site():
 def crawled(site, tmp_path_factory):
     runs = Runs(tmp_path_factory.mktemp("faults") / "crawl")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(session, "AnalysisPool", InlinePool)
+        patch.setattr(session, "WorkerPool", InlinePool)
         # Breadth-first, so that no tunnel's end bounds the traps in their stead.
         runs.start(site, "--timeout", 1.5, "--strategy", "breadth-first")
     return runs

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from itertools import takewhile
 
-from semcrawl.workers.interface import Analysts
+from semcrawl.workers.interface import Workers
 
 FIRST_IN_FLIGHT = 8
 MAX_IN_FLIGHT = 1024
@@ -23,7 +23,7 @@ _EARLY_PAGES = 100
 class Flight:
     """Grows with the pages fetched, not with the workers: see docs/development/scale.md."""
 
-    def __init__(self, pool: Analysts, fixed: int | None) -> None:
+    def __init__(self, pool: Workers, fixed: int | None) -> None:
         self._pool, self._fixed = pool, fixed
         self._submitted = 0
         self.free: set[int] = set()  # requests that are no choice: for seeds and robots.txt

@@ -4,14 +4,13 @@ import threading
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from semcrawl.crawl.fetch.politeness import Politeness
-from semcrawl.crawl.fetch.process import Courier
+from semcrawl.crawl.fetch.process import FetchProcess
 from semcrawl.crawl.scope import Scope
 from semcrawl.records import Reason, Request, Response
-from semcrawl.threads import Threads
+from semcrawl.threads import ThreadPool
 from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
 from semcrawl.web.transport import FetchError, Transport, redirect_target, retry_after
 from semcrawl.web.urls import host_of, normalize_url, origin_of
@@ -44,7 +43,7 @@ class Fetcher:
         self._rules: OrderedDict[str, tuple[RobotsRules, float]] = OrderedDict()
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._threads = Threads()
+        self._threads = ThreadPool()
 
     def rules(self, origin: str) -> RobotsRules | None:
         """None if robots.txt has to be read first."""
@@ -85,10 +84,11 @@ class Fetcher:
             deliver(answer)
 
         request = Request(url, self.scope.allows_private(url), headers)
-        if isinstance(self.transport, Courier):
-            self.transport.send(request, answered)
+        if isinstance(self.transport, FetchProcess):
+            future = self.transport.submit(request)
         else:
-            self._threads.start(partial(self.transport.get, request), answered)
+            future = self._threads.submit(self.transport.get, request)
+        future.add_done_callback(lambda done: answered(done.exception() or done.result()))
 
     def read_robots(self, origin: str) -> RobotsRules:
         """As RFC 9309 says: no file allows everything, and no answer allows nothing.

@@ -11,12 +11,13 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from typing import IO, cast
 
 from semcrawl.errors import CrawlError, SemcrawlError
 from semcrawl.records import Request, Response
-from semcrawl.threads import Threads
+from semcrawl.threads import ThreadPool
 from semcrawl.web.transport import Transport
 from semcrawl.workers.pool import start_module
 from semcrawl.workers.process import answer_channel
@@ -26,7 +27,7 @@ Answer = Response | SemcrawlError
 _ENDED = "The process that makes requests has ended. Run the same command again to go on."
 
 
-class Courier:
+class FetchProcess:
     """A Transport that hands its requests to one which `make` makes in the other process."""
 
     def __init__(self, make: Callable[[], Transport]) -> None:
@@ -46,7 +47,16 @@ class Courier:
     def get(self, request: Request) -> Response:
         return self._ask(request)
 
-    def send(self, question: object, deliver: Callable[[Answer], None]) -> None:
+    def submit(self, request: Request) -> Future[Response]:
+        """As `get`, but no thread waits."""
+        future: Future[Response] = Future()
+        self._send(
+            request,
+            lambda a: future.set_exception(a) if isinstance(a, Exception) else future.set_result(a),
+        )
+        return future
+
+    def _send(self, question: object, deliver: Callable[[Answer], None]) -> None:
         """As `get`, but no thread waits. `deliver` must be quick, and may run on any thread."""
         with self._lock:
             if not self._has_ended:
@@ -65,7 +75,7 @@ class Courier:
 
     def _ask(self, question: object) -> Response:
         box: queue.SimpleQueue[Answer] = queue.SimpleQueue()
-        self.send(question, box.put)
+        self._send(question, box.put)
         if isinstance(answer := box.get(), SemcrawlError):
             raise answer
         return answer
@@ -83,7 +93,7 @@ class Courier:
 
 def serve() -> None:
     """Until its input closes, so that it doesn't outlive a coordinator that was killed."""
-    send, lock, threads = answer_channel(), threading.Lock(), Threads()
+    send, lock, threads = answer_channel(), threading.Lock(), ThreadPool()
 
     def answer(number: int, outcome: object) -> None:
         if isinstance(outcome, BaseException) and not isinstance(outcome, SemcrawlError):
@@ -100,7 +110,9 @@ def serve() -> None:
     answer(number, None)
     while True:
         number, request = pickle.load(sys.stdin.buffer)
-        threads.start(partial(transport.get, request), partial(answer, number))
+        threads.submit(transport.get, request).add_done_callback(
+            partial(lambda n, done: answer(n, done.exception() or done.result()), number)
+        )
 
 
 if __name__ == "__main__":

@@ -17,11 +17,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from semcrawl.errors import CrawlError, InputError, SemcrawlError, SetupError
-from semcrawl.records import Response
-from semcrawl.workers.pool import Result, TopicSource, start_module
+from semcrawl.records import Page, Response
+from semcrawl.workers.pool import Result, TopicSource, settle, start_module
 
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[0-9a-f:.]+\])(?::([0-9]{1,5}))?/?", re.I)
 _DEFAULT_PORT = 8786
@@ -77,7 +79,9 @@ class ClusterPool:
             self.close()
             raise
 
-    def submit(self, response: Response, deliver: Callable[[Result], None]) -> None:
+    def submit(self, response: Response) -> Future[Page]:
+        future: Future[Page] = Future()
+        deliver = partial(settle, future)
         with self._lock:
             if not (failure := self._failure):
                 number = next(self._numbers)
@@ -85,6 +89,7 @@ class ClusterPool:
                 self._outbox.put(pickle.dumps((number, pickle.dumps(response))))
         if failure:
             deliver(failure)
+        return future
 
     def close(self) -> None:
         self._outbox.put(None)

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 from semcrawl.errors import SemcrawlError, SetupError
 from semcrawl.language.data import SPACY_MODEL, data_folder
 from semcrawl.records import Page, Response
-from semcrawl.workers.pool import AnalysisPool, Result, TopicSource
+from semcrawl.workers.pool import Result, TopicSource, WorkerPool
 
 if TYPE_CHECKING:
     from semcrawl.topic.topic import Topic
@@ -71,7 +71,7 @@ def _require_language_data(topic: "Topic") -> None:
 
 class _Run:
     def __init__(self, name: str, topic: PackedTopic, threads: int) -> None:
-        self.pool = AnalysisPool(topic, threads)
+        self.pool = WorkerPool(topic, threads)
         self.is_wanted, self.has_ended = True, threading.Event()
         threading.Thread(target=self._expire, args=(name,), daemon=True).start()
 
@@ -79,7 +79,7 @@ class _Run:
         """Side by side. None for those that the run's end overtakes."""
         answers: list[queue.SimpleQueue[Result]] = [queue.SimpleQueue() for _ in responses]
         for response, answer in zip(responses, answers, strict=True):
-            self.pool.submit(response, answer.put)
+            self.pool.send(response, answer.put)
         return list(map(self._wait_for, answers))
 
     def _wait_for(self, answer: "queue.SimpleQueue[Result]") -> Result | None:
