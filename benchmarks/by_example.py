@@ -16,7 +16,7 @@ from judges import BENCH, SEMCRAWL, judge
 
 from semcrawl.records import Document, Response
 from semcrawl.topic.compile.example_tree import Sample
-from semcrawl.topic.scoring.example_similarity import Resemblance
+from semcrawl.topic.scoring.example_similarity import ExampleSimilarity
 from semcrawl.topic.scoring.relevance import RELEVANT
 from semcrawl.web.documents.reading import read_document
 
@@ -60,7 +60,7 @@ def verdict(topic: dict[str, Any]) -> list[float]:
 
     examples = map(read, topic["examples"])
     samples = [Sample.of(each.title, f"{each.title}\n{each.text}", "") for each in examples]
-    model = Resemblance({0: samples}, "", 0, True)
+    model = ExampleSimilarity({0: samples}, "", 0, True)
     pages = {
         row[0] for row in web.db.execute("SELECT host || path FROM page WHERE redirect ISNULL")
     }

@@ -150,7 +150,7 @@ class Link(NamedTuple):
     block_match: float  # concepts in its paragraph, list or table
     position: float  # how far down the main text it is
     gloss_match: float  # of WordNet's glosses of its words; negative if they are on other things
-    likeness: float  # of its words to the topic by embedding, in standard deviations
+    topic_similarity: float  # of its words to the topic by embedding, in standard deviations
     nearness: float  # of its words to the nearest concepts' names
     vector: bytes  # its words' embedding; empty without the model, or for a hopeless link
     title: str = ""
@@ -171,4 +171,4 @@ class Page:
     mentions: tuple[Mention, ...] = ()  # of a relevant page only, as are entities
     entities: tuple[Entity, ...] = ()
     links: tuple[Link, ...] = ()
-    claims: str = ""  # the page's own structured data, as N-Triples
+    structured_data: str = ""  # what the page states about itself, as N-Triples

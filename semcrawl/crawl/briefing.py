@@ -12,7 +12,7 @@ from semcrawl.storage.store import read_meta
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.semantic.scorer import SemanticScorer
-from semcrawl.strategies.view import Branch, Briefing
+from semcrawl.strategies.view import Branch, CrawlContext
 from semcrawl.topic.compile.cache import CompiledTopic, missing_parts
 from semcrawl.topic.parts import Part
 
@@ -35,7 +35,7 @@ def choose_strategy(settings: Settings, without: frozenset[Part]) -> Strategy:
 
 def make_briefing(
     db: sqlite3.Connection, settings: Settings, topic: CompiledTopic, examples: Examples
-) -> tuple[Briefing, CrawlView]:
+) -> tuple[CrawlContext, CrawlView]:
     @cache
     def concepts() -> list[Branch]:
         rows = [row for row in topic.tree() if row[2] == "topic"]
@@ -48,7 +48,9 @@ def make_briefing(
     has_ontology = bool(settings.ontology)
     filed = examples.concepts(topic, has_ontology)
     view = CrawlView(db, filed)
-    return Briefing(view, concepts, filed, settings.query, has_ontology, settings.classifier), view
+    return CrawlContext(
+        view, concepts, filed, settings.query, has_ontology, settings.classifier
+    ), view
 
 
 def recall(frontier: Frontier, view: CrawlView, strategy: str) -> None:

@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode
 from semcrawl.bundled import bundled_folder
 from semcrawl.errors import OntologyError, SemcrawlError
 from semcrawl.ontology.catalog import CATALOG_NAME, Catalog, is_file, local_path
-from semcrawl.ontology.formats.document import Document, read_document
+from semcrawl.ontology.formats.document import OntologyDocument, read_document
 from semcrawl.ontology.source import decode, printable, read_bytes
 from semcrawl.ontology.terms import DEFAULT_BASE, split_iri
 from semcrawl.vocabulary import OWL, VOCABULARY
@@ -25,7 +25,7 @@ class ImportClosure:
     """An ontology file and all that it imports, directly or not. Its own document is first."""
 
     def __init__(self, path: Path, fetch: Callable[[str], bytes] | None) -> None:
-        self.documents: list[Document] = []
+        self.documents: list[OntologyDocument] = []
         self.missing: list[str] = []
         self.warnings: list[str] = []
         self._fetch = fetch
@@ -88,7 +88,7 @@ class ImportClosure:
             self._used.append(path)
             self._use(self._document(path), path.parent)
 
-    def _use(self, document: Document, folder: Path) -> None:
+    def _use(self, document: OntologyDocument, folder: Path) -> None:
         if self.documents and _key(document.iri) == _key(VOCABULARY):
             document = _annotation_properties(document)
         self.documents.append(document)
@@ -96,7 +96,7 @@ class ImportClosure:
         self._settled |= _keys(document)
         self._pending += [(iri, folder) for iri in document.imports]
 
-    def _document(self, path: Path) -> Document:
+    def _document(self, path: Path) -> OntologyDocument:
         path = path.resolve()
         if path not in self._parsed:
             self._parsed[path] = read_document(read_bytes(path), str(path))
@@ -143,7 +143,7 @@ def _key(iri: str) -> str:
     return iri.removeprefix("http:").removeprefix("https:").rstrip("/#")
 
 
-def _keys(document: Document) -> set[str]:
+def _keys(document: OntologyDocument) -> set[str]:
     return {_key(iri) for iri in [document.iri, *document.version_iris] if iri}
 
 
@@ -170,7 +170,7 @@ def _ontology_files(folder: Path) -> list[Path]:
     return [path for path in paths if path.suffix.lower() in _SUFFIXES and is_file(path)]
 
 
-def _annotation_properties(document: Document) -> Document:
+def _annotation_properties(document: OntologyDocument) -> OntologyDocument:
     """The rest of semcrawl's vocabulary describes crawls, and is no part of anyone's topic."""
     kind = NamedNode(OWL + "AnnotationProperty")
     kept = {triple.subject for triple in document.triples if triple.object == kind}

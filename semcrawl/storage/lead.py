@@ -19,7 +19,9 @@ class Parent(NamedTuple):
     @classmethod
     def of(cls, score: float, links: Sequence[Link]) -> "Parent":
         own = [link for link in links if link.in_main_text] or links
-        promise = sum(max(link.target_match, 1 / (1 + math.exp(3 - link.likeness))) for link in own)
+        promise = sum(
+            max(link.target_match, 1 / (1 + math.exp(3 - link.topic_similarity))) for link in own
+        )
         return cls(score, promise / len(own) if own else 0.0)
 
 
@@ -35,19 +37,24 @@ class LinkEvidence(NamedTuple):
     context_match: float = 0
     block_match: float = 0
     position: float = 1
-    likenesses: float = 0  # summed
+    similarities: float = 0  # summed
     nearness: float = 0
     is_capitalised: float = 0
     gloss_matches: float = 0  # summed
+
+    @property
+    def likenesses(self) -> float:
+        """The name under which plug-in strategies first knew `similarities`."""
+        return self.similarities
 
     def plus(self, link: Link, parent: Parent) -> "LinkEvidence":
         """Written out, since this runs for every link and `max` would take thrice as long."""
         (count, scores, parent_best, hub, main, anchors, anchor_best, target, context, block) = (
             self[:10]
         )
-        position, likenesses, nearness, _, glosses = self[10:]
+        position, similarities, nearness, _, glosses = self[10:]
         text, is_main, anchor, new_target, new_context, new_block, new_position = link[1:8]
-        gloss, likeness, new_nearness = link[8:11]
+        gloss, similarity, new_nearness = link[8:11]
         score, new_hub = parent
         values = (
             count + 1,
@@ -61,7 +68,7 @@ class LinkEvidence(NamedTuple):
             new_context if new_context > context else context,
             new_block if new_block > block else block,
             new_position if new_position < position else position,
-            likenesses + likeness,
+            similarities + similarity,
             new_nearness if new_nearness > nearness else nearness,
             text[:1].isupper(),
             glosses + gloss,

@@ -56,7 +56,9 @@ class Store:
                 *(document.media_type, document.language, document.author, document.published),
             ),
         )
-        self.db.execute("INSERT INTO content VALUES (?, ?, ?)", (url_id, page.text, page.claims))
+        self.db.execute(
+            "INSERT INTO content VALUES (?, ?, ?)", (url_id, page.text, page.structured_data)
+        )
         for table, rows in (
             ("about", page.about),
             ("mention", page.mentions),

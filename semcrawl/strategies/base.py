@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from semcrawl.storage.lead import Lead
-from semcrawl.strategies.view import Briefing, SeenPage
+from semcrawl.strategies.view import CrawlContext, SeenPage
 
 # The priority of a lead that is not to be fetched, unless another link to it changes that.
 NEVER = -1e9
@@ -29,7 +29,7 @@ class LinkScorer:
     # Whether it trains a page classifier that --classifier can replace.
     takes_classifier = False
 
-    def begin(self, briefing: Briefing) -> None:
+    def begin(self, crawl: CrawlContext) -> None:
         """Called once, before anything else."""
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:

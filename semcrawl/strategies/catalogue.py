@@ -48,7 +48,7 @@ def find_maker(choice: str) -> Maker:
 
 
 def make_strategy(choice: str, classifier: str = "") -> Strategy:
-    """`classifier` is only checked here; the strategy hears of it in its briefing."""
+    """`classifier` is only checked here; the strategy hears of it in `begin`."""
     maker = find_maker(choice)
     strategy = maker(**chosen_options(choice, maker))
     if not isinstance(strategy, Strategy):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import NEVER, LinkScorer, Strategy
 from semcrawl.strategies.memory import Memory
-from semcrawl.strategies.view import Briefing, SeenPage
+from semcrawl.strategies.view import CrawlContext, SeenPage
 
 
 class PageJudge:
@@ -76,8 +76,8 @@ class Combination(LinkScorer):
         self.takes_batches, self.takes_classifier = ranker.takes_batches, judge.takes_classifier
         self._credits: dict[int, float] = {}
 
-    def begin(self, briefing: Briefing) -> None:
-        self.memory = self.judge.memory = self.ranker.memory = Memory(briefing)
+    def begin(self, crawl: CrawlContext) -> None:
+        self.memory = self.judge.memory = self.ranker.memory = Memory(crawl)
 
     def read(self, page: SeenPage) -> bool:
         memory = self.memory

@@ -36,7 +36,7 @@ class ClassifierJudge(PageJudge):
 
     @cached_property
     def classifier(self) -> Classifier:
-        return make_classifier(self.memory.briefing.classifier or self._usual)
+        return make_classifier(self.memory.crawl.classifier or self._usual)
 
     def judge(self, page: SeenPage) -> float:
         self.train_if_due()
@@ -57,7 +57,7 @@ class ClassifierJudge(PageJudge):
     def train_if_due(self) -> None:
         positives, negatives = self.training_pages()
         query = [self.memory.query] if self.memory.query else []
-        fewest = 1 if query or self.memory.briefing.examples else _FEWEST_OF_A_CLASS
+        fewest = 1 if query or self.memory.crawl.examples else _FEWEST_OF_A_CLASS
         if len(positives) + len(query) < fewest or len(negatives) < _FEWEST_OF_A_CLASS:
             return
         if self._schedule.is_due(len(positives) + len(negatives)):

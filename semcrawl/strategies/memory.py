@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from semcrawl.strategies.terms import Bag, Corpus, bag, centroid, terms, unit
-from semcrawl.strategies.view import Briefing, Outlink, SeenPage
+from semcrawl.strategies.view import CrawlContext, Outlink, SeenPage
 
 CLEARLY_RELEVANT = 0.8
 CLEARLY_IRRELEVANT = 0.15
@@ -17,8 +17,9 @@ class Inlink(NamedTuple):
 
 
 class Memory:
-    def __init__(self, briefing: Briefing) -> None:
-        self.briefing, self.graph = briefing, briefing.graph
+    def __init__(self, crawl: CrawlContext) -> None:
+        self.crawl, self.graph = crawl, crawl.graph
+        self.briefing = crawl  # the name under which plug-in strategies first knew it
         self.pages: dict[int, SeenPage] = {}  # in the order of fetching
         self.bags: dict[int, Bag] = {}
         self.corpus = Corpus()
@@ -45,20 +46,20 @@ class Memory:
 
     @cached_property
     def query(self) -> Bag:
-        return bag(self.briefing.query)
+        return bag(self.crawl.query)
 
     @property
     def keywords(self) -> dict[str, float]:
         """The topic as a unit vector: the concepts' labels, the query and the examples."""
         if self._keywords is None:
-            pages = self.positives if self.briefing.examples else ()
+            pages = self.positives if self.crawl.examples else ()
             examples = centroid(self.corpus.vector(self.bags[page.id]) for page in pages)
             self._keywords = centroid([self._labels, unit(self.query), examples])
         return self._keywords
 
     @cached_property
     def _labels(self) -> dict[str, float]:
-        concepts = self.briefing.concepts() if self.briefing.has_ontology else ()
+        concepts = self.crawl.concepts() if self.crawl.has_ontology else ()
         counts: dict[str, float] = defaultdict(float)
         for concept in concepts:
             words = dict.fromkeys(terms(concept.label))
@@ -70,7 +71,7 @@ class Memory:
         if page.example_of is not None:
             self.positives.append(page)
             self._keywords = None
-        elif page.score >= CLEARLY_RELEVANT and not self.briefing.examples:
+        elif page.score >= CLEARLY_RELEVANT and not self.crawl.examples:
             self.positives.append(page)
         elif page.score <= CLEARLY_IRRELEVANT:
             self.negatives.append(page)

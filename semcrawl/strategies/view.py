@@ -69,7 +69,7 @@ class Branch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Briefing:
+class CrawlContext:
     """What a strategy is told before its first page."""
 
     graph: LinkGraph

@@ -10,13 +10,13 @@ from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason
 from semcrawl.topic.branches import Role
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import Named, identify
-from semcrawl.topic.linking.mentions import MentionFinder, Reading
+from semcrawl.topic.linking.mentions import MentionFinder, SenseCandidate
 from semcrawl.topic.parts import Part
 from semcrawl.topic.scoring.links import LinkReader
 from semcrawl.topic.scoring.relevance import RELEVANT, Layout, Relevance, importance, judge
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
-from semcrawl.web.documents.structured_data import read_claims
+from semcrawl.web.documents.structured_data import read_structured_data
 
 MAX_CHARACTERS = 2_000_000  # that are matched and scored
 MAX_CHARACTERS_FOR_NER = 300_000
@@ -25,14 +25,14 @@ _LEAD_PIECES = 48
 _HOPELESS = 0.03
 _WORDING_LENGTH = 10_000
 _WORTH_EMBEDDING = 0.2  # similarity of a page's word vectors to the topic's
-_UNLIKE = (0.0, 0.45)  # the likeness of a page on just anything
+_UNRELATED = (0.0, 0.45)  # the similarities of a page on just anything
 
 
 class Study(NamedTuple):
     """A text, read."""
 
     sentences: Sentences
-    readings: list[Reading]
+    candidates: list[SenseCandidate]
     named: list[Named]
     relevance: Relevance
 
@@ -72,10 +72,10 @@ class Analyser:
                 lexicon,
                 text,
                 len(document.title) + 1,
-                study.readings,
+                study.candidates,
                 study.relevance.score < _HOPELESS,
             ),
-            claims=read_claims(response),
+            structured_data=read_structured_data(response),
         )
 
     def study(
@@ -87,62 +87,67 @@ class Analyser:
         lead = len(text) - len(document.text[:MAX_CHARACTERS]) + lead_start(document.text)
         layout = Layout(len(document.title), max(0, lead), len(words), len(set(words)))
         is_english = lexicon is self.topic.english
-        readings = finder.readings()
-        if resemblance := self.topic.resemblance:
-            likeness, relevance = None, resemblance.judge(document.title, document.text)
+        candidates = finder.candidates()
+        if by_example := self.topic.example_similarity:
+            similarities, relevance = None, by_example.judge(document.title, document.text)
         else:
-            likeness = self._likeness(document, readings) if is_english else None
-            relevance = judge(self.topic, readings, layout, likeness)
+            similarities = self._similarities(document, candidates) if is_english else None
+            relevance = judge(self.topic, candidates, layout, similarities)
         wants_ner = always_ner or relevance.score >= RELEVANT
         if not (wants_ner and is_english) or Part.NER in self.topic.without:
-            return Study(finder.sentences, readings, [], relevance)
+            return Study(finder.sentences, candidates, [], relevance)
         spans = recognize(text[:MAX_CHARACTERS_FOR_NER])
         named = identify(text, spans, self.topic.countries)
-        readings = self._with_countries(finder.readings(spans), named)
-        if not resemblance:
-            relevance = judge(self.topic, readings, layout, likeness)
-        return Study(finder.sentences, readings, named, relevance)
+        candidates = self._with_countries(finder.candidates(spans), named)
+        if not by_example:
+            relevance = judge(self.topic, candidates, layout, similarities)
+        return Study(finder.sentences, candidates, named, relevance)
 
     def mentions(self, study: Study) -> list[Mention]:
         return [
             Mention(
-                reading.start,
-                reading.end,
-                self.topic.nodes[reading.node].iri,
-                reading.method.value,
-                reading.sense,
-                study.sentences.is_negated(reading.start, reading.end),
-                *study.sentences.around(reading.start, reading.end),
+                candidate.start,
+                candidate.end,
+                self.topic.nodes[candidate.node].iri,
+                candidate.method.value,
+                candidate.sense,
+                study.sentences.is_negated(candidate.start, candidate.end),
+                *study.sentences.around(candidate.start, candidate.end),
             )
-            for reading in study.readings
-            if not reading.objection and self.topic.nodes[reading.node].role is not Role.EXCLUDED
+            for candidate in study.candidates
+            if not candidate.objection
+            and self.topic.nodes[candidate.node].role is not Role.EXCLUDED
         ]
 
-    def _likeness(
-        self, document: Document, readings: list[Reading]
+    def _similarities(
+        self, document: Document, candidates: list[SenseCandidate]
     ) -> tuple[float, float, float] | None:
-        likeness = self.topic.likeness
-        if likeness is None:
+        embedding = self.topic.embedding_similarity
+        if embedding is None:
             return None
         words = self.topic.vectors.encode(f"{document.title} {document.text[:_WORDING_LENGTH]}")
-        wording = float(words @ likeness.word_centre)
+        wording = float(words @ embedding.word_centre)
         # A page that names no concept can't be relevant, so most need no more than this look.
-        names_concept = any(importance(self.topic, r.node) for r in readings if not r.objection)
+        names_concept = any(importance(self.topic, r.node) for r in candidates if not r.objection)
         if not names_concept and wording < _WORTH_EMBEDDING:
-            return (*_UNLIKE, wording)
+            return (*_UNRELATED, wording)
         lead = document.text[lead_start(document.text) :][:1000]
         vector = load_encoder().encode([f"{document.title[:150]}: {lead}"], _LEAD_PIECES)[0]
-        return (*likeness.of_passage(vector), wording)
+        return (*embedding.of_passage(vector), wording)
 
-    def _with_countries(self, readings: list[Reading], named: list[Named]) -> list[Reading]:
+    def _with_countries(
+        self, candidates: list[SenseCandidate], named: list[Named]
+    ) -> list[SenseCandidate]:
         """A country that the ontology has is found in any spelling that spaCy picks out."""
-        taken = {(r.start, r.node) for r in readings if not r.objection}
-        taken |= {(r.end, r.node) for r in readings if not r.objection}
+        taken = {(r.start, r.node) for r in candidates if not r.objection}
+        taken |= {(r.end, r.node) for r in candidates if not r.objection}
         for entity in named:
             node = self._country_node(entity)
             if node is not None and taken.isdisjoint({(entity.start, node), (entity.end, node)}):
-                readings.append(Reading(entity.start, entity.end, node, Method.ENTITY, "", 1.0))
-        return sorted(readings, key=lambda reading: (reading.start, -reading.end))
+                candidates.append(
+                    SenseCandidate(entity.start, entity.end, node, Method.ENTITY, "", 1.0)
+                )
+        return sorted(candidates, key=lambda candidate: (candidate.start, -candidate.end))
 
     def _country_node(self, entity: Named) -> int | None:
         is_country = entity.kind is EntityKind.COUNTRY
@@ -150,10 +155,10 @@ class Analyser:
 
     def _entities(self, study: Study) -> list[Entity]:
         """Those that aren't concepts: spaCy takes many a disease for a person or a place."""
-        holders: dict[int, Reading] = {}
-        for reading in reversed(study.readings):
-            if not reading.objection:
-                holders.update(dict.fromkeys(range(reading.start, reading.end), reading))
+        holders: dict[int, SenseCandidate] = {}
+        for candidate in reversed(study.candidates):
+            if not candidate.objection:
+                holders.update(dict.fromkeys(range(candidate.start, candidate.end), candidate))
         entities = []
         for named in study.named:
             node, holder = self._country_node(named), holders.get(named.start)
@@ -174,6 +179,6 @@ class Analyser:
         return entities
 
 
-def _is_mostly(named: Named, reading: Reading) -> bool:
+def _is_mostly(named: Named, candidate: SenseCandidate) -> bool:
     """True of "Zika" in "Zika Virus"; false of "Cancer" in "Cancer Research Institute"."""
-    return (min(named.end, reading.end) - named.start) * 2 > named.end - named.start
+    return (min(named.end, candidate.end) - named.start) * 2 > named.end - named.start

@@ -8,10 +8,10 @@ from semcrawl.language.embeddings import TextVectors, load_text_vectors
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Lexicon, Term
 from semcrawl.topic.parts import Part
-from semcrawl.topic.scoring.embedding_similarity import Likeness
+from semcrawl.topic.scoring.embedding_similarity import EmbeddingSimilarity
 
 if TYPE_CHECKING:
-    from semcrawl.topic.scoring.example_similarity import Resemblance
+    from semcrawl.topic.scoring.example_similarity import ExampleSimilarity
 
 
 @dataclass
@@ -21,14 +21,14 @@ class Topic:
     foreign_terms: dict[str, list[Term]]
     countries: dict[str, str]  # a folded name to its ISO code
     country_nodes: dict[str, int]  # an ISO code to the concept, where the ontology has one
-    likeness: Likeness | None
+    embedding_similarity: EmbeddingSimilarity | None
     without: frozenset[Part] = frozenset()
-    resemblance: "Resemblance | None" = None  # judges the pages of a topic by example
+    example_similarity: "ExampleSimilarity | None" = None  # judges the pages of a topic by example
     _foreign: dict[str, Lexicon] = field(default_factory=dict)
 
     @property
     def vectors(self) -> TextVectors:
-        return load_text_vectors(self.likeness is not None)
+        return load_text_vectors(self.embedding_similarity is not None)
 
     @cached_property
     def required(self) -> list[int]:

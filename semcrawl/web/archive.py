@@ -72,7 +72,7 @@ def write_warc(responses: Iterable[Response], stream: BinaryIO, *, compress: boo
     return count
 
 
-class _Entry(NamedTuple):
+class _RecordPosition(NamedTuple):
     rank: int
     offset: int
     body_offset: int | None  # another record's, for a revisit; None if that isn't in the file
@@ -86,7 +86,7 @@ class ReplayTransport:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._entries: dict[str, _Entry] = {}
+        self._entries: dict[str, _RecordPosition] = {}
         self.is_damaged = False  # the file stops or goes wrong; what came before is usable
         try:
             # warcio prints a line for each block that it can't inflate.
@@ -128,17 +128,17 @@ class ReplayTransport:
             if record.rec_type == "revisit":
                 keys = (field("WARC-Refers-To"), field("WARC-Payload-Digest"))
                 revisits.append((url, rank, offset, keys))
-                self._offer(url, _Entry(-1, offset, None))
+                self._offer(url, _RecordPosition(-1, offset, None))
                 continue
-            self._offer(url, _Entry(rank, offset, offset))
+            self._offer(url, _RecordPosition(rank, offset, offset))
             for key in filter(None, (field("WARC-Record-ID"), field("WARC-Payload-Digest"))):
                 originals.setdefault(key, offset)
         for url, rank, offset, keys in revisits:
             original = next((originals[key] for key in keys if key in originals), None)
             if original is not None:
-                self._offer(url, _Entry(rank, offset, original))
+                self._offer(url, _RecordPosition(rank, offset, original))
 
-    def _offer(self, url: str, entry: _Entry) -> None:
+    def _offer(self, url: str, entry: _RecordPosition) -> None:
         held = self._entries.get(url)
         if held is None or entry[:2] > held[:2]:
             self._entries[url] = entry

@@ -34,7 +34,7 @@ _NOT_PRINTABLE = re.compile(rb"[^\t\r\n\x20-\x7e]")
 
 
 @dataclass
-class _Group:
+class _AgentGroup:
     agents: set[str] = field(default_factory=set)
     rules: list[tuple[str, str]] = field(default_factory=list)
     delays: list[tuple[float, frozenset[str]]] = field(default_factory=list)
@@ -99,15 +99,15 @@ def _directives(body: bytes) -> Iterator[tuple[str, str]]:
             yield next(kind for kind in _KINDS if match[kind]), match["value"]
 
 
-def _groups(lines: list[tuple[str, str]]) -> list[_Group]:
+def _groups(lines: list[tuple[str, str]]) -> list[_AgentGroup]:
     """Only a rule ends a run of User-agent lines (section 2.2.4)."""
-    groups = [_Group()]
+    groups = [_AgentGroup()]
     recent: set[str] = set()  # a Crawl-delay is meant for the agents just above it
     delayed: frozenset[str] | None = None
     for kind, value in lines:
         if kind == "agent":
             if groups[-1].rules:
-                groups.append(_Group())
+                groups.append(_AgentGroup())
             if delayed is not None or not groups[-1].agents:
                 recent, delayed = set(), None
             names = {_agent_token(name) for name in value.split(",")} - {""}

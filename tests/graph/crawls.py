@@ -119,7 +119,7 @@ class Crawl:
         url_id = self.url_id(path)
         url = path if "://" in path else SITE + path
         page = analysed(url, title, body, **document)
-        page = replace(page, score=score, relevant=score >= 0.5, claims=claims, flaw=flaw)
+        page = replace(page, score=score, relevant=score >= 0.5, structured_data=claims, flaw=flaw)
         headers = (("Content-Type", "text/plain"),)
         self.store.save_response(url_id, Response(url, 200, headers, page.text.encode(), FETCHED))
         self.store.save_page(url_id, page, FETCHED)

@@ -7,7 +7,7 @@ from semcrawl.storage.lead import Lead, LinkEvidence
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.published.graphs import hits, pagerank
 from semcrawl.strategies.published.layers import back_link_layers
-from semcrawl.strategies.view import Briefing, Outlink, SeenPage
+from semcrawl.strategies.view import CrawlContext, Outlink, SeenPage
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
 
 # Neither has a word of the topic, so only their place in the graph can tell them from the ferry.
@@ -43,7 +43,7 @@ NEW_PAGES = {
 def reading(strategy, pages):
     """A scorer that has read these pages, each given as id: (text, via, targets)."""
     scorer = make_strategy(strategy).scorer
-    scorer.begin(Briefing(None, list))
+    scorer.begin(CrawlContext(None, list))
     for number, (text, via, targets) in pages.items():
         links = tuple(Outlink(target, "", "", "", -1) for target in targets)
         score = float(text == ON_TOPIC)

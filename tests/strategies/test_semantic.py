@@ -30,7 +30,7 @@ def prefers(scorer, better, worse):
         {"target_match": 1},
         {"best_anchor_match": 1},
         {"block_match": 1},
-        {"likenesses": 4},
+        {"similarities": 4},
         {"parents": 3, "parent_scores": 2.7, "in_main_text": 3},
     ],
 )

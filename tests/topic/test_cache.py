@@ -44,4 +44,4 @@ def test_without_the_embedding_model_it_warns_once_and_goes_on(tmp_path, caplog,
     finally:
         cache.missing_parts.cache_clear()
     assert caplog.text.count("without embeddings") == 1
-    assert topics[0].load().likeness is None
+    assert topics[0].load().embedding_similarity is None

@@ -172,4 +172,4 @@ def test_links_are_scored_by_anchor_url_title_and_context(health):
     assert links["cholera-outbreak"].target_match > 0.5
     assert links["c"].target_match > 0.5
     assert links["a"].context_match > links["f"].context_match
-    assert links["d"].likeness > links["e"].likeness
+    assert links["d"].topic_similarity > links["e"].topic_similarity

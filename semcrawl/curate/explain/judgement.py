@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from semcrawl.records import Response
 from semcrawl.topic.analysis import MAX_CHARACTERS, Analyser, Study
-from semcrawl.topic.linking.mentions import Reading
+from semcrawl.topic.linking.mentions import SenseCandidate
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
 
@@ -12,7 +12,7 @@ _PART_WORDS = {
     "density": "how much of the text mentions the topic's concepts",
     "title": "how much of the title names concepts",
     "opening": "concepts in the opening sentence",
-    "likeness": "how near the title and lead are to the topic in meaning",
+    "lead_similarity": "how near the title and lead are to the topic in meaning",
     "other_subject": "how near they are to some other subject",
     "wording": "how near the words of the whole text are to the topic's",
     "vocabulary": "how near its words are to the examples' in meaning",
@@ -23,6 +23,7 @@ _PART_WORDS = {
     "length": "the length of the page",
     "constant": "what every page starts with",
 }
+_PRINTED_NAMES = {"lead_similarity": "likeness"}  # scripts read these from --json
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Quote:
-    """A reading in its sentence."""
+    """A candidate in its sentence."""
 
     text: str
     start: int  # in the page's text
@@ -77,12 +78,12 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
     study = Analyser(topic).study(document, text, lexicon, always_ner=True)
     relevance = study.relevance
     total = sum(relevance.evidence.values())
-    quotes = [_quote(topic, study, reading) for reading in study.readings]
+    quotes = [_quote(topic, study, candidate) for candidate in study.candidates]
     return Judgement(
         relevance.score,
         [
             ScorePart(
-                name,
+                _PRINTED_NAMES.get(name, name),
                 _PART_WORDS.get(name, name.replace("_", " ")),
                 round(float(getattr(relevance.parts, name)), 4),
                 round(float(amount), 4),
@@ -96,23 +97,25 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
         ],
         [quote for quote in quotes if not quote.objection],
         [quote for quote in quotes if quote.objection],
-        topic.resemblance.nearest(document.title, document.text) if topic.resemblance else [],
+        topic.example_similarity.nearest(document.title, document.text)
+        if topic.example_similarity
+        else [],
     )
 
 
-def _quote(topic: Topic, study: Study, reading: Reading) -> Quote:
-    node, text = topic.nodes[reading.node], study.sentences.text
-    first, last = study.sentences.around(reading.start, reading.end)
+def _quote(topic: Topic, study: Study, candidate: SenseCandidate) -> Quote:
+    node, text = topic.nodes[candidate.node], study.sentences.text
+    first, last = study.sentences.around(candidate.start, candidate.end)
     return Quote(
-        text[reading.start : reading.end],
-        reading.start,
+        text[candidate.start : candidate.end],
+        candidate.start,
         node.iri,
         node.label,
         node.role.value,
-        reading.method.value,
-        reading.sense,
-        study.sentences.is_negated(reading.start, reading.end),
+        candidate.method.value,
+        candidate.sense,
+        study.sentences.is_negated(candidate.start, candidate.end),
         text[first:last],
         first,
-        reading.objection,
+        candidate.objection,
     )

@@ -28,7 +28,7 @@ _SPARQL_PREFIX = re.compile(r"(?:[A-Za-zÀ-ÖØ-öø-˿](?:[\w.-]*[\w-])?)?")
 
 
 @dataclass(frozen=True)
-class Document:
+class OntologyDocument:
     triples: list[Triple]
     prefixes: dict[str, str]
     warnings: list[str]
@@ -37,7 +37,7 @@ class Document:
     imports: list[str]
 
 
-def read_document(data: bytes, name: str) -> Document:
+def read_document(data: bytes, name: str) -> OntologyDocument:
     source = decode(data, name)
     triples, prefixes = _read(source)
     warn_of_misspelt_terms(source, triples)
@@ -46,7 +46,7 @@ def read_document(data: bytes, name: str) -> Document:
     for triple in triples:
         if predicate := wanted.get(triple.predicate):
             found[predicate].append(triple)
-    return Document(
+    return OntologyDocument(
         triples=triples,
         prefixes={
             prefix: namespace

@@ -159,13 +159,13 @@ class ExampleJudge:
         labels = np.where(is_known, given, _chance(prior / _TRUST_IN_THE_SCORE))
         chosen = self._train_classifier(pages, labels)
         for _ in range(_ROUNDS):
-            taught, predicted = labels, ridge.left_out(labels)
+            targets, predicted = labels, ridge.left_out(labels)
             low = np.average(predicted, weights=1.001 - labels)
             high = np.average(predicted, weights=0.001 + labels * np.where(is_known, 3, 1))
             span = max(0.05, high - low)
             standing = (predicted - low) / span if chosen is None else chosen
             labels = np.where(is_known, given, _chance(prior + _log_odds(standing)))
-        named, embedded, bias = ridge.fit(taught)
+        named, embedded, bias = ridge.fit(targets)
         self._model = _Model(ridge, Weights(named / span, embedded / span, (bias - low) / span))
         return labels
 

@@ -17,12 +17,12 @@ from semcrawl.strategies.examples.kernels import Floats, Ridge, Weights
 from semcrawl.strategies.examples.link_notes import LinkNotes
 from semcrawl.strategies.semantic.online import Array
 from semcrawl.strategies.semantic.scorer import PRIOR, SemanticScorer
-from semcrawl.strategies.view import Briefing, SeenPage
+from semcrawl.strategies.view import CrawlContext, SeenPage
 from semcrawl.web.urls import target_of
 
 MAX_TUNNEL_LENGTH = 8  # longer than for an ontology: pages of one kind seldom link to each other
 
-# Likeness to a few examples tells less than an ontology does, so the usual features count less.
+# Similarity to a few examples tells less than an ontology does, so the usual features count less.
 _PRIOR = {name: weight / 2 for name, weight in PRIOR.items()} | {
     "constant": -3.1,
     "gloss_match": 0.9,
@@ -82,12 +82,12 @@ class ExampleScorer(SemanticScorer):
         self._name_matches: dict[int, float] = {}
         self._trained_at = self._judged_at = 0
 
-    def begin(self, briefing: Briefing) -> None:
-        if briefing.classifier:
+    def begin(self, crawl: CrawlContext) -> None:
+        if crawl.classifier:
             from semcrawl.strategies.classifiers.catalogue import make_classifier
 
-            self._judge.classifier = make_classifier(briefing.classifier)
-        if query := briefing.query:
+            self._judge.classifier = make_classifier(crawl.classifier)
+        if query := crawl.query:
             self._judge.add(SeenPage(_QUERY, "", (), None, 0, query, query, True, 1, (), "", ()))
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:

@@ -34,7 +34,7 @@ def toro() -> Strategy:
 def bingo(features: int = 100) -> Strategy:
     """SVMs retrained on archetypes: sure pages and HITS authorities (Sizov)."""
     judge = _AuthorityJudge(features)
-    return combine(judge, _Distiller(judge), Tunnel(2))
+    return combine(judge, _ConfidenceRanker(judge), Tunnel(2))
 
 
 @dataclass
@@ -70,14 +70,14 @@ class _TreeJudge(ClassifierJudge):
 
     def train_if_due(self) -> None:
         memory, (positives, negatives) = self.memory, self.training_pages()
-        is_given = memory.query or memory.briefing.examples
+        is_given = memory.query or memory.crawl.examples
         has_enough = len(positives) + bool(memory.query) >= (
             1 if is_given else _FEWEST_OF_A_CONCEPT
         )
         if not has_enough or len(negatives) < _FEWEST_NEGATIVES:
             return
         if self._retraining.is_due(len(memory.pages)):
-            self.train(memory.positives if memory.briefing.examples else positives, negatives)
+            self.train(memory.positives if memory.crawl.examples else positives, negatives)
 
     def train(self, positives: Sequence[SeenPage], negatives: Sequence[SeenPage]) -> None:
         homes = {page: iri for iri, pages in self.filed.items() for page in self.archetypes(pages)}
@@ -93,7 +93,7 @@ class _TreeJudge(ClassifierJudge):
         bags = {page: self.features(self.memory.pages[page]) for page in routes}
         query = [self.memory.query] if self.memory.query and iri == _ROOT else []
         wanted = [*query, *bags.values()]
-        classifier = selecting_classifier(self.memory.briefing.classifier, self._count)
+        classifier = selecting_classifier(self.memory.crawl.classifier, self._count)
         classifier.fit([*wanted, *others], [True] * len(wanted) + [False] * len(others))
         node = _Node(iri, classifier, bool(query) or not all(routes.values()))
         for child in dict.fromkeys(route[0] for route in routes.values() if route):
@@ -109,7 +109,7 @@ class _TreeJudge(ClassifierJudge):
             for iri in path:
                 sizes[iri] += 1
         own = [iri for iri, size in sizes.items() if size < sizes[self._parents.get(iri, _ROOT)]]
-        if self.memory.briefing.examples:
+        if self.memory.crawl.examples:
             return set(own)
         large = [iri for iri in own if sizes[iri] >= _FEWEST_OF_A_CONCEPT]
         return set(nlargest(_MAX_CONCEPTS, large, key=sizes.__getitem__))
@@ -123,7 +123,7 @@ class _TreeJudge(ClassifierJudge):
 
     @cached_property
     def _parents(self) -> dict[str, str]:
-        concepts = self.memory.briefing.concepts()
+        concepts = self.memory.crawl.concepts()
         return {concept.iri: min(concept.parents, default=_ROOT) for concept in concepts}
 
 
@@ -168,7 +168,7 @@ class _AuthorityJudge(_TreeJudge):
         return [*super().archetypes(pages), *best]
 
 
-class _Distiller(LinkRanker):
+class _ConfidenceRanker(LinkRanker):
     """The links of confident pages come first, and those of good hubs sooner still."""
 
     def __init__(self, judge: _AuthorityJudge) -> None:

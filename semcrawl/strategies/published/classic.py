@@ -65,7 +65,7 @@ class _Apprentice(LinkRanker):
         self._leaves: dict[int, Leaves] = {}
         self._lessons: list[dict[str, float]] = []
         self._verdicts: list[bool] = []
-        self._pages_taught = 0
+        self._pages_trained = 0
         self._chances: dict[int, float] = {}
 
     def read(self, page: SeenPage) -> bool:
@@ -73,12 +73,12 @@ class _Apprentice(LinkRanker):
         self._leaves[page.id] = Leaves(page)
         inlinks = memory.inlinks.get(page.id, [])
         if page.is_judged and inlinks:
-            self._pages_taught += 1
+            self._pages_trained += 1
             for inlink in self._best(inlinks):
                 self._lessons.append(self._features(inlink))
                 self._verdicts.append(page.id in memory.relevant)
         fewest = min(self._verdicts.count(True), self._verdicts.count(False))
-        if fewest >= _FEWEST_OF_A_CLASS and self._schedule.is_due(self._pages_taught):
+        if fewest >= _FEWEST_OF_A_CLASS and self._schedule.is_due(self._pages_trained):
             self._model.fit(self._lessons, self._verdicts)
             self._is_trained, self._chances = True, {}
             waiting = (

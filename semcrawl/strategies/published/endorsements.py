@@ -146,7 +146,7 @@ class OntologyLinkRanker(LinkRanker):
 
     @cached_property
     def _names(self) -> set[Phrase]:
-        labels = (concept.label for concept in self.memory.briefing.concepts())
+        labels = (concept.label for concept in self.memory.crawl.concepts())
         return {tuple(terms(label)) for label in labels} | {(term,) for term in self.memory.query}
 
     def read(self, page: SeenPage) -> bool:

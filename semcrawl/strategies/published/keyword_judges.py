@@ -46,7 +46,7 @@ class KeywordJudge(PageJudge):
     def _draw_if_due(self) -> None:
         memory = self.memory
         sets = memory.positives[:_MAX_OF_A_CLASS], memory.negatives[:_MAX_OF_A_CLASS]
-        fewest = 1 if memory.briefing.examples else _FEWEST_OF_A_CLASS
+        fewest = 1 if memory.crawl.examples else _FEWEST_OF_A_CLASS
         has_enough = len(sets[0]) >= fewest and len(sets[1]) >= _FEWEST_OF_A_CLASS
         if has_enough and self._schedule.is_due(len(memory.pages)):
             self._drawn = self.draw(*sets)

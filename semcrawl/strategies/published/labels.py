@@ -41,12 +41,12 @@ class Labels:
         return {one for one in found if any(families[iri] > 1 for iri in self._families[one])}
 
     def _keep_current(self) -> None:
-        briefing, keywords = self._memory.briefing, self._memory.keywords
-        if keywords is self._keywords or (briefing.has_ontology and self._families):
+        crawl, keywords = self._memory.crawl, self._memory.keywords
+        if keywords is self._keywords or (crawl.has_ontology and self._families):
             return
         families: dict[Phrase, set[str]] = defaultdict(set)
-        if briefing.has_ontology:
-            for concept in briefing.concepts():
+        if crawl.has_ontology:
+            for concept in crawl.concepts():
                 families[tuple(terms(concept.label))].update([concept.iri, *concept.parents])
             families.pop((), None)
         else:

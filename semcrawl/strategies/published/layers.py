@@ -24,7 +24,7 @@ _SMOOTHING = 0.01  # added to each count of the Markov model
 
 def is_target(memory: Memory, page: SeenPage) -> bool:
     """An example or a relevant page. Where the ontology alone judges, it must be clearly so."""
-    if memory.briefing.examples:
+    if memory.crawl.examples:
         return page.id in memory.relevant
     return page.is_judged and page.score >= CLEARLY_RELEVANT
 

@@ -192,7 +192,7 @@ class _SelectingJudge(ClassifierJudge):
 
     @cached_property
     def classifier(self) -> Classifier:
-        return selecting_classifier(self.memory.briefing.classifier, self._count)
+        return selecting_classifier(self.memory.crawl.classifier, self._count)
 
 
 def selecting_classifier(choice: str, features: int) -> Classifier:

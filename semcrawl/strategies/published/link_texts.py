@@ -8,7 +8,7 @@ from statistics import fmean
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import NEVER
 from semcrawl.strategies.combination import LinkRanker, PageJudge
-from semcrawl.strategies.published.places import Place, places_of
+from semcrawl.strategies.published.places import LinkSurroundings, places_of
 from semcrawl.strategies.terms import Bag, bag, dot, terms, unit, url_terms
 from semcrawl.strategies.view import Outlink, SeenPage
 
@@ -28,7 +28,7 @@ class TableJudge(PageJudge):
 
     def judge(self, page: SeenPage) -> float:
         memory = self.memory
-        sources = memory.positives if memory.briefing.examples else memory.positives[:_TABLE_PAGES]
+        sources = memory.positives if memory.crawl.examples else memory.positives[:_TABLE_PAGES]
         if len(sources) != self.edition and page.example_of is None:  # examples come in one run
             self._compile([memory.bags[source.id] for source in sources])
             self._judge_again()
@@ -80,7 +80,7 @@ class LinkTextRanker(LinkRanker):
     def priority(self, lead: Lead) -> float:
         return self.best.get(lead.id, 0.0)
 
-    def places(self, page: SeenPage) -> list[tuple[Outlink, Place]]:
+    def places(self, page: SeenPage) -> list[tuple[Outlink, LinkSurroundings]]:
         return places_of(page, self.memory.graph.response(page.id))
 
 

@@ -12,7 +12,7 @@ _MEMORY = 0.8  # of a host's history, from one of its pages to the next
 
 
 @dataclass(slots=True)
-class Tally:
+class ScoreTally:
     pages: int = 0
     surplus: float = 0.0  # over the usual score, summed
     mean: float = 0.0  # of the surplus
@@ -25,14 +25,14 @@ class Tally:
         self.recent = _MEMORY * self.recent + (1 - _MEMORY) * (score - _USUAL_SCORE)
 
 
-_NOTHING = Tally()
+_NOTHING = ScoreTally()
 
 
 class Neighbourhood:
     def __init__(self) -> None:
-        self._hosts: dict[str, Tally] = defaultdict(Tally)
-        self._directories: dict[str, Tally] = defaultdict(Tally)
-        self._children: dict[int | None, Tally] = defaultdict(Tally)
+        self._hosts: dict[str, ScoreTally] = defaultdict(ScoreTally)
+        self._directories: dict[str, ScoreTally] = defaultdict(ScoreTally)
+        self._children: dict[int | None, ScoreTally] = defaultdict(ScoreTally)
 
     def add(self, url: str, via: int | None, score: float) -> None:
         self._hosts[host_of(url)].add(score)
@@ -46,7 +46,7 @@ class Neighbourhood:
         """How the other links of the same page turned out."""
         return self._children.get(via, _NOTHING).mean
 
-    def host(self, host: str) -> Tally:
+    def host(self, host: str) -> ScoreTally:
         return self._hosts.get(host, _NOTHING)
 
     def crowding(self, host: str) -> float:

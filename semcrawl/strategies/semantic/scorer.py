@@ -149,7 +149,7 @@ class SemanticScorer(LinkScorer):
         """In the order of PRIOR. Plain Python, since most calls are for a few leads."""
         seen, around, distance = lead.evidence, self.neighbourhood, lead.distance
         count, scores, best_parent, hub, main, anchors, best_anchor, target = seen[:8]
-        context, block, position, likenesses, nearness, is_capitalised, glosses = seen[8:]
+        context, block, position, similarities, nearness, is_capitalised, glosses = seen[8:]
         parents = count or 1
         # A link in every page's menu is no stronger for being on many relevant pages.
         own_share = (main + 0.5) / (count + 0.5)
@@ -164,7 +164,7 @@ class SemanticScorer(LinkScorer):
             position,
             is_capitalised,
             glosses / parents,
-            likenesses / parents / 3,
+            similarities / parents / 3,
             nearness * 2,
             best_parent,
             scores / parents,

@@ -11,7 +11,7 @@ from semcrawl.topic.compile.terms import english_lexicon, named_terms
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import country_key, country_names
 from semcrawl.topic.parts import Part
-from semcrawl.topic.scoring.embedding_similarity import fit_likeness
+from semcrawl.topic.scoring.embedding_similarity import fit_to_concepts
 from semcrawl.topic.topic import Topic
 
 _FEWEST_FOREIGN_NAMES = 0.1  # as a share of the concepts; a stray translation isn't a language
@@ -55,7 +55,7 @@ def compile_topic(
             for name in own[:1]
             if (key := country_key(name)) in countries and _may_be_country(name, node, senses)
         },
-        fit_likeness(senses, _hyponyms(lexicon, senses)) if with_model else None,
+        fit_to_concepts(senses, _hyponyms(lexicon, senses)) if with_model else None,
         without,
     )
 

@@ -43,7 +43,7 @@ def prepare_example_topic(
         key, digest = topic_key([bare.key, folders, query]), [bare.digest, folders, query]
         compiled = cached_topic(key) or save_topic(
             replace(bare, key=key, digest=topic_key(digest, of_code=False)),
-            _taught(bare.load(), folders, query),
+            _trained(bare.load(), folders, query),
             bare.tree(),
             lambda path: path.write_bytes(tree.turtle()),
         )
@@ -72,10 +72,10 @@ def _bare_topic(
     if compiled := cached_topic(key):
         return compiled
     from semcrawl.topic.compile.compiler import compile_topic
-    from semcrawl.topic.scoring.example_similarity import Resemblance
+    from semcrawl.topic.scoring.example_similarity import ExampleSimilarity
 
     topic = compile_topic(concepts, (), without)
-    topic.resemblance = Resemblance({}, "", 0, Part.EMBEDDINGS not in without)
+    topic.example_similarity = ExampleSimilarity({}, "", 0, Part.EMBEDDINGS not in without)
     digest = topic_key(repr(concepts), of_code=False)
     return save_topic(
         CompiledTopic(key, EXAMPLES_IRI, tree.title, digest, [], {}, [], [], {}, "", len(concepts)),
@@ -85,17 +85,19 @@ def _bare_topic(
     )
 
 
-def _taught(topic: "Topic", folders: Mapping[str, list[Sample]], query: str) -> "Topic":
-    from semcrawl.topic.scoring.embedding_similarity import fit_example_likeness
-    from semcrawl.topic.scoring.example_similarity import Resemblance
+def _trained(topic: "Topic", folders: Mapping[str, list[Sample]], query: str) -> "Topic":
+    from semcrawl.topic.scoring.embedding_similarity import fit_to_examples
+    from semcrawl.topic.scoring.example_similarity import ExampleSimilarity
 
     nodes = {node.iri: index for index, node in enumerate(topic.nodes)}
     by_node = {nodes[iri]: own for iri, own in folders.items()}
-    topic.resemblance = Resemblance(by_node, query, 0, topic.likeness is not None)
+    topic.example_similarity = ExampleSimilarity(
+        by_node, query, 0, topic.embedding_similarity is not None
+    )
     samples = list(dict.fromkeys(sample for own in folders.values() for sample in own))
     for language in {sample.language for sample in samples} - {"", "en"}:
         topic.foreign_terms[language] = []  # so that pages in the examples' languages are judged
-    if topic.likeness:
+    if topic.embedding_similarity:
         texts = [(query, "")] * bool(query) + [(sample.title, sample.text) for sample in samples]
-        topic.likeness = fit_example_likeness(texts, topic.resemblance.word_centre)
+        topic.embedding_similarity = fit_to_examples(texts, topic.example_similarity.word_centre)
     return topic

@@ -12,7 +12,7 @@ from semcrawl.language.words import tokenize
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
 from semcrawl.topic.linking.disambiguation import Disambiguator
-from semcrawl.topic.linking.scanning import Candidate, scan
+from semcrawl.topic.linking.scanning import TermMatch, scan
 
 _LIKELY = 0.5
 _VERY_LIKELY = 0.7  # for a name that only WordNet gives
@@ -21,7 +21,7 @@ _METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6}
 _SHORT_ACRONYM_STRENGTH = 0.3
 
 
-class Reading(NamedTuple):
+class SenseCandidate(NamedTuple):
     """A stretch of text taken as a concept, or, with an objection, considered and turned down."""
 
     start: int
@@ -43,39 +43,37 @@ class MentionFinder:
         self.nodes, self.vectors = nodes, vectors
         self.sentences = Sentences(text)
         self.tokens = tokenize(text)
-        self.candidates = scan(text, self.tokens, lexicon)
+        self.matches = scan(text, self.tokens, lexicon)
 
-    def readings(self, entities: Sequence[NamedSpan] | None = None) -> list[Reading]:
-        """Every reading in order, the rejected ones included."""
+    def candidates(self, entities: Sequence[NamedSpan] | None = None) -> list[SenseCandidate]:
+        """Every candidate in order, the rejected ones included."""
         judge = Disambiguator(
-            self.sentences, self.tokens, self.candidates, self.nodes, self.vectors, entities
+            self.sentences, self.tokens, self.matches, self.nodes, self.vectors, entities
         )
         branches = Counter(
             ancestor
             for node in {
-                c.terms[0].node
-                for c in self.candidates
-                if len(c.terms) == 1 and c.terms[0].is_listed
+                c.terms[0].node for c in self.matches if len(c.terms) == 1 and c.terms[0].is_listed
             }
             for ancestor in self.nodes[node].lineage
         )
-        terms = [max(c.terms, key=lambda t: self._kinship(t, branches)) for c in self.candidates]
-        verdicts = _in_concert(terms, list(map(judge.weigh, self.candidates, terms)))
-        readings: list[Reading] = []
-        outer: list[Reading] = []
-        for reading in map(self._read, self.candidates, terms, verdicts):
-            outer = [around for around in outer if around.end > reading.start]
-            holders = [around for around in outer if around.end >= reading.end]
-            if any(around.node == reading.node for around in holders):
+        terms = [max(c.terms, key=lambda t: self._kinship(t, branches)) for c in self.matches]
+        verdicts = _in_concert(terms, list(map(judge.weigh, self.matches, terms)))
+        candidates: list[SenseCandidate] = []
+        outer: list[SenseCandidate] = []
+        for candidate in map(self._read, self.matches, terms, verdicts):
+            outer = [around for around in outer if around.end > candidate.start]
+            holders = [around for around in outer if around.end >= candidate.end]
+            if any(around.node == candidate.node for around in holders):
                 continue
-            if holders and not self._is_meant_too(reading, holders):
+            if holders and not self._is_meant_too(candidate, holders):
                 continue
-            readings.append(reading._replace(is_nested=bool(holders)))
-            if not reading.objection:
-                outer.append(reading)
-        return readings
+            candidates.append(candidate._replace(is_nested=bool(holders)))
+            if not candidate.objection:
+                outer.append(candidate)
+        return candidates
 
-    def _is_meant_too(self, inner: Reading, holders: list[Reading]) -> bool:
+    def _is_meant_too(self, inner: SenseCandidate, holders: list[SenseCandidate]) -> bool:
         """A name's head word is a mention only if the ontology puts its concept above the name's.
 
         A basal cell carcinoma is a carcinoma, but hay fever is no fever.
@@ -93,16 +91,16 @@ class MentionFinder:
         lineage = self.nodes[term.node].lineage
         return sum(branches[a] * self.nodes[a].specificity for a in lineage) if branches else 0
 
-    def _read(self, candidate: Candidate, term: Term, verdict: tuple[float, str]) -> Reading:
+    def _read(self, match: TermMatch, term: Term, verdict: tuple[float, str]) -> SenseCandidate:
         chance, objection = verdict
-        strength = chance * term.weight * _METHOD_STRENGTH.get(candidate.method, 1)
-        if term.case is Case.EXACT and len(term.spelling) <= 3 and candidate.method is term.method:
+        strength = chance * term.weight * _METHOD_STRENGTH.get(match.method, 1)
+        if term.case is Case.EXACT and len(term.spelling) <= 3 and match.method is term.method:
             strength *= _SHORT_ACRONYM_STRENGTH
-        return Reading(
-            self.tokens.starts[candidate.first],
-            self.tokens.ends[candidate.last],
+        return SenseCandidate(
+            self.tokens.starts[match.first],
+            self.tokens.ends[match.last],
             term.node,
-            candidate.method,
+            match.method,
             term.sense,
             strength,
             objection="" if chance >= (_LIKELY if term.is_listed else _VERY_LIKELY) else objection,

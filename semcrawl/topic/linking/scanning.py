@@ -22,7 +22,7 @@ _MAX_COORDINATION_LENGTH = 8
 _DEFINITION = re.compile(r" \(([A-Za-z][A-Za-z0-9-]{1,8}?)s?[);,]")
 
 
-class Candidate(NamedTuple):
+class TermMatch(NamedTuple):
     first: int  # token
     last: int  # token, inclusive
     terms: tuple[Term, ...]  # several when concepts share a label
@@ -30,20 +30,20 @@ class Candidate(NamedTuple):
     compound: str = ""  # the gloss of a longer phrase, such as "computer virus", that holds it
 
 
-def scan(text: str, tokens: Tokens, lexicon: Lexicon, *, variants: bool = True) -> list[Candidate]:
+def scan(text: str, tokens: Tokens, lexicon: Lexicon, *, variants: bool = True) -> list[TermMatch]:
     """Candidates in order of position, the longest first; they may nest and overlap."""
     distinct = {word: lexicon.lemma(word) for word in set(tokens.texts)}
     lemmas = list(map(distinct.__getitem__, tokens.texts))
     found = _phrases(tokens.texts, lemmas, lexicon)
     if variants:
-        found += _new_readings(found, _variants(lemmas, lexicon))
+        found += _new_matches(found, _variants(lemmas, lexicon))
         found = _with_abbreviations(text, tokens, found)
-    return sorted(found, key=lambda candidate: (candidate.first, -candidate.last))
+    return sorted(found, key=lambda match: (match.first, -match.last))
 
 
-def _phrases(words: list[str], lemmas: list[str], lexicon: Lexicon) -> list[Candidate]:
+def _phrases(words: list[str], lemmas: list[str], lexicon: Lexicon) -> list[TermMatch]:
     phrases, prefixes, compounds = lexicon.phrases, lexicon.prefixes, lexicon.foreign_compounds
-    found: list[Candidate] = []
+    found: list[TermMatch] = []
     covered: dict[int, str] = {}
     for first in [i for i, key in enumerate(lemmas) if key in phrases or key in prefixes]:
         key = lemmas[first]
@@ -55,7 +55,7 @@ def _phrases(words: list[str], lemmas: list[str], lexicon: Lexicon) -> list[Cand
                 if terms:
                     best = tuple(term for term in terms if term.method is terms[0].method)
                     compound = covered.get(first, "") if first == last else ""
-                    found.append(Candidate(first, last, best, terms[0].method, compound))
+                    found.append(TermMatch(first, last, best, terms[0].method, compound))
             elif key in compounds:
                 covered.update(dict.fromkeys(range(first, last + 1), compounds[key]))
                 if found and found[-1].first == found[-1].last == first:
@@ -81,7 +81,7 @@ def _case_fits(term: Term, words: list[str], first: int, last: int) -> bool:
     return not (plain(written) in FUNCTION_WORDS and len(around) > 1 and "".join(around).isupper())
 
 
-def _variants(lemmas: list[str], lexicon: Lexicon) -> Iterator[Candidate]:
+def _variants(lemmas: list[str], lexicon: Lexicon) -> Iterator[TermMatch]:
     """The words of a name in another order or derivation, or shared across "and" or "or"."""
     known = lexicon.variant_stems
     stems = {lemma: lexicon.root(lemma) for lemma in set(lemmas)}
@@ -92,12 +92,12 @@ def _variants(lemmas: list[str], lexicon: Lexicon) -> Iterator[Candidate]:
                 term = lexicon.variants.get(variant_key(run)) if len(run) > 1 else None
                 is_cut_off = len(run) <= last - first and not _ends_phrase(last, lemmas, roots)
                 if term and not is_cut_off and not _is_verb(last, lemmas):
-                    yield Candidate(first, last, (term,), Method.VARIANT)
+                    yield TermMatch(first, last, (term,), Method.VARIANT)
                 for resume in _after_other_conjuncts(last, lemmas):
                     for end, rest in _runs(resume, lemmas, roots):
                         term = lexicon.variants.get(variant_key(run + rest))
                         if term and _ends_phrase(end, lemmas, roots):
-                            yield Candidate(first, end, (term,), Method.COORDINATION)
+                            yield TermMatch(first, end, (term,), Method.COORDINATION)
 
 
 def _ends_phrase(index: int, lemmas: list[str], roots: list[str]) -> bool:
@@ -145,9 +145,9 @@ def _after_other_conjuncts(last: int, lemmas: list[str]) -> Iterator[int]:
         yield following
 
 
-def _new_readings(literal: list[Candidate], variants: Iterator[Candidate]) -> list[Candidate]:
+def _new_matches(literal: list[TermMatch], variants: Iterator[TermMatch]) -> list[TermMatch]:
     """The variants that add to what the literal phrases already say."""
-    spans = {(candidate.first, candidate.last) for candidate in literal}
+    spans = {(match.first, match.last) for match in literal}
     taken = {(i, c.terms[0].node) for c in literal for i in range(c.first, c.last + 1)}
     joints = {i for c in literal for i in range(c.first, c.last)}  # between token i and the next
     new = []
@@ -168,7 +168,7 @@ def _new_readings(literal: list[Candidate], variants: Iterator[Candidate]) -> li
     return new
 
 
-def _with_abbreviations(text: str, tokens: Tokens, found: list[Candidate]) -> list[Candidate]:
+def _with_abbreviations(text: str, tokens: Tokens, found: list[TermMatch]) -> list[TermMatch]:
     """After "long form (LF)", LF means the long form's concept, or none if that has none."""
     meanings: dict[str, tuple[Term, ...]] = {}
     for definition in _DEFINITION.finditer(text):
@@ -180,7 +180,7 @@ def _with_abbreviations(text: str, tokens: Tokens, found: list[Candidate]) -> li
             named = [
                 c for c in found if tokens.ends[c.last] == end and tokens.starts[c.first] <= start
             ]
-            longest = min(named, key=lambda candidate: candidate.first, default=None)
+            longest = min(named, key=lambda match: match.first, default=None)
             meanings[short] = longest.terms[:1] if longest else ()
     if not meanings:
         return found
@@ -191,7 +191,7 @@ def _with_abbreviations(text: str, tokens: Tokens, found: list[Candidate]) -> li
     }
     kept = [c for c in found if not (c.first == c.last and c.first in uses)]
     return kept + [
-        Candidate(index, index, (terms[0]._replace(ambiguity=None),), Method.ABBREVIATION)
+        TermMatch(index, index, (terms[0]._replace(ambiguity=None),), Method.ABBREVIATION)
         for index, terms in uses.items()
         if terms
     ]

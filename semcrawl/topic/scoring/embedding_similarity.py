@@ -26,7 +26,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Likeness:
+class EmbeddingSimilarity:
     passage_direction: Vectors
     name_direction: Vectors
     names: Vectors
@@ -49,7 +49,7 @@ class Likeness:
         return centred @ self.name_direction, _mean_of_nearest(centred @ self.names.T)
 
 
-def fit_likeness(senses: "SenseChooser", hyponyms: Sequence[object]) -> Likeness:
+def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence[object]) -> EmbeddingSimilarity:
     """Describe the topic by its concepts, by their WordNet senses, and by the hyponyms."""
     from semcrawl.language.wordnet import gloss
 
@@ -73,7 +73,7 @@ def fit_likeness(senses: "SenseChooser", hyponyms: Sequence[object]) -> Likeness
         near = passages[2] @ middle > np.quantile(core @ middle, 0.25)
         passages[2], names[2] = passages[2][near], names[2][near]
     word_centre = unit(senses.centre + unit(sum(map(senses.signature, owned), 0 * senses.centre)))
-    return Likeness(
+    return EmbeddingSimilarity(
         background.discriminant(_centre(passages), of_names=False),
         background.discriminant(_centre(names), of_names=True),
         np.vstack([*names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
@@ -82,14 +82,16 @@ def fit_likeness(senses: "SenseChooser", hyponyms: Sequence[object]) -> Likeness
     )
 
 
-def fit_example_likeness(examples: Sequence[tuple[str, str]], word_centre: Vectors) -> Likeness:
+def fit_to_examples(
+    examples: Sequence[tuple[str, str]], word_centre: Vectors
+) -> EmbeddingSimilarity:
     """Describe the topic by the titles and the leads of example pages."""
     background, encoder = load_background(), Encoder(threads=0)
     examples = _sample(examples, _MAX_CONCEPTS)
     leads = [f"{title}: {text[lead_start(text) :]}" for title, text in examples]
     passages = unit(encoder.encode(leads, GLOSS_PIECES) - background.passage_mean)
     names = unit(encoder.encode([title or text for title, text in examples]) - background.name_mean)
-    return Likeness(
+    return EmbeddingSimilarity(
         background.discriminant(_centre([passages]), of_names=False),
         background.discriminant(_centre([names, passages]), of_names=True),
         np.vstack([names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),

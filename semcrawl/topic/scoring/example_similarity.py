@@ -39,7 +39,7 @@ class _Group(NamedTuple):
     usual: Table  # how near a member comes to the others
 
 
-class Resemblance:
+class ExampleSimilarity:
     def __init__(
         self, folders: Mapping[int, Sequence[Sample]], query: str, root: int, with_model: bool
     ) -> None:

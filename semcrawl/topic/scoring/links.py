@@ -12,7 +12,7 @@ from semcrawl.language.embeddings import load_encoder, unit
 from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
 from semcrawl.records import LINK_VECTOR_SCALE, Anchor, Link
 from semcrawl.topic.lexicon import Lexicon
-from semcrawl.topic.linking.mentions import Reading
+from semcrawl.topic.linking.mentions import SenseCandidate
 from semcrawl.topic.linking.scanning import scan
 from semcrawl.topic.scoring.relevance import importance
 from semcrawl.topic.topic import Topic
@@ -28,7 +28,7 @@ _PROMISING_GLOSS = 2.0  # standard deviations
 
 
 class _Embedded(NamedTuple):
-    likeness: float = 0.0
+    similarity: float = 0.0
     nearness: float = 0.0
     vector: bytes = b""
 
@@ -55,7 +55,7 @@ class LinkReader:
         lexicon: Lexicon,
         text: str = "",
         offset: int = 0,
-        readings: Sequence[Reading] = (),
+        candidates: Sequence[SenseCandidate] = (),
         is_hopeless: bool = False,
     ) -> tuple[Link, ...]:
         """`offset` is where the main text, in which anchors count characters, starts in `text`.
@@ -68,7 +68,7 @@ class LinkReader:
         words = [self._read_words(anchor, lexicon) for anchor in anchors]
         best_first = sorted(words, key=lambda own: not own.has_promise)
         embedded = self._embed([w.phrase for w in best_first if w.has_promise or not is_hopeless])
-        evidence = _Evidence(self.topic, readings)
+        evidence = _Evidence(self.topic, candidates)
         links = []
         for anchor, own_words in zip(anchors, words, strict=True):
             context, block, position = 0.0, 0.0, 1.0
@@ -113,30 +113,31 @@ class LinkReader:
         return self._words[key]
 
     def _gloss_match(self, *names: str) -> float:
-        nouns = self.topic.likeness.nouns if self.topic.likeness else {}
+        nouns = self.topic.embedding_similarity.nouns if self.topic.embedding_similarity else {}
         for name in map(str.lower, names):
             if (rating := nouns.get(name, nouns.get(name.removesuffix("s")))) is not None:
                 return (min(rating, 6) - _PROMISING_GLOSS) / 3
         return 0.0
 
     def _looks_alike(self, phrase: str) -> bool:
-        likeness = self.topic.likeness
+        embedding = self.topic.embedding_similarity
         return bool(
-            likeness and self.topic.vectors.encode(phrase) @ likeness.word_centre > _PROMISING_WORDS
+            embedding
+            and self.topic.vectors.encode(phrase) @ embedding.word_centre > _PROMISING_WORDS
         )
 
     def _match(self, words: str, lexicon: Lexicon) -> float:
         """How surely a few words, with no context, name a concept and little else."""
         tokens = tokenize(words)
         best = 0.0
-        for candidate in scan(words, tokens, lexicon, variants=False):
-            term = candidate.terms[0]
-            if not candidate.compound:
+        for match in scan(words, tokens, lexicon, variants=False):
+            term = match.terms[0]
+            if not match.compound:
                 chance = term.ambiguity.prior**0.5 if term.ambiguity else 1
                 telling = sum(
                     w not in PUNCTUATION and w not in FUNCTION_WORDS for w in tokens.texts
                 )
-                share = min(1, (candidate.last - candidate.first + 1) / max(1, telling))
+                share = min(1, (match.last - match.first + 1) / max(1, telling))
                 best = max(
                     best, chance * share**0.5 * term.weight * importance(self.topic, term.node)
                 )
@@ -144,12 +145,12 @@ class LinkReader:
 
     def _embed(self, phrases: Sequence[str]) -> dict[str, _Embedded]:
         """What is remembered only saves time: a page's links never depend on earlier pages."""
-        if not (likeness := self.topic.likeness):
+        if not (embedding := self.topic.embedding_similarity):
             return {}
         wanted = list(filter(None, dict.fromkeys(phrases)))[:_MAX_EMBEDDED]
         if new := [phrase for phrase in wanted if phrase not in self._embedded]:
             centred = unit(load_encoder().encode(new, _MAX_PIECES) - load_background().name_mean)
-            deviations, nearness = np.array([likeness.of_names(row) for row in centred]).T
+            deviations, nearness = np.array([embedding.of_names(row) for row in centred]).T
             packed = np.clip(np.rint(centred * LINK_VECTOR_SCALE), -127, 127).astype(np.int8)
             rows = zip(deviations.tolist(), nearness.tolist(), map(bytes, packed), strict=True)
             self._embedded.update(zip(new, map(_Embedded._make, rows), strict=True))
@@ -159,9 +160,9 @@ class LinkReader:
 class _Evidence:
     """The worth of the mentions in any stretch of a text."""
 
-    def __init__(self, topic: Topic, readings: Sequence[Reading]) -> None:
-        kept = [r for r in readings if not r.objection and not r.is_nested]
-        self._starts = [reading.start for reading in kept]
+    def __init__(self, topic: Topic, candidates: Sequence[SenseCandidate]) -> None:
+        kept = [r for r in candidates if not r.objection and not r.is_nested]
+        self._starts = [candidate.start for candidate in kept]
         self._sums = [0.0, *accumulate(r.strength * importance(topic, r.node) for r in kept)]
 
     def between(self, start: int, end: int) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semcrawl.topic.branches import Role
-from semcrawl.topic.linking.mentions import Reading
+from semcrawl.topic.linking.mentions import SenseCandidate
 from semcrawl.topic.parts import Part
 from semcrawl.topic.topic import Topic
 
@@ -33,9 +33,9 @@ class Parts(NamedTuple):
     density: float  # of evidence for the tree, as a logarithm
     title: float  # how much of the title names concepts
     opening: float  # concepts in the first sentence or so
-    likeness: float  # of title and lead to the topic, by embedding
-    other_subject: float  # their likeness to anything else
-    wording: float  # the likeness of the whole text's words to the topic's
+    lead_similarity: float  # of title and lead to the topic, by embedding
+    other_subject: float  # their similarity to anything else
+    wording: float  # the similarity of the whole text's words to the topic's
     length: float
     constant: float = 1.0
 
@@ -87,12 +87,12 @@ def importance(topic: Topic, node: int) -> float:
 
 def judge(
     topic: Topic,
-    readings: Sequence[Reading],
+    candidates: Sequence[SenseCandidate],
     layout: Layout,
-    likeness: tuple[float, float, float] | None,
+    similarities: tuple[float, float, float] | None,
 ) -> Relevance:
-    accepted = [reading for reading in readings if not reading.objection]
-    outermost = [reading for reading in accepted if not reading.is_nested]
+    accepted = [candidate for candidate in candidates if not candidate.objection]
+    outermost = [candidate for candidate in accepted if not candidate.is_nested]
     amounts = _amounts(outermost, layout)
     on_topic = [node for node in amounts if importance(topic, node)]
     support = _support(topic, on_topic)
@@ -101,24 +101,24 @@ def judge(
         math.log(0.005 + sum(evidence.values()) / (layout.words + 40)),
         min(1.0, _title_share(topic, outermost, layout)),
         min(2.0, _opening_amount(topic, outermost, layout)) ** 0.5,
-        *(likeness or (0.0, 0.0, 0.0)),
+        *(similarities or (0.0, 0.0, 0.0)),
         math.log(min(layout.words, 1000) + 10),
     )
-    weights = _WEIGHTS if likeness else _WEIGHTS_WITHOUT_EMBEDDING
+    weights = _WEIGHTS if similarities else _WEIGHTS_WITHOUT_EMBEDDING
     score = 1 / (1 + math.exp(-sum(w * part for w, part in zip(weights, parts, strict=True))))
     veto, ceiling = _veto(topic, accepted, amounts, layout)
     ranked = dict(sorted(evidence.items(), key=lambda item: -item[1]))
     return Relevance(round(score * ceiling, 4), ranked, parts, weights, veto)
 
 
-def _amounts(readings: Sequence[Reading], layout: Layout) -> dict[int, float]:
+def _amounts(candidates: Sequence[SenseCandidate], layout: Layout) -> dict[int, float]:
     amounts: dict[int, float] = defaultdict(float)
-    for reading in readings:
-        if reading.start < layout.title_end:
+    for candidate in candidates:
+        if candidate.start < layout.title_end:
             place = _TITLE_WEIGHT
         else:
-            place = _LEAD_WEIGHT if 0 <= reading.start - layout.lead_start < _LEAD_LENGTH else 1
-        amounts[reading.node] += place * reading.strength
+            place = _LEAD_WEIGHT if 0 <= candidate.start - layout.lead_start < _LEAD_LENGTH else 1
+        amounts[candidate.node] += place * candidate.strength
     return {node: amount**_REPETITION for node, amount in amounts.items() if amount}
 
 
@@ -142,23 +142,23 @@ def _support(topic: Topic, mentioned: Sequence[int]) -> dict[int, float]:
     return support
 
 
-def _title_share(topic: Topic, readings: Sequence[Reading], layout: Layout) -> float:
-    in_title = (reading for reading in readings if reading.start < layout.title_end)
+def _title_share(topic: Topic, candidates: Sequence[SenseCandidate], layout: Layout) -> float:
+    in_title = (candidate for candidate in candidates if candidate.start < layout.title_end)
     return sum(_worth(topic, r) * (r.end - r.start) / layout.title_end for r in in_title)
 
 
-def _opening_amount(topic: Topic, readings: Sequence[Reading], layout: Layout) -> float:
-    opening = (r for r in readings if 0 <= r.start - layout.lead_start < _OPENING_LENGTH)
-    return sum(_worth(topic, reading) for reading in opening)
+def _opening_amount(topic: Topic, candidates: Sequence[SenseCandidate], layout: Layout) -> float:
+    opening = (r for r in candidates if 0 <= r.start - layout.lead_start < _OPENING_LENGTH)
+    return sum(_worth(topic, candidate) for candidate in opening)
 
 
-def _worth(topic: Topic, reading: Reading) -> float:
-    node = topic.nodes[reading.node]
-    return reading.strength * node.weight * (node.role is Role.TOPIC)
+def _worth(topic: Topic, candidate: SenseCandidate) -> float:
+    node = topic.nodes[candidate.node]
+    return candidate.strength * node.weight * (node.role is Role.TOPIC)
 
 
 def _veto(
-    topic: Topic, readings: Sequence[Reading], amounts: dict[int, float], layout: Layout
+    topic: Topic, candidates: Sequence[SenseCandidate], amounts: dict[int, float], layout: Layout
 ) -> tuple[str, float]:
     """A reason why the page isn't relevant, and the most that it may then score."""
     below_relevant = RELEVANT * 0.98
@@ -171,7 +171,9 @@ def _veto(
         return "it is about an excluded branch", below_relevant * wanted / (wanted + excluded)
     if not wanted:
         return "it mentions no concept of the topic", below_relevant
-    covered = {ancestor for reading in readings for ancestor in topic.nodes[reading.node].lineage}
+    covered = {
+        ancestor for candidate in candidates for ancestor in topic.nodes[candidate.node].lineage
+    }
     for branch in topic.required:
         if branch not in covered:
             return f'it mentions nothing under "{topic.nodes[branch].label}"', below_relevant

@@ -26,7 +26,7 @@ _CODE_START = re.compile(r"""\s*(?:%!PS|\{\\rtf|\{\s*["}]|\[\s*\{|BEGIN:V|-----B
 _CODE_TYPES = ("json", "javascript", "ecmascript", "css", "turtle", "n-triples")
 
 
-class Kind(Enum):
+class DocumentKind(Enum):
     HTML = auto()
     LISTING = auto()
     TEXT_SITEMAP = auto()
@@ -35,7 +35,7 @@ class Kind(Enum):
 
 
 class Recognised(NamedTuple):
-    kind: Kind
+    kind: DocumentKind
     root: str = ""  # the local name of the root element
     root_start: int = 0
 
@@ -61,17 +61,19 @@ def recognise(text: str, media_type: str) -> Recognised:
     if match := _ROOT.match(text):
         root = match[2].lower()
         if root in _HTML_ROOTS and (root == "html" or says_html or not start.startswith("<?xml")):
-            return Recognised(Kind.HTML)
+            return Recognised(DocumentKind.HTML)
         if is_listing(root, start):
-            return Recognised(Kind.LISTING, root, match.start(1))
+            return Recognised(DocumentKind.LISTING, root, match.start(1))
         if root in ("svg", "rdf") or (not says_html and "xml" in media_type + start[:5]):
-            return Recognised(Kind.OTHER)
+            return Recognised(DocumentKind.OTHER)
     if (says_html and _HTML_TAG.search(text)) or (
         media_type != "text/plain" and _PAGE_TAG.search(start[:1024])
     ):
-        return Recognised(Kind.HTML)
+        return Recognised(DocumentKind.HTML)
     if _CODE_START.match(start) or media_type.endswith(_CODE_TYPES) or start.startswith("<?xml"):
-        return Recognised(Kind.OTHER)
+        return Recognised(DocumentKind.OTHER)
     if is_text_sitemap(start):
-        return Recognised(Kind.TEXT_SITEMAP)
-    return Recognised(Kind.HTML if says_html and (match or "</" in start) else Kind.PLAIN)
+        return Recognised(DocumentKind.TEXT_SITEMAP)
+    return Recognised(
+        DocumentKind.HTML if says_html and (match or "</" in start) else DocumentKind.PLAIN
+    )

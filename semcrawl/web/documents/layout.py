@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from semcrawl.web.documents.lines import one_line
-from semcrawl.web.documents.roles import TAG_ROLES, Role, role_of
+from semcrawl.web.documents.roles import TAG_ROLES, BoxRole, role_of
 
 _BLOCK_TAGS = (
     "address article aside blockquote caption center dd details dialog dir div dl dt fieldset "
@@ -30,7 +30,7 @@ _ROWS = frozenset(["li", "tr", "dd", "dt"])  # many, and never the main content:
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _NAMED_BY_ID = _BLOCKS - HEADINGS - {"dt"}
 _ENTRIES = frozenset(["ul", "ol", "dl", "li", "td", "th", "dd", "dt"])
-_PLAIN, _CONTENT, _DETAIL = Role.PLAIN, Role.CONTENT, Role.DETAIL  # quicker to look up
+_PLAIN, _CONTENT, _DETAIL = BoxRole.PLAIN, BoxRole.CONTENT, BoxRole.DETAIL  # quicker to look up
 _LINK_EDGE = "\0"  # the parser lets no NUL into a text node
 
 
@@ -40,7 +40,7 @@ class Box:
 
     tag: str
     attributes: dict[str, str | None]
-    role: Role
+    role: BoxRole
     parent: "Box | None"
     hidden: bool
     first_line: int
@@ -55,7 +55,7 @@ class Box:
 
 
 @dataclass(slots=True)
-class Link:
+class LinkElement:
     href: str
     title: str
     box: Box
@@ -74,20 +74,22 @@ class Line:
 
 
 _Attributes = dict[str, str | None]
-_Opened = Box | Link | bool | None  # True: only a line. False: skip the content. None: nothing
+_Opened = (
+    Box | LinkElement | bool | None
+)  # True: only a line. False: skip the content. None: nothing
 
 
-class Layout:
+class PageLayout:
     """`boxes`, `lines` and `links` of a page's body, each in document order."""
 
     def __init__(self, body: LexborNode) -> None:
-        self._box = Box("body", {}, Role.PLAIN, None, False, 0)
+        self._box = Box("body", {}, BoxRole.PLAIN, None, False, 0)
         self.boxes = [self._box]
         self.lines: list[Line] = []
-        self.links: list[Link] = []
+        self.links: list[LinkElement] = []
         self._pieces: list[str] = []  # of the line being built
-        self._line_links: list[Link] = []
-        self._link: Link | None = None
+        self._line_links: list[LinkElement] = []
+        self._link: LinkElement | None = None
         self._walk(body)
         self._close_box()
 
@@ -166,7 +168,7 @@ class Layout:
         if title and href.startswith("#") and self._pieces and self._box.tag in HEADINGS:
             return False  # the "¶" after a heading
         followable = not (rel and "nofollow" in rel.lower())
-        link = Link(href, one_line(title) if title else "", self._box, followable)
+        link = LinkElement(href, one_line(title) if title else "", self._box, followable)
         self.links.append(link)
         if tag != "a":
             link.alt = one_line(attributes.get("alt") or "")

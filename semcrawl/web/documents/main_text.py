@@ -9,14 +9,14 @@ from bisect import bisect_left
 from collections import defaultdict
 from itertools import takewhile
 
-from semcrawl.web.documents.layout import HEADINGS, Box, Layout, Line
-from semcrawl.web.documents.roles import TAG_ROLES, Role
+from semcrawl.web.documents.layout import HEADINGS, Box, Line, PageLayout
+from semcrawl.web.documents.roles import TAG_ROLES, BoxRole
 
-_CHROME = frozenset([Role.CHROME, Role.MENU])
-_BESIDE = _CHROME | {Role.DETAIL, Role.ASIDE}
+_CHROME = frozenset([BoxRole.CHROME, BoxRole.MENU])
+_BESIDE = _CHROME | {BoxRole.DETAIL, BoxRole.ASIDE}
 _CONTAINERS = frozenset(["div", "section", "article", "main", "td", "form", "center"])
 _FLOW = HEADINGS | {"p", "ul", "ol", "dl", "pre", "blockquote"}
-_MAIN = Role.MAIN
+_MAIN = BoxRole.MAIN
 _FULL_STOPS = (".", "!", "?", "。", '."', ".”", ".)")
 _WORDS = re.compile(r"[^\W\d_]+")
 
@@ -31,7 +31,7 @@ _PEER_SHARE = 0.05
 _Weights = defaultdict[Box, float]
 
 
-def main_lines(layout: Layout, heading: int | None) -> list[int]:
+def main_lines(layout: PageLayout, heading: int | None) -> list[int]:
     """The numbers of the content's lines. `heading` is that of the line with the page's title."""
     lines = layout.lines
     own: _Weights = defaultdict(float)
@@ -61,7 +61,9 @@ def _is_sentence(line: Line) -> bool:
     return prose >= _FULL_LINE or (prose > 0 and line.text.endswith(_FULL_STOPS))
 
 
-def _totals(layout: Layout, own: _Weights, without: frozenset[Role], spared: set[Box]) -> _Weights:
+def _totals(
+    layout: PageLayout, own: _Weights, without: frozenset[BoxRole], spared: set[Box]
+) -> _Weights:
     totals = own.copy()
     for box in reversed(layout.boxes):
         if box in totals and box.parent and (box.role not in without or box in spared):
@@ -69,7 +71,7 @@ def _totals(layout: Layout, own: _Weights, without: frozenset[Role], spared: set
     return totals
 
 
-def _clear_misnamed(beside: list[Box], layout: Layout, own: _Weights, spine: set[Box]) -> None:
+def _clear_misnamed(beside: list[Box], layout: PageLayout, own: _Weights, spine: set[Box]) -> None:
     """Whatever its name, a box around the content is no menu or sidebar."""
     body, wrappers = layout.boxes[0], set(spine)
     for box in layout.boxes:
@@ -93,7 +95,7 @@ def _clear_misnamed(beside: list[Box], layout: Layout, own: _Weights, spine: set
         else:
             misnamed = _is_named_for_its_heading(box, layout.lines[box.first_line])
         if misnamed:
-            box.role = Role.PLAIN
+            box.role = BoxRole.PLAIN
 
 
 def _may_be_content(box: Box, weight: float, lines: list[Line]) -> bool:
@@ -101,16 +103,16 @@ def _may_be_content(box: Box, weight: float, lines: list[Line]) -> bool:
         return True
     if (box.tag in TAG_ROLES and box.tag != "article") or weight < _ARTICLE_WEIGHT:
         return False
-    if box.role is Role.MENU:
+    if box.role is BoxRole.MENU:
         inside = lines[box.first_line : box.end_line]
         return "role" not in box.attributes and sum(map(_is_sentence, inside)) > len(inside) / 2
-    return box.role is not Role.CHROME
+    return box.role is not BoxRole.CHROME
 
 
-def _marked_content(layout: Layout, wrappers: set[Box]) -> Box:
+def _marked_content(layout: PageLayout, wrappers: set[Box]) -> Box:
     """The outermost of `wrappers` that is marked as content and has a paragraph of its own."""
     for box in layout.boxes:
-        if box in wrappers and box.role in (Role.CONTENT, _MAIN):
+        if box in wrappers and box.role in (BoxRole.CONTENT, _MAIN):
             lines = layout.lines[box.first_line : box.end_line]
             if any(line.box.tag == "p" and _is_sentence(line) for line in lines):
                 return box
@@ -125,7 +127,7 @@ def _is_named_for_its_heading(box: Box, first: Line) -> bool:
     return len(words) > 1 and words == _WORDS.findall(first.text.lower())
 
 
-def _container(layout: Layout, own: _Weights, spine: set[Box], sentences: list[int]) -> Box:
+def _container(layout: PageLayout, own: _Weights, spine: set[Box], sentences: list[int]) -> Box:
     totals = _totals(layout, own, _BESIDE, set())
     children = defaultdict(list)
     for box in layout.boxes:
@@ -137,8 +139,8 @@ def _container(layout: Layout, own: _Weights, spine: set[Box], sentences: list[i
         if child is None and (child := _dominant_child(box, children[box], own, totals)) is None:
             break
         box = child
-        is_marked = box.role is _MAIN or (box.role is Role.CONTENT and box in spine)
-        is_framed = box in spine and container.role is Role.PLAIN
+        is_marked = box.role is _MAIN or (box.role is BoxRole.CONTENT and box in spine)
+        is_framed = box in spine and container.role is BoxRole.PLAIN
         if is_marked or (box.tag in _CONTAINERS and (is_framed or totals[box] >= _ARTICLE_WEIGHT)):
             container = box
     return container
@@ -157,7 +159,7 @@ def _marked_child(
 
     for child in children:
         if child.role is _MAIN or (
-            child in spine and (child.role is Role.CONTENT or child.tag == "td")
+            child in spine and (child.role is BoxRole.CONTENT or child.tag == "td")
         ):
             inside, outside = count(child), count(box) - count(child)
             if inside > outside * (1 if child.role is _MAIN else 2):
@@ -189,7 +191,7 @@ def _is_peer(other: Box, box: Box) -> bool:
     )
 
 
-def _navigation_lines(layout: Layout, heading: int | None) -> set[int]:
+def _navigation_lines(layout: PageLayout, heading: int | None) -> set[int]:
     """Lines of links above the title, and lone links to a place on the same page."""
     lines = layout.lines
     found = {n for n in range(heading or 0) if lines[n].link_chars > len(lines[n].text) / 2}

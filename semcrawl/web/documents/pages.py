@@ -9,11 +9,11 @@ from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
 from semcrawl.web.documents.directives import AGENT, obey
 from semcrawl.web.documents.flaws import find_flaw, is_cookie_notice
 from semcrawl.web.documents.languages import language_of
-from semcrawl.web.documents.layout import HEADINGS, Box, Layout, Line
+from semcrawl.web.documents.layout import HEADINGS, Box, Line, PageLayout
 from semcrawl.web.documents.main_text import main_lines
 from semcrawl.web.documents.metadata import Metadata
 from semcrawl.web.documents.nesting import parse
-from semcrawl.web.documents.roles import Role
+from semcrawl.web.documents.roles import BoxRole
 from semcrawl.web.documents.titles import Title, find_title, same_words
 from semcrawl.web.urls import host_of, normalize_url
 
@@ -29,7 +29,7 @@ def read_page(html: str, response: Response) -> Document:
     if tree is None or (root := _body(tree)) is None:
         return Document(flaw=Reason.TOO_NESTED)
     url = normalize_url(response.url) or ""
-    meta, layout = Metadata(tree, url), Layout(root)
+    meta, layout = Metadata(tree, url), PageLayout(root)
     lines = layout.lines
     title = find_title(
         meta.title, meta.first("og:title"), meta.first("og:site_name"), host_of(url), lines
@@ -81,7 +81,7 @@ def _is_tagline(line: Line, site: str) -> bool:
     return line.box.tag in HEADINGS or not line.text.endswith(".")
 
 
-def _anchors(layout: Layout, numbers: list[int]) -> list[Anchor]:
+def _anchors(layout: PageLayout, numbers: list[int]) -> list[Anchor]:
     """With their URLs still as the page writes them."""
     starts, offset = {}, 0
     for number in numbers:
@@ -89,7 +89,7 @@ def _anchors(layout: Layout, numbers: list[int]) -> list[Anchor]:
         offset += len(layout.lines[number].text) + 1
     in_menu: set[Box | None] = set()
     for box in layout.boxes:
-        if box.role is Role.MENU or box.parent in in_menu:
+        if box.role is BoxRole.MENU or box.parent in in_menu:
             in_menu.add(box)
     return [
         Anchor(

@@ -10,7 +10,7 @@ from semcrawl.records import Document, Reason, Response
 from semcrawl.web.documents.decoding import decode
 from semcrawl.web.documents.directives import obey
 from semcrawl.web.documents.feeds import read_listing, read_text_sitemap
-from semcrawl.web.documents.kinds import Kind, is_binary, is_pdf, recognise
+from semcrawl.web.documents.kinds import DocumentKind, is_binary, is_pdf, recognise
 from semcrawl.web.documents.languages import language_of
 from semcrawl.web.documents.pages import read_page
 from semcrawl.web.documents.plain import read_plain
@@ -45,7 +45,7 @@ def read_file(path: Path) -> Document:
     html_type = _HTML_TYPES.get(path.suffix.lower(), "")
     if not (html_type or is_pdf(body) or is_binary(body)):
         text = decode(body, is_markup=False)
-        if path.suffix.lower() == ".txt" or recognise(text, "").kind is not Kind.HTML:
+        if path.suffix.lower() == ".txt" or recognise(text, "").kind is not DocumentKind.HTML:
             return Document(text=text, media_type="text/plain", language=language_of(text))
     headers = (("Content-Type", html_type),)
     document = read_document(Response("", 200, headers, body, 0.0))
@@ -87,13 +87,13 @@ def _read(response: Response) -> Document:
     if not is_binary(body):
         text = decode(body, response.header("Content-Type"))
         kind, root, root_start = recognise(text, media_type)
-        if kind is Kind.HTML:
+        if kind is DocumentKind.HTML:
             return read_page(text, response)
-        if kind is Kind.LISTING:
+        if kind is DocumentKind.LISTING:
             return read_listing(text[root_start:], root, response.url)
-        if kind is Kind.TEXT_SITEMAP:
+        if kind is DocumentKind.TEXT_SITEMAP:
             return read_text_sitemap(text, response.url)
-        if kind is Kind.PLAIN:
+        if kind is DocumentKind.PLAIN:
             return read_plain(text, response)
     return Document(media_type=media_type, flaw=Reason.UNSUPPORTED_TYPE)
 
@@ -101,7 +101,7 @@ def _read(response: Response) -> Document:
 def _read_gzipped(response: Response) -> Document:
     """Only sitemaps and feeds are unpacked. Any other archive is left alone."""
     start = _inflate(response.body, _PEEK)
-    listings = (Kind.LISTING, Kind.TEXT_SITEMAP)
+    listings = (DocumentKind.LISTING, DocumentKind.TEXT_SITEMAP)
     if is_binary(start) or recognise(decode(start), "").kind not in listings:
         return Document(media_type="application/gzip", flaw=Reason.UNSUPPORTED_TYPE)
     body = _inflate(response.body, MAX_INFLATED + 1)

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 
-class Role(IntEnum):
+class BoxRole(IntEnum):
     """Where signs disagree, the later member wins."""
 
     PLAIN = 0
@@ -17,39 +17,39 @@ class Role(IntEnum):
     MAIN = 6
 
 
-def _each(role: Role, names: str) -> dict[str, Role]:
+def _each(role: BoxRole, names: str) -> dict[str, BoxRole]:
     return dict.fromkeys(names.split(), role)
 
 
 TAG_ROLES = (
-    _each(Role.CONTENT, "article")
-    | _each(Role.ASIDE, "aside header figcaption noscript")
-    | _each(Role.MAIN, "main")
-    | _each(Role.CHROME, "footer dialog search")
-    | _each(Role.MENU, "nav")
+    _each(BoxRole.CONTENT, "article")
+    | _each(BoxRole.ASIDE, "aside header figcaption noscript")
+    | _each(BoxRole.MAIN, "main")
+    | _each(BoxRole.CHROME, "footer dialog search")
+    | _each(BoxRole.MENU, "nav")
 )
 _ARIA_ROLES = (
-    _each(Role.CONTENT, "article")
-    | _each(Role.ASIDE, "complementary banner")
-    | _each(Role.MAIN, "main")
-    | _each(Role.CHROME, "contentinfo dialog alertdialog search tooltip toolbar button")
-    | _each(Role.MENU, "navigation menu menubar")
+    _each(BoxRole.CONTENT, "article")
+    | _each(BoxRole.ASIDE, "complementary banner")
+    | _each(BoxRole.MAIN, "main")
+    | _each(BoxRole.CHROME, "contentinfo dialog alertdialog search tooltip toolbar button")
+    | _each(BoxRole.MENU, "navigation menu menubar")
 )
 _WORD_ROLES = (
-    _each(Role.CONTENT, "content main article post entry story")
+    _each(BoxRole.CONTENT, "content main article post entry story")
     | _each(
-        Role.ASIDE,
+        BoxRole.ASIDE,
         "aside rail widget header masthead banner ad ads advert advertisement advertising "
         "sponsor sponsored promo share sharing social related recommended recommendations popular "
         "trending newsletter subscribe subscription signup login caption byline toolbar "
         "print noprint gallery slideshow carousel button btn cta skip disclaimer logo",
     )
-    | _each(Role.DETAIL, "author bio credit credits date dateline meta metadata tags timestamp")
+    | _each(BoxRole.DETAIL, "author bio credit credits date dateline meta metadata tags timestamp")
     | _each(
-        Role.CHROME,
+        BoxRole.CHROME,
         "comment comments reply respond cookie cookies consent gdpr modal popup copyright tooltip",
     )
-    | _each(Role.MENU, "nav navigation dropdown pagination pager toc")
+    | _each(BoxRole.MENU, "nav navigation dropdown pagination pager toc")
 )
 # Words that are often run together with others, as in "leftsidebar".
 _PART_ROLES = (
@@ -57,10 +57,10 @@ _PART_ROLES = (
         re.compile(
             "side(?:bar|col|box|panel)|caption|related|newsletter|byline|^share(?!d$|h)|^edit(?!or|i|ed)"
         ),
-        Role.ASIDE,
+        BoxRole.ASIDE,
     ),
-    (re.compile("footer|^comment(?!ar|at)"), Role.CHROME),
-    (re.compile("menu(?!hin)|^nav(?:bar|box|i|link|$)|nav$|breadcrumb"), Role.MENU),
+    (re.compile("footer|^comment(?!ar|at)"), BoxRole.CHROME),
+    (re.compile("menu(?!hin)|^nav(?:bar|box|i|link|$)|nav$|breadcrumb"), BoxRole.MENU),
 )
 # A class such as "has-sidebar" or "tag-cookies" tells of the element, without saying what it is.
 _QUALIFIERS = frozenset(["has", "with", "no", "is", "not", "and", "tag", "category", "layout"])
@@ -78,7 +78,9 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _MAX_NAMES_LENGTH = 500
 
 
-def role_of(tag_role: Role, attributes: dict[str, str | None], is_box: bool) -> tuple[Role, bool]:
+def role_of(
+    tag_role: BoxRole, attributes: dict[str, str | None], is_box: bool
+) -> tuple[BoxRole, bool]:
     """The element's role, and whether it is hidden. Ids of headings and spans name topics."""
     role, hidden = tag_role, False
     for name, value in attributes.items():
@@ -89,26 +91,26 @@ def role_of(tag_role: Role, attributes: dict[str, str | None], is_box: bool) -> 
         elif name == "style":
             hidden = hidden or bool(value and _HIDING_STYLE.search(value))
         elif name == "role":
-            role = max(role, _ARIA_ROLES.get(value or "", Role.PLAIN))
+            role = max(role, _ARIA_ROLES.get(value or "", BoxRole.PLAIN))
         elif name == "hidden":
             hidden = hidden or value != "until-found"
         elif name == "aria-hidden":
             hidden = hidden or value == "true"
         elif name == "itemprop" and value == "articleBody":
-            role = Role.MAIN
+            role = BoxRole.MAIN
     return role, hidden
 
 
 @lru_cache(maxsize=8192)
-def _role_of_names(names: str) -> tuple[Role, bool]:
+def _role_of_names(names: str) -> tuple[BoxRole, bool]:
     classes = names.split()
     hidden = not _HIDING_CLASSES.isdisjoint(classes) and not _SHOWN_WHEN_WIDE.search(names)
-    return max(map(_role_of_name, classes), default=Role.PLAIN), hidden
+    return max(map(_role_of_name, classes), default=BoxRole.PLAIN), hidden
 
 
 @lru_cache(maxsize=8192)
-def _role_of_name(name: str) -> Role:
-    role = Role.ASIDE if name == "side" else Role.PLAIN
+def _role_of_name(name: str) -> BoxRole:
+    role = BoxRole.ASIDE if name == "side" else BoxRole.PLAIN
     for word in map(str.lower, _WORDS.findall(name)):
         if word in _QUALIFIERS:
             break
@@ -117,6 +119,6 @@ def _role_of_name(name: str) -> Role:
 
 
 @lru_cache(maxsize=8192)
-def _role_of_word(word: str) -> Role:
+def _role_of_word(word: str) -> BoxRole:
     parts = [role for part, role in _PART_ROLES if part.search(word)]
-    return max([_WORD_ROLES.get(word, Role.PLAIN), *parts])
+    return max([_WORD_ROLES.get(word, BoxRole.PLAIN), *parts])

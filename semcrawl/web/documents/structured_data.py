@@ -15,7 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from semcrawl.records import Response
 from semcrawl.web.documents.decoding import decode, unicode_signature
-from semcrawl.web.documents.kinds import Kind, is_binary, is_pdf, recognise
+from semcrawl.web.documents.kinds import DocumentKind, is_binary, is_pdf, recognise
 from semcrawl.web.documents.lines import one_line
 from semcrawl.web.documents.metadata import Metadata, json_ld_scripts
 from semcrawl.web.documents.nesting import parse
@@ -39,8 +39,8 @@ _ABSOLUTE_URL = re.compile(r"https?://[^\s<>\"{}|\\^`]+")
 logger = logging.getLogger(__name__)
 
 
-def read_claims(response: Response) -> str:
-    """Sorted N-Triples, or "" if the page claims nothing. Never raises, and fetches nothing."""
+def read_structured_data(response: Response) -> str:
+    """Sorted N-Triples, or "" if the page has none. Never raises, and fetches nothing."""
     body = response.body
     lowered = body.lower()
     if not (any(sign in lowered for sign in _SIGNS) or unicode_signature(body)):
@@ -48,7 +48,9 @@ def read_claims(response: Response) -> str:
     if is_pdf(body) or is_binary(body):
         return ""
     html = decode(body, response.header("Content-Type"))
-    if recognise(html, media_type_of(response)).kind is not Kind.HTML or not (tree := parse(html)):
+    if recognise(html, media_type_of(response)).kind is not DocumentKind.HTML or not (
+        tree := parse(html)
+    ):
         return ""
     from semcrawl.web.documents.triples import read_json_ld, to_ntriples
 
@@ -127,13 +129,13 @@ def _context(context: Any) -> Any:
 
 
 def _open_graph(tree: LexborHTMLParser, url: str) -> dict[str, Any]:
-    claims: dict[str, Any] = {}
+    properties: dict[str, Any] = {}
     for node in tree.tags("meta"):
         tag = node.attributes
         if (match := _OPEN_GRAPH.fullmatch(tag.get("property") or "")) and tag.get("content"):
             namespace = f"http://ogp.me/ns/{match[1]}#" if match[1] else "http://ogp.me/ns#"
-            claims.setdefault(namespace + match[2], []).append(tag["content"])
-    return {"@id": url, **claims}
+            properties.setdefault(namespace + match[2], []).append(tag["content"])
+    return {"@id": url, **properties}
 
 
 def _microdata(html: str, base: str) -> list[Any]:

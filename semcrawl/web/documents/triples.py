@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 Statement = tuple[str, str, str]  # terms as N-Triples writes them
 
-MAX_CLAIMS_LENGTH = 2_000_000
+MAX_STRUCTURED_DATA_LENGTH = 2_000_000
 _MAX_IN_ONE_SOURCE = 50_000
 _MAX_ROUNDS = 40
 _OLD_SCHEMA = re.compile(r"^<https?://(?:www\.)?schema\.org(?:/+|(?=[A-Za-z]+>))")
@@ -30,7 +30,7 @@ def read_json_ld(data: Any, base: str) -> list[Statement]:
             if not predicate.startswith(_NOISE):
                 statements.append((subject, predicate, value))
                 length += len(subject) + len(predicate) + len(value)
-            if length > MAX_CLAIMS_LENGTH:
+            if length > MAX_STRUCTURED_DATA_LENGTH:
                 break
     except (SyntaxError, ValueError):
         return []
@@ -51,7 +51,7 @@ def to_ntriples(statements: list[Statement], url: str) -> str:
     labels = _labels(set(statements), url)
     lines = {f"{labels.get(s, s)} {p} {labels.get(o, o)} .\n" for s, p, o in statements}
     text = "".join(sorted(lines))
-    return text[: text.rfind("\n", 0, MAX_CLAIMS_LENGTH) + 1]
+    return text[: text.rfind("\n", 0, MAX_STRUCTURED_DATA_LENGTH) + 1]
 
 
 def _labels(statements: set[Statement], url: str) -> dict[str, str]:

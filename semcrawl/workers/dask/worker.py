@@ -59,7 +59,7 @@ class PackedTopic:
 def _require_language_data(topic: "Topic") -> None:
     """It isn't fetched on first use here: a whole cluster would download it, unseen."""
     needed = [] if importlib.util.find_spec(SPACY_MODEL) else [SPACY_MODEL]
-    if topic.likeness is not None:
+    if topic.embedding_similarity is not None:
         needed += _EMBEDDING_DATA
     missing = [name for name in needed if not (data_folder() / name).is_dir()]
     if missing:
