@@ -1,9 +1,8 @@
-"""Find the concept that a user means."""
+"""Finds the concept that a user means, by the same rules for every flag and box."""
 
 import difflib
-import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from urllib.parse import unquote
 
 from semcrawl.errors import OntologyError
@@ -11,14 +10,51 @@ from semcrawl.ontology.model import Concept, NameKind
 from semcrawl.vocabulary import OBO, PREFIXES
 
 _MAX_LISTED = 10
+_QUOTES = str.maketrans("’‘ʼ`´′“”", "''''''\"\"")
 
 
 def find_concept(concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str) -> str:
     """The IRI of the concept with this IRI, CURIE, label, local name or synonym."""
+    if iri := match_concept(concepts, prefixes, text):
+        return iri
+    if found := _best_matches(concepts, prefixes, text):
+        raise _ambiguous(found, text.strip())
+    advice = _advice(concepts, _folded(text))
+    raise OntologyError(f'The ontology has no concept "{text.strip()}". {advice}')
+
+
+def match_concept(
+    concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str
+) -> str | None:
+    """As `find_concept`, but None for no match or several: working out advice is slow."""
+    found = _best_matches(concepts, prefixes, text)
+    if found and all(other.iri in found[0].equivalents for other in found[1:]):
+        return found[0].iri
+    return None
+
+
+def rank_concepts(
+    concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str
+) -> list[Concept]:
+    """A list to pick from: those that `text` names, then those with a name that holds it."""
+    wanted = _folded(text)
+    named = [
+        concept
+        for concept in concepts.values()
+        if any(wanted in _folded(spelling) for spelling in _spellings(concept))
+    ]
+    named.sort(key=lambda concept: (wanted not in _folded(concept.label), len(concept.label)))
+    best = _best_matches(concepts, prefixes, text)
+    return list({concept.iri: concept for concept in best + named}.values()) if wanted else []
+
+
+def _best_matches(
+    concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str
+) -> list[Concept]:
     text = text.strip()
     for iri in _as_iris(text, prefixes):
         if iri in concepts:
-            return iri
+            return [concepts[iri]]
     wanted = _folded(text)
     tests: list[Callable[[Concept], bool]] = [
         lambda concept: text == concept.label,
@@ -32,11 +68,11 @@ def find_concept(concepts: Mapping[str, Concept], prefixes: Mapping[str, str], t
     ]
     for test in tests:
         if found := [concept for concept in concepts.values() if test(concept)]:
-            return _only(found, text)
-    raise OntologyError(f'The ontology has no concept "{text}". {_advice(concepts, wanted)}')
+            return found
+    return []
 
 
-def _as_iris(text: str, prefixes: Mapping[str, str]) -> Iterable[str]:
+def _as_iris(text: str, prefixes: Mapping[str, str]) -> Iterator[str]:
     yield text.removeprefix("<").removesuffix(">")
     prefix, colon, local = text.partition(":")
     if colon:
@@ -44,13 +80,12 @@ def _as_iris(text: str, prefixes: Mapping[str, str]) -> Iterable[str]:
         yield f"{OBO}{prefix}_{local}"
 
 
-def _only(found: list[Concept], text: str) -> str:
-    first = found[0]
-    if all(other.iri in first.equivalents for other in found[1:]):
-        return first.iri
+def _ambiguous(found: list[Concept], text: str) -> OntologyError:
     listed = "".join(f"\n  {each.iri} ({each.label})" for each in found[:_MAX_LISTED])
     more = f"\n  and {len(found) - _MAX_LISTED} more" if found[_MAX_LISTED:] else ""
-    raise OntologyError(f'"{text}" names {len(found)} concepts. Give the IRI of one:{listed}{more}')
+    return OntologyError(
+        f'"{text}" names {len(found)} concepts. Give the IRI of one:{listed}{more}'
+    )
 
 
 def _advice(concepts: Mapping[str, Concept], wanted: str) -> str:
@@ -67,6 +102,10 @@ def _advice(concepts: Mapping[str, Concept], wanted: str) -> str:
     return f"Did you mean {' or '.join(suggestions)}?"
 
 
+def _spellings(concept: Concept) -> list[str]:
+    return [concept.label, *(name.text for name in concept.names)]
+
+
 def _local_name(iri: str) -> str:
     trimmed = iri.rstrip("/#")
     return unquote(trimmed[max(trimmed.rfind("#"), trimmed.rfind("/")) + 1 :])
@@ -78,5 +117,6 @@ def _folded_names(concept: Concept, *kinds: NameKind) -> list[str]:
 
 def _folded(text: str) -> str:
     """Protégé shows a label of several words in single quotes, and people copy them."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return re.sub(r"[\s_]+", " ", text).strip(" '\"")
+    if not text.isascii() or "`" in text:
+        text = unicodedata.normalize("NFKC", text.translate(_QUOTES))
+    return " ".join(text.casefold().replace("_", " ").split()).strip(" '\"")

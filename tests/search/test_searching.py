@@ -1,6 +1,5 @@
 import json
 import shutil
-from contextlib import closing
 
 import pytest
 from hypothesis import example, given
@@ -8,26 +7,11 @@ from hypothesis import strategies as st
 
 from semcrawl.errors import InputError
 from semcrawl.graph.query.running import run_sparql
-from semcrawl.records import Reason
 from semcrawl.search.glosses import find_synset
-from semcrawl.search.index import name_key
 from semcrawl.search.searching import search
 from semcrawl.storage.folder import CrawlFolder
 from tests.commands import semcrawl
-from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, Crawl
-
-
-@pytest.fixture
-def crawl(tmp_path):
-    crawl = Crawl(tmp_path / "crawl")
-    crawl.add("dengue", "All about dengue", "Now dengue is in Brazil.\nSo dengue spreads.")
-    crawl.add("winter", "Winter", "Some have flu, and one has dengue.")
-    crawl.add("lungs", "Lungs", "Café dust brings on asthma. 東京の大気汚染")
-    crawl.add("dogs", "Dogs", "They get distemper.")
-    crawl.add("chimney", "Chimneys", "An INFLUENZA of soot, as the poet has it.", score=0.1)
-    crawl.add("hidden", "Hidden", "Secret dengue", flaw=Reason.NOINDEX)
-    with closing(crawl.db):
-        yield crawl
+from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE
 
 
 def found(crawl, text, **options):
@@ -104,14 +88,6 @@ def test_any_text_is_a_query(crawl):
     check()
 
 
-@pytest.mark.parametrize(
-    "spellings",
-    [("virus", "Viruses"), ("allergy", "allergies"), ("tumour", "tumors"), ("disease", "diseases")],
-)
-def test_spellings_of_a_name_share_a_key(spellings):
-    assert len(set(map(name_key, spellings))) == 1
-
-
 def test_follows_the_crawl_and_its_ontology(crawl):
     assert found(crawl, "asthma") == ["lungs"]
     crawl.retire("lungs")
@@ -121,6 +97,7 @@ def test_follows_the_crawl_and_its_ontology(crawl):
     assert found(crawl, "wheeze") == ["winter"]
 
 
+@pytest.mark.slow
 def test_a_damaged_index_is_built_again(crawl):
     index = crawl.folder.index / "search.sqlite"
     assert found(crawl, "flu") == ["winter"]
@@ -130,6 +107,7 @@ def test_a_damaged_index_is_built_again(crawl):
         assert found(crawl, "flu") == ["winter"]
 
 
+@pytest.mark.slow
 def test_the_command(crawl):
     crawl.add("evil", "\x1b[2JFlu", "A \x1b]0;x\x07 flu")
     shown = semcrawl("search", "influenza", "--crawl", crawl.folder.path, "--limit", 2).stdout
@@ -140,6 +118,7 @@ def test_the_command(crawl):
     assert "There is no crawl" in missing.stderr
 
 
+@pytest.mark.slow
 def test_on_a_real_crawl(example_crawl, tmp_path):
     folder = CrawlFolder(shutil.copytree(example_crawl, tmp_path / "crawl"))
 

@@ -1,0 +1,78 @@
+import pytest
+
+from semcrawl.errors import OntologyError
+from semcrawl.storage.indexes.concepts import ConceptLookup, name_key
+from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY
+
+SEIZURE = "http://purl.obolibrary.org/obo/HP_0001250"
+MORE = f"""
+<{SEIZURE}> a owl:Class ; rdfs:label "Seizure" ; skos:altLabel "fit", "attack" .
+:Parkinson a owl:Class ; rdfs:label "Parkinson's disease" ; skos:altLabel "PD" ;
+    skos:definition "A disorder of movement." .
+:Asthma skos:altLabel "attack" .
+"""
+
+
+@pytest.fixture
+def lookup(crawl):
+    more = [
+        (SEIZURE, "Seizure", "topic", []),
+        (EX + "Parkinson", "Parkinson's disease", "topic", []),
+    ]
+    crawl.set_topic(ONTOLOGY + MORE, CONCEPTS + more, "more")
+    return ConceptLookup(crawl.folder)
+
+
+def labels(concepts):
+    return [concept.label for concept in concepts]
+
+
+@pytest.mark.parametrize(
+    ("text", "iri"),
+    [
+        (f"<{SEIZURE}>", SEIZURE),
+        ("HP:0001250", SEIZURE),
+        ("ex:Dengue", EX + "Dengue"),
+        ("PARKINSON’S  disease", EX + "Parkinson"),
+        ("“Parkinson´s disease”", EX + "Parkinson"),
+        ("Breakbone fever", EX + "Dengue"),
+        ("pd", EX + "Parkinson"),
+        ("flu", EX + "Influenza"),  # only WordNet has it, and a page uses it
+    ],
+)
+def test_any_name_finds_the_concept_and_heads_the_list(lookup, text, iri):
+    assert lookup.find(text) == lookup.candidates(text)[0].iri == iri
+
+
+def test_a_label_needs_neither_the_ontology_nor_an_index(lookup, crawl):
+    crawl.folder.ontology.unlink()
+    assert lookup.find("seizure") == SEIZURE
+    assert not crawl.folder.index.exists()
+
+
+def test_several_or_none_give_a_list(lookup):
+    with pytest.raises(OntologyError, match=r"(?s)names 2 concepts.*asthma.*Seizure"):
+        lookup.find("attack")
+    with pytest.raises(OntologyError, match='Did you mean "dengue"'):
+        lookup.find("brakebone fever")
+
+
+def test_candidates_are_ranked(lookup):
+    assert labels(lookup.candidates("disease")) == ["disease", "Parkinson's disease"]
+    assert labels(lookup.candidates("Parkinson’s")) == ["Parkinson's disease"]
+    assert labels(lookup.candidates("fe")) == ["infection", "dengue"]  # a label, then a synonym
+    assert labels(lookup.candidates("seizures")) == ["Seizure"]
+    assert lookup.candidates("unicorn") == lookup.candidates(" ") == []
+
+
+def test_a_concept_is_described(lookup):
+    assert lookup.describe(EX + "Parkinson") == ("A disorder of movement.", ["PD"])
+    assert lookup.describe(EX + "Influenza") == ("", [])
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [("virus", "Viruses"), ("allergy", "allergies"), ("tumour", "tumors"), ("disease", "diseases")],
+)
+def test_spellings_of_a_name_share_a_key(spellings):
+    assert len(set(map(name_key, spellings))) == 1
