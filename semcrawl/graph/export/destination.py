@@ -1,13 +1,15 @@
-"""Where the commands that query and export write, and in which format."""
+"""Where a command's output goes, and in which format."""
 
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from semcrawl.errors import InputError
-from semcrawl.storage.folder import CrawlFolder, replacing
+from semcrawl.errors import InputError, WriteError
+from semcrawl.files import replacing
+from semcrawl.storage.folder import CrawlFolder
 
 _NEVER_ONTOLOGIES = (".csv", ".tsv", ".jsonl", ".ndjson", ".srj", ".warc")
 
@@ -26,29 +28,40 @@ def format_for(output: str | None, endings: Mapping[str, str]) -> str | None:
 
 
 @contextmanager
-def destination(output: str | None, folder: CrawlFolder) -> Iterator[BinaryIO]:
+def destination(output: str | None, folder: CrawlFolder | None = None) -> Iterator[BinaryIO]:
     """Standard output, or a file that replaces `output` only once it is complete."""
     if output is None or output == "-":
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with _writing_to("standard output"):
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
         return
     path = Path(output).expanduser()
     if path.is_dir():
         raise InputError(f"{output} is a folder. Give --output the name of a file.")
-    if path.exists() and not path.is_file():  # a device or a pipe
-        with path.open("wb") as stream:
+    if not (parent := folder_of(output)):
+        with _writing_to(output), path.open("wb") as stream:
             yield stream
         return
-    path = path.resolve()
-    if not path.parent.is_dir():
-        raise InputError(f"Can't write {output}: there is no folder {path.parent}.")
-    if path in {own.resolve() for own in (folder.database, folder.manifest, folder.ontology)}:
-        raise InputError(f"{output} is part of the crawl. Give --output another name.")
-    if path.exists() and _belongs_to_ontology(path, folder):
-        raise InputError(f"{output} is part of your ontology. Give --output another name.")
-    with replacing(path) as partial, partial.open("wb") as stream:
+    check_output(path, folder)
+    if not parent.is_dir():
+        raise InputError(f"Can't write {output}: there is no folder {parent}.")
+    with replacing(path.resolve(), keep=True) as partial, partial.open("wb") as stream:
         yield stream
+
+
+def check_output(path: Path, folder: CrawlFolder | None = None) -> None:
+    """Refuse a file or folder that is part of any crawl, or of the ontology of this one."""
+    path = path.expanduser()
+    around = map(CrawlFolder, [*path.absolute().parents, *path.resolve().parents])
+    crawls = [crawl for crawl in around if os.path.isfile(crawl.database)]
+    for crawl in [folder, *crawls] if folder else crawls:
+        if crawl.owns(path):
+            raise InputError(
+                f"{path} is part of the crawl in {crawl.path}. Give --output another name."
+            )
+    if folder and path.exists() and _belongs_to_ontology(path.resolve(), folder):
+        raise InputError(f"{path} is part of your ontology. Give --output another name.")
 
 
 def folder_of(output: str | None) -> Path | None:
@@ -57,6 +70,16 @@ def folder_of(output: str | None) -> Path | None:
         return None
     path = Path(output).expanduser()
     return None if path.exists() and not path.is_file() else path.resolve().parent
+
+
+@contextmanager
+def _writing_to(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.filename or isinstance(error, BrokenPipeError):  # as after `| head`
+            raise
+        raise WriteError(f"Could not write to {name}: {error.strerror or error}.") from error
 
 
 def _belongs_to_ontology(path: Path, folder: CrawlFolder) -> bool:

@@ -8,8 +8,12 @@ MAX_MEMORY_BYTES = 4_000_000_000
 _ADVICE = "Narrow it or add a LIMIT, and check that its patterns share variables."
 
 
+class QueryTimeoutError(QueryError):
+    pass
+
+
 def too_slow(timeout: float) -> QueryError:
-    return QueryError(
+    return QueryTimeoutError(
         f"The query was stopped after {timeout:g} s. Narrow it, or give a longer --timeout."
     )
 
