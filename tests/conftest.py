@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 
 from semcrawl import Crawl
+from semcrawl.api.demo import serving
 from semcrawl.bundled import bundled_folder
-from semcrawl.cli.example_server import serving
 from tests.sites import Site
 
 GUARD = Path(__file__).parent / "loopback_only"

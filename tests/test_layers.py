@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from semcrawl.api.demo import serving
 from semcrawl.bundled import bundled_folder
-from semcrawl.cli.example_server import serving
 from semcrawl.topic.compile.cache import prepare_topic
 from tests.commands import semcrawl
 

@@ -1,8 +1,10 @@
-"""What Python users call."""
+"""Everything that a user can do, a module for each. Commands and the web page call only these.
+
+A module imports what it needs, so a command imports its module when it runs. This file stays light.
+"""
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
     import rdflib
 
     from semcrawl.graph.query.results import QueryResult
+
+__all__ = ["Crawl", "CrawlFolder", "Status"]
 
 FilePath = str | os.PathLike[str]
 
@@ -73,13 +77,12 @@ class Crawl:
             return session.crawl(on_progress)
 
     def status(self) -> Status:
-        with closing(self._folder.connect_to_read()) as db:
-            db.execute("BEGIN")
+        with self._folder.reading() as db:
             return read_status(db)
 
     def query(self, query: FilePath, *, concept: str | None = None) -> "QueryResult":
         """Run SPARQL, given as text, a file or the name of a saved query."""
-        from semcrawl.graph.query.running import run_query
+        from semcrawl.api.querying import run_query
 
         return run_query(self._folder, os.fspath(query), concept=concept)
 

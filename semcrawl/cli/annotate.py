@@ -1,9 +1,10 @@
 """Show the mentions of an ontology's concepts in text, HTML or PDF files."""
 
 import argparse
-from pathlib import Path
 
+from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_setting_flags, given_settings
+from semcrawl.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,22 +17,10 @@ def execute(args: argparse.Namespace) -> int:
     import json
     from dataclasses import asdict
 
-    from semcrawl.errors import InputError
-    from semcrawl.graph.safe_text import printable
-    from semcrawl.ontology.locating import find_ontology
-    from semcrawl.settings import Settings
-    from semcrawl.topic.annotation import Annotator
-    from semcrawl.topic.compile.cache import prepare_topic
-    from semcrawl.web.documents.reading import read_file
+    from semcrawl.api.annotating import annotate_files
 
-    settings = Settings(**given_settings(args))
-    if not settings.ontology:
-        raise InputError("Name the ontology with --ontology FILE.")
-    ontology = find_ontology(settings.ontology)
-    documents = [read_file(Path(file)) for file in args.files]
-    annotator = Annotator(prepare_topic(ontology, settings.roots, reason=settings.reason).load())
-    for file, document in zip(args.files, documents, strict=True):
-        score, annotations = annotator.annotate(document)
+    annotated = annotate_files(args.files, Settings(**given_settings(args)))
+    for file, (score, annotations) in zip(args.files, annotated, strict=True):
         if args.json:
             for annotation in annotations:
                 print(json.dumps({"file": file, **asdict(annotation)}))

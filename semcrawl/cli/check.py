@@ -6,14 +6,12 @@ import textwrap
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from semcrawl.api.formats import printable
 from semcrawl.bundled import bundled_folder
 from semcrawl.cli.flags import add_setting_flags, given_settings
-from semcrawl.graph.safe_text import printable
 
 if TYPE_CHECKING:
-    from semcrawl.curate.check.checking import Checkup
-    from semcrawl.curate.check.findings import Finding
-    from semcrawl.curate.word_senses import SenseReport
+    from semcrawl.api.checking import Checkup, Finding, SenseReport
 
 MAX_OF_A_KIND = 8
 MAX_SENSES = 15
@@ -45,8 +43,7 @@ def execute(args: argparse.Namespace) -> int:
     import json
     from dataclasses import asdict
 
-    from semcrawl.curate.check.checking import check_ontology
-    from semcrawl.ontology.locating import find_ontology
+    from semcrawl.api.checking import check_ontology, find_ontology
     from semcrawl.settings import Settings
 
     settings = Settings(**given_settings(args))

@@ -2,22 +2,20 @@
 
 import argparse
 import logging
-import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semcrawl.cli.flags import add_setting_flags, given_settings
-from semcrawl.errors import InputError
 from semcrawl.settings import Settings
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from semcrawl.crawl.status import Status
+    from semcrawl.api import Status
+    from semcrawl.api.comparing import Trial
 
 USUAL = ("semantic", "shark", "best-first", "breadth-first")
 _UNEQUAL = {"strategy", "time_limit", "workers"}  # these would favour a strategy, or do nothing
@@ -56,62 +54,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    from semcrawl.api.comparing import compare_strategies
+    from semcrawl.api.querying import format_table
+    from semcrawl.api.strategies import split_strategies
     from semcrawl.cli.main import INTERRUPTED
-    from semcrawl.compare.comparison import run_trials
-    from semcrawl.compare.labels import read_labels
-    from semcrawl.compare.results import ResultsFolder, table_rows
-    from semcrawl.compare.standings import rank_trials
-    from semcrawl.crawl.status import Stop
-    from semcrawl.graph.query.table import format_table
-    from semcrawl.web.seeds.lists import read_seed_file
 
-    given, folder = given_settings(args), ResultsFolder(Path(args.output))
-    for file in args.seed_files:
-        given["seeds"] = [*given.get("seeds", ()), *read_seed_file(Path(file))]
-    labels = read_labels(Path(args.labels)) if args.labels else None
-    if labels is not None and not any(labels.values()):
-        raise InputError(
-            f"{args.labels} labels no page as relevant. Write yes in its label column."
+    with _each_notice_once():
+        done = compare_strategies(
+            split_strategies(args.strategies or ()) or USUAL,
+            given_settings(args),
+            args.output,
+            seed_files=args.seed_files,
+            labels_file=args.labels,
+            display=_display,
+            on_trial=_print_trial,
+            transport=args.transport,
         )
-    trials, strategies = [], _strategies(args.strategies or list(USUAL))
-    running = run_trials(strategies, given, folder, _display, args.transport)
-    with closing(running), _each_notice_once():
-        for trial in running:
-            if trial.stopped is Stop.INTERRUPTED:
-                print("Interrupted. The pages fetched are kept for the next time.", file=sys.stderr)
-                return INTERRUPTED
-            print(f"{trial.strategy}: {len(trial.fetched):,} pages.", file=sys.stderr)
-            trials.append(trial)
-    standings = rank_trials(trials, labels)
-    judged_by = "the topic's verdicts" if labels is None else "your labels"
-    header, *rows = table_rows(standings)
+    if done is None:
+        print("Interrupted. The pages fetched are kept for the next time.", file=sys.stderr)
+        return INTERRUPTED
+    (header, *rows), files = done.table, done.files
     print(f"\n{format_table(header, rows, fit=False)}")
-    folder.write(trials, standings, judged_by)
-    print(f"Judged by {judged_by}. The table is {folder.table}, and the chart {folder.chart}.")
-    if labels is None:
+    print(f"Judged by {done.judged_by}. The table is {files.table}, and the chart {files.chart}.")
+    if not args.labels:
         print(
             "The default strategy learns from those verdicts, so they favour it. For a fair test, "
-            f"write yes or no\nin {folder.pages}, and run this again with --labels. "
+            f"write yes or no\nin {files.pages}, and run this again with --labels. "
             "No page is fetched twice."
         )
-    elif any(standing.unlabelled for standing in standings):
+    elif done.has_unlabelled:
         print("Unlabelled pages count as irrelevant.")
     return 0
 
 
-def _strategies(written: list[str]) -> list[str]:
-    """Commas part names too, except among a strategy's options."""
-    from semcrawl.strategies.catalogue import strategy_names
-
-    known, chosen = strategy_names(), list[str]()
-    for text in written:
-        first = len(chosen)
-        for part in filter(None, re.split(r"\s*,\s*", text.strip())):
-            if ":" in "".join(chosen[first:][-1:]) and part.partition(":")[0] not in known:
-                chosen[-1] += f",{part}"
-            else:
-                chosen += known if part == "all" else [part]
-    return list(dict.fromkeys(chosen)) or list(USUAL)
+def _print_trial(trial: "Trial") -> None:
+    print(f"{trial.strategy}: {len(trial.fetched):,} pages.", file=sys.stderr)
 
 
 def _display(strategy: str, budget: int) -> "AbstractContextManager[Callable[[Status], None]]":

@@ -1,7 +1,6 @@
 """Crawl the bundled example site on this computer, and run a query on the harvest."""
 
 import argparse
-from pathlib import Path
 
 from semcrawl.cli.flags import add_crawl_flag
 
@@ -31,8 +30,8 @@ def _serve(port: int) -> int:
     import contextlib
     import time
 
+    from semcrawl.api.demo import serving
     from semcrawl.bundled import bundled_folder
-    from semcrawl.cli.example_server import serving
 
     with (
         serving(bundled_folder("examples") / "site", port) as url,
@@ -47,18 +46,18 @@ def _serve(port: int) -> int:
 def _crawl_and_query(args: argparse.Namespace) -> int:
     import sys
 
+    from semcrawl.api import CrawlFolder
+    from semcrawl.api.demo import earlier_port, serving
+    from semcrawl.api.querying import run_query
     from semcrawl.bundled import bundled_folder
-    from semcrawl.cli.example_server import serving
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import crawl_flag, exit_status, print_status
     from semcrawl.crawl.session import open_session
-    from semcrawl.graph.query.running import run_query
-    from semcrawl.storage.folder import CrawlFolder
 
     folder = CrawlFolder(args.crawl)
     ontology = bundled_folder("ontologies") / "health.owl"
     site, afresh = bundled_folder("examples") / "site", "Start afresh with --crawl DIR."
-    with serving(site, _earlier_port(folder.path), afresh) as seed:
+    with serving(site, earlier_port(folder), afresh) as seed:
         given = {"ontology": str(ontology), "seeds": [seed], **_SETTINGS}
         with open_session(folder, given) as session:
             print(
@@ -79,19 +78,3 @@ def _crawl_and_query(args: argparse.Namespace) -> int:
     width = max(map(len, steps))
     print("\nNext:", *(f"  {step:{width}}   # {what}" for step, what in steps.items()), sep="\n")
     return exit_status(status)
-
-
-def _earlier_port(path: Path) -> int:
-    """A second demo in one folder goes on with the first, so it needs the same URLs."""
-    from urllib.parse import urlsplit
-
-    from semcrawl.errors import CrawlError
-    from semcrawl.storage.folder import CrawlFolder
-
-    stored = CrawlFolder(path).stored_settings()
-    if stored is None:
-        return 0
-    seeds = [urlsplit(seed) for seed in stored.seeds]
-    if [seed.hostname for seed in seeds] != ["127.0.0.1"] or stored.max_pages != _BUDGET:
-        raise CrawlError(f"{path} holds another crawl. Give the demo its own with --crawl DIR.")
-    return seeds[0].port or 0

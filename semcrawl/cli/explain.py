@@ -3,13 +3,12 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from semcrawl.api import CrawlFolder
+from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_crawl_flag
-from semcrawl.graph.safe_text import printable
 
 if TYPE_CHECKING:
-    from semcrawl.curate.explain.explanation import Explanation
-    from semcrawl.curate.explain.history import Step
-    from semcrawl.curate.explain.judgement import Judgement, Quote
+    from semcrawl.api.explaining import Explanation, Judgement, Quote, Step
 
 MAX_CONCEPTS = 12
 MAX_SENTENCES = 2  # for each concept
@@ -38,8 +37,7 @@ def execute(args: argparse.Namespace) -> int:
     import json
     from dataclasses import asdict
 
-    from semcrawl.curate.explain.explanation import explain_url
-    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.api.explaining import explain_url
 
     explanation = explain_url(CrawlFolder(args.crawl), args.url)
     if args.json:
@@ -56,11 +54,12 @@ def _lines(found: "Explanation") -> list[str]:
     if found.title:
         lines.append(f'"{found.title}"')
     if found.score is not None:
-        from semcrawl.topic.scoring.relevance import RELEVANT
+        from semcrawl.api.explaining import min_relevant_score
 
         verdict = "Relevant" if found.state == "relevant" else "Not relevant"
         score = int(found.score * 100 + 1e-6) / 100  # 0.499 must not show as 0.50
-        lines.append(f"{verdict}: its score is {score:.2f}, and a page needs {RELEVANT:.2f}.")
+        needed = min_relevant_score()
+        lines.append(f"{verdict}: its score is {score:.2f}, and a page needs {needed:.2f}.")
     lines += found.notes
     if found.analysis:
         lines += _score_lines(found.analysis)

@@ -2,30 +2,16 @@
 
 import argparse
 import sys
-from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from semcrawl.api import CrawlFolder
+from semcrawl.api.formats import EXPORT_FORMATS, printable
 from semcrawl.errors import InputError
-from semcrawl.graph import EXPORT_FORMATS
 from semcrawl.settings import DEFAULT_FOLDER
 
 if TYPE_CHECKING:
-    from semcrawl.graph.upload.uploading import Uploaded
+    from semcrawl.api.uploading import Uploaded
 
-_ENDINGS = {
-    ".ttl": "turtle",
-    ".jsonld": "jsonld",
-    ".rdf": "rdfxml",
-    ".owl": "owl",
-    ".xml": "rdfxml",
-    ".nq": "nquads",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".csv": "csv",
-    ".warc": "warc",
-    ".warc.gz": "warc",
-}
 _MAX_LISTED = 5
 
 
@@ -44,19 +30,9 @@ def execute(args: argparse.Namespace) -> int:
         return _load_into_store(args)
     if args.ca_bundle:
         raise InputError("--ca-bundle is for a store's certificate, so it needs --to.")
-    from semcrawl.graph.export.destination import destination, folder_of, format_for
-    from semcrawl.graph.export.formats import export
-    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.api.exporting import export_crawl
 
-    folder = CrawlFolder(args.crawl)
-    folder.require_crawl()
-    format = args.format or format_for(args.output, _ENDINGS) or "turtle"
-    compress = not (args.output or "").lower().endswith(".warc")
-    beside = folder_of(args.output)
-    with destination(args.output, folder) as stream:
-        if format == "warc" and stream.isatty():
-            raise InputError("A WARC archive is not text. Add --output crawl.warc.gz.")
-        export(folder, format, stream, all_pages=args.all, compress=compress, beside=beside)
+    export_crawl(CrawlFolder(args.crawl), args.output, format=args.format, all_pages=args.all)
     if args.output not in (None, "-"):
         print(f"Wrote {args.output}.", file=sys.stderr)
     return 0
@@ -65,28 +41,20 @@ def execute(args: argparse.Namespace) -> int:
 def _load_into_store(args: argparse.Namespace) -> int:
     from rich.console import Console
 
-    from semcrawl.graph.upload.store_address import StoreAddress
-    from semcrawl.graph.upload.store_client import StoreClient
-    from semcrawl.graph.upload.uploading import upload
-    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.api.uploading import StoreAddress, upload_crawl
 
     if args.output or args.format or args.all:
         raise InputError("--to loads the whole graph, so it takes no --output, --format or --all.")
     address, folder = StoreAddress.parse(args.to), CrawlFolder(args.crawl)
-    folder.require_crawl()
-    ca_bundle = Path(args.ca_bundle).expanduser() if args.ca_bundle else None
-    with (
-        closing(StoreClient(address, ca_bundle)) as store,
-        Console(stderr=True).status("Connecting") as status,
-    ):
-        done = upload(folder, store, lambda so_far: status.update(f"{so_far.triples:,} triples"))
+    with Console(stderr=True).status("Connecting") as status:
+        done = upload_crawl(
+            folder, address, args.ca_bundle, lambda sent: status.update(f"{sent.triples:,} triples")
+        )
     _print_load(done, address.url)
     return 0
 
 
 def _print_load(done: "Uploaded", url: str) -> None:
-    from semcrawl.graph.safe_text import printable
-
     print(f"Sent {done.triples:,} triples to {url}. The crawl is in the graph <{done.graph}>.")
     if done.claim_graphs:
         print(f"Pages' claims are in graphs of their own: {done.claim_graphs:,}.")

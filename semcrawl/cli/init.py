@@ -1,20 +1,14 @@
 """Write a starter ontology from a WordNet word or sense, an indented list, or bookmarks."""
 
 import argparse
-import os
-import re
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from semcrawl.errors import InputError
-from semcrawl.graph.safe_text import printable
+from semcrawl.api.formats import printable
 
 if TYPE_CHECKING:
-    from semcrawl.curate.init.outline import Outline
+    from semcrawl.api.starting import Outline
 
 MAX_SHOWN = 20
-
-_FILE_NAME = re.compile(r".*(?:[/\\].*|\.(?:txt|md|csv|tsv|docx?|xlsx?|rtf|owl))", re.IGNORECASE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,20 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.curate.init.starter import file_name, outline_from_bookmarks, to_rdf_xml
-    from semcrawl.web.seeds.lists import parse_seed
+    from semcrawl.api.starting import write_starter
 
-    seeds = list(map(parse_seed, args.seeds))
-    if bool(args.source) == bool(args.examples):
-        raise InputError("Give one of these: a word, a sense, a list of terms, or --examples FILE.")
-    if args.examples and args.depth is not None:
-        raise InputError("--depth is for a WordNet sense: bookmarks are taken whole.")
-    if args.examples:
-        outline, title = outline_from_bookmarks(Path(args.examples).expanduser())
-    else:
-        outline, title = _read_source(" ".join(args.source), args.depth)
-    output = Path(args.output or f"{file_name(title)}.owl").expanduser()
-    _write_new(output, to_rdf_xml(outline, title, seeds))
+    source = " ".join(args.source) if args.source else None
+    output, outline = write_starter(
+        source, args.examples, args.output, depth=args.depth, seeds=args.seeds
+    )
     print(printable(f"Wrote {output}. Concepts: {len(outline):,}."))
     _print_tree(outline)
     name = _argument(str(output))
@@ -74,41 +60,6 @@ def execute(args: argparse.Namespace) -> int:
 
 def _argument(path: str) -> str:
     return printable(f'"{path}"' if " " in path else path)
-
-
-def _read_source(source: str, depth: int | None) -> tuple["Outline", str]:
-    from semcrawl.curate.init.starter import outline_from_list, outline_from_wordnet
-
-    path = Path(os.path.expanduser(source))
-    if os.path.isfile(path):
-        if depth is not None:
-            raise InputError("--depth is for a WordNet sense: a list is taken whole.")
-        outline = outline_from_list(path)
-    elif _FILE_NAME.fullmatch(source):
-        raise InputError(f"There is no file {source}.")
-    elif depth is not None and depth < 0:
-        raise InputError(f"--depth must be 0 or more, not {depth}.")
-    else:
-        outline = outline_from_wordnet(source, depth)
-    roots = [entry.label for entry in outline.values() if not entry.parents]
-    return outline, roots[0].partition(" (")[0] if len(roots) == 1 else printable(path.stem)
-
-
-def _write_new(path: Path, content: bytes) -> None:
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give --output the name of a file.")
-    try:
-        file = path.open("xb")
-    except FileExistsError:
-        raise InputError(
-            f"{path} exists already, and was left as it is. Name another file with --output."
-        ) from None
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise
 
 
 def _print_tree(outline: "Outline") -> None:

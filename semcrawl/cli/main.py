@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
+from semcrawl.api.formats import printable
 from semcrawl.errors import SemcrawlError
-from semcrawl.graph.safe_text import printable
 from semcrawl.version import VERSION
 
 # Each is a module of this package with `add_arguments` and `execute`, which imports what it needs.

@@ -3,17 +3,9 @@
 import argparse
 import sys
 
-from semcrawl.graph import DEFAULT_TIMEOUT, RESULT_FORMATS
+from semcrawl.api import CrawlFolder
+from semcrawl.api.formats import DEFAULT_TIMEOUT, RESULT_FORMATS
 from semcrawl.settings import DEFAULT_FOLDER, parse_duration
-
-_ENDINGS = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".json": "json",
-    ".srj": "json",
-    ".ttl": "turtle",
-    ".txt": "table",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,21 +33,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.graph.export.destination import destination, format_for
-    from semcrawl.graph.query.running import run_query
-    from semcrawl.graph.query.saved import listing
-    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.api.querying import listing, write_answer
 
     if args.query is None:
         print(f"Saved queries:\n{listing()}\n")
         print("Run one with `semcrawl query NAME`. Narrow it to a branch with --concept LABEL.")
         return 0
-    folder = CrawlFolder(args.crawl)
-    format = args.format or format_for(args.output, _ENDINGS)
-    timeout = parse_duration(args.timeout)
-    with destination(args.output, folder) as stream:
-        result = run_query(folder, args.query, concept=args.concept, timeout=timeout)
-        result.write(stream, format)
+    folder, timeout = CrawlFolder(args.crawl), parse_duration(args.timeout)
+    result = write_answer(
+        folder, args.query, args.output, format=args.format, concept=args.concept, timeout=timeout
+    )
     if not result and result.boolean is None:
         print("No results.", file=sys.stderr)
     return 0

@@ -3,12 +3,13 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from semcrawl.api import CrawlFolder
+from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_crawl_flag
 from semcrawl.errors import InputError
-from semcrawl.graph.safe_text import printable
 
 if TYPE_CHECKING:
-    from semcrawl.search.searching import Results
+    from semcrawl.api.searching import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.search.searching import search
-    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.api.searching import search
 
     if args.limit < 1:
         raise InputError(f"--limit must be 1 or more, not {args.limit}.")

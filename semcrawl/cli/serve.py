@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 
+from semcrawl.api import CrawlFolder
 from semcrawl.cli.flags import add_crawl_flag
 from semcrawl.errors import InputError
 from semcrawl.settings import parse_duration
@@ -24,12 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     import contextlib
-    import threading
     import time
     import webbrowser
 
-    from semcrawl.search.index import prepare_index
-    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.api.searching import prepare_index
+    from semcrawl.threads import ThreadPool
     from semcrawl.ui.server import serving
 
     timeout = parse_duration(args.timeout)
@@ -42,9 +42,10 @@ def execute(args: argparse.Namespace) -> int:
     ):
         print(f"Open {url} in your browser. Press Ctrl-C to stop.")
         print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)", flush=True)
-        threading.Thread(target=prepare_index, args=(folder,), daemon=True).start()
+        background = ThreadPool()
+        background.submit(prepare_index, folder)
         if sys.stdout.isatty() and _has_desktop():
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            background.submit(webbrowser.open, url)
         while True:
             time.sleep(3600)  # on Windows, Ctrl-C ends a sleep but no other wait
     return 0

@@ -4,8 +4,8 @@ import argparse
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_crawl_flag
-from semcrawl.graph.safe_text import printable
 
 if TYPE_CHECKING:
     from semcrawl.crawl.examples import Progress
@@ -36,7 +36,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _examples(path: str) -> "Progress | None":
-    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.api import CrawlFolder
 
     folder = CrawlFolder(path)
     if not folder.require_crawl().examples:

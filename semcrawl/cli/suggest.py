@@ -6,11 +6,13 @@ import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from semcrawl.api import CrawlFolder
+from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_crawl_flag
 from semcrawl.errors import InputError
 
 if TYPE_CHECKING:
-    from semcrawl.curate.suggest.suggestions import Suggestions
+    from semcrawl.api.suggesting import Suggestions
 
 _DEFAULT_OUTPUT = "suggestions.owl"
 _RELATIONS = {"subclass": "subclass of", "individual": "individual of", "synonym": "synonym of"}
@@ -26,22 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.curate.suggest.proposal import write_proposal
-    from semcrawl.curate.suggest.suggestions import suggest
-    from semcrawl.graph.export.destination import destination, folder_of
-    from semcrawl.storage.folder import CrawlFolder
+    from semcrawl.api.suggesting import suggest
 
-    folder = CrawlFolder(args.crawl)
-    folder.require_crawl()
     if args.json and args.output == "-":
         raise InputError("--json prints to standard output. Give --output the name of a file.")
     output = args.output or (None if args.json else _DEFAULT_OUTPUT)
-    if output is None:
-        found = suggest(folder, args.limit)
-    else:
-        with destination(output, folder) as stream:
-            found = suggest(folder, args.limit)
-            write_proposal(folder, found.items, stream, found.uncovered, beside=folder_of(output))
+    found = suggest(CrawlFolder(args.crawl), args.limit, output)
     if args.json:
         _print_json(found)
     elif output != "-":
@@ -58,8 +50,7 @@ def _print_json(found: "Suggestions") -> None:
 
 
 def _print_summary(found: "Suggestions") -> None:
-    from semcrawl.graph.query.table import format_table
-    from semcrawl.graph.safe_text import printable
+    from semcrawl.api.querying import format_table
 
     rows = [
         [f"{item.score:.2f}", item.text, f"{_RELATIONS[item.kind]} {item.concept_label}"]

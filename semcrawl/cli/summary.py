@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from semcrawl.api.formats import printable
 from semcrawl.crawl.status import Status, Stop
-from semcrawl.graph.safe_text import printable
 from semcrawl.records import Reason
 from semcrawl.settings import DEFAULT_FOLDER, Settings
 

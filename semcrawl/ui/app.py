@@ -1,7 +1,6 @@
 """Puts the views together."""
 
 import mimetypes
-import sqlite3
 import time
 from contextlib import suppress
 from typing import Any
@@ -11,11 +10,10 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
+from semcrawl.api import CrawlFolder
+from semcrawl.api.formats import printable
+from semcrawl.api.sparql_service import MAX_QUERY_BYTES, TryLaterError
 from semcrawl.errors import InputError, SemcrawlError
-from semcrawl.graph.query.saved import MAX_QUERY_BYTES
-from semcrawl.graph.safe_text import printable
-from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.store import read_meta
 from semcrawl.ui import (
     concepts,
     context,
@@ -43,7 +41,7 @@ def create_app(folder: CrawlFolder, timeout: float) -> Flask:
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)
     app.add_template_global(_topic_title, "topic_title")
-    for expected in (HTTPException, SemcrawlError, sqlite3.DatabaseError, OSError):
+    for expected in (HTTPException, SemcrawlError, OSError):
         app.register_error_handler(expected, _explain)
     for module in _VIEWS:
         app.register_blueprint(module.views)
@@ -66,8 +64,8 @@ def _day(seconds: float) -> str:
 
 
 def _topic_title() -> str:
-    with suppress(SemcrawlError, sqlite3.DatabaseError, OSError):  # the error page has a title too
-        return str((read_meta(context.database(), "topic") or {}).get("title", ""))
+    with suppress(SemcrawlError, OSError):  # the error page has a title too
+        return context.snapshot().title()
     return ""
 
 
@@ -76,6 +74,8 @@ def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         status, message = error.code or 500, error.description or error.name
         headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    elif isinstance(error, TryLaterError):
+        status = 503
     elif not isinstance(error, SemcrawlError):
         message = f"The crawl's folder can't be used: {error}."
     if status == 403 or request.path.startswith("/sparql"):

@@ -1,27 +1,23 @@
-"""What the views share: the crawl that is served, and the request's view of its database."""
+"""What the views share: the crawl that is served, and the request's snapshot of it."""
 
-import sqlite3
-import threading
-from dataclasses import dataclass
+from contextlib import ExitStack
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from flask import Flask, current_app, g, request
 
-from semcrawl.storage.folder import CrawlFolder
-from semcrawl.ui.adviser import Adviser
-from semcrawl.ui.coverage import Coverage, CoverageKeeper
+from semcrawl.api import CrawlFolder
+from semcrawl.api.browsing import Snapshot
+from semcrawl.api.coverage import CoverageKeeper
+from semcrawl.api.sparql_service import SparqlService
+from semcrawl.api.suggesting import Adviser
 
-MAX_QUERIES = 4  # at once
 
-
-@dataclass(frozen=True)
-class Served:
+class Served(NamedTuple):
     folder: CrawlFolder
-    timeout: float
     keeper: CoverageKeeper
     adviser: Adviser
-    query_slots: threading.Semaphore
+    sparql: SparqlService
 
 
 class Paging(NamedTuple):
@@ -40,9 +36,9 @@ class Paging(NamedTuple):
 
 
 def install(app: Flask, folder: CrawlFolder, timeout: float) -> None:
-    slots = threading.Semaphore(MAX_QUERIES)
-    app.extensions["semcrawl"] = Served(folder, timeout, CoverageKeeper(), Adviser(folder), slots)
-    app.teardown_appcontext(_close_database)
+    adviser, sparql = Adviser(folder), SparqlService(folder, timeout)
+    app.extensions["semcrawl"] = Served(folder, CoverageKeeper(), adviser, sparql)
+    app.teardown_appcontext(lambda _: g.pop("resources", ExitStack()).close())
 
 
 def served() -> Served:
@@ -50,19 +46,10 @@ def served() -> Served:
     return crawl
 
 
-def database() -> sqlite3.Connection:
+def snapshot() -> Snapshot:
     """One consistent view for the whole request, beside a running crawl."""
-    if "db" not in g:
-        g.db = served().folder.connect_to_read()
-        g.db.execute("BEGIN")
-    db: sqlite3.Connection = g.db
-    return db
-
-
-def coverage() -> Coverage:
-    return served().keeper.current(database())
-
-
-def _close_database(_: BaseException | None) -> None:
-    if "db" in g:
-        g.pop("db").close()
+    if "snapshot" not in g:
+        folder, g.resources = served().folder, ExitStack()
+        g.snapshot = Snapshot(folder, g.resources.enter_context(folder.reading()), served().keeper)
+    crawl: Snapshot = g.snapshot
+    return crawl

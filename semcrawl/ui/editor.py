@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 from flask import Blueprint, abort, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from pyoxigraph import Literal, NamedNode
-from werkzeug.exceptions import ServiceUnavailable
 
-from semcrawl.bundled import bundled_folder
+from semcrawl.api.querying import QueryResult
+from semcrawl.api.sparql_service import (
+    media_types,
+    prefixes_of,
+    saved_queries,
+    saved_query_text,
+    shortened,
+)
 from semcrawl.errors import InputError
-from semcrawl.graph.prefixes import prefixes_of, shortened
-from semcrawl.graph.query.running import QueryResult
-from semcrawl.graph.query.saved import query_text, saved_queries
-from semcrawl.ui.answers import answer, gives_graph, solutions, written
-from semcrawl.ui.context import coverage, database, served
-from semcrawl.ui.page_lists import RESULTS
+from semcrawl.ui.context import served, snapshot
 from semcrawl.vocabulary import XSD
 
 views = Blueprint("editor", __name__)
@@ -46,8 +47,7 @@ def show() -> str:
     name = request.args.get("saved", _FIRST_QUERY)
     if name not in saved_queries():
         abort(404, "There is no saved query of that name.")
-    text = query_text(str(bundled_folder("queries") / f"{name}.rq"))
-    return _editor(name, text, request.args.get("concept", ""))
+    return _editor(name, saved_query_text(name), request.args.get("concept", ""))
 
 
 @views.post("/query")
@@ -55,11 +55,11 @@ def run() -> ResponseReturnValue:
     text = request.form.get("query", "").replace("\r\n", "\n")
     name, concept = request.form.get("saved", ""), request.form.get("concept", "").strip()
     try:
-        result = answer(text, concept or None)
+        result = served().sparql.answer(text, concept or None)
         if format := request.form.get("download"):
             return _download(result, format)
-    except (InputError, ServiceUnavailable) as error:
-        return _editor(name, text, concept, problem=getattr(error, "description", str(error)))
+    except InputError as error:
+        return _editor(name, text, concept, problem=str(error))
     return _editor(name, text, concept, result=result, **_table(result))
 
 
@@ -70,14 +70,14 @@ def _editor(name: str, text: str, concept: str, **outcome: Any) -> str:
         name=name,
         text=text,
         concept=concept,
-        is_graph=gives_graph(text),
-        timeout=served().timeout,
+        is_graph=media_types.gives_graph(text),
+        timeout=served().sparql.timeout,
         **outcome,
     )
 
 
 def _download(result: QueryResult, format: str) -> ResponseReturnValue:
-    data = written(result, format)
+    data = media_types.written(result, format)
     if format == "csv":
         data = codecs.BOM_UTF8 + data  # without it, Excel guesses another encoding
     if format not in _DOWNLOADS:
@@ -89,8 +89,8 @@ def _download(result: QueryResult, format: str) -> ResponseReturnValue:
 def _table(result: QueryResult) -> dict[str, Any]:
     if result.boolean is not None:
         return {}
-    prefixes, found = prefixes_of(served().folder), solutions(result)
-    labels = coverage().tree.labels
+    prefixes, found = prefixes_of(served().folder), media_types.solutions(result)
+    labels = snapshot().coverage.tree.labels
     rows = [[_cell(term, prefixes, labels) for term in row] for row in islice(found, MAX_ROWS)]
     return {"rows": rows, "total": len(rows) + sum(1 for _ in found)}
 
@@ -101,9 +101,9 @@ def _cell(term: Any, prefixes: Mapping[str, str], concepts: Mapping[str, str]) -
     text = shortened(term.value, prefixes) if isinstance(term, NamedNode) else term.value
     if term.value in concepts:
         return Cell(text, url_for("concepts.show", iri=term.value))
-    if term.value.startswith("http"):
-        for (page,) in database().execute(f"SELECT id FROM {RESULTS} AND url = ?", [term.value]):
-            return Cell(text, url_for("pages.show", page_id=page))
+    page = snapshot().page_at(term.value) if term.value.startswith("http") else None
+    if page and not page.reason:
+        return Cell(text, url_for("pages.show", page_id=page.id))
     if isinstance(term, Literal) and term.datatype.value in _FRACTIONS:
         return Cell(_rounded(text), is_number=True)
     return Cell(

@@ -7,8 +7,8 @@ from flask import Blueprint, Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MIMEAccept
 
-from semcrawl.ui.answers import GRAPH_TYPES, TABLE_TYPES, answer, as_graph, as_table, gives_graph
-from semcrawl.ui.dataset import with_base, with_dataset
+from semcrawl.api.sparql_service import dataset, media_types
+from semcrawl.ui.context import served
 
 views = Blueprint("endpoint", __name__)
 
@@ -30,16 +30,16 @@ def query() -> ResponseReturnValue:
     if len(given["query"]) != 1:
         abort(400, "Send exactly one query, as the parameter `query`.")
     text = given["query"][0].lstrip("\ufeff")
-    is_graph = gives_graph(text)
-    offered = list(GRAPH_TYPES if is_graph else TABLE_TYPES)
+    is_graph = media_types.gives_graph(text)
+    offered = list(media_types.GRAPH_TYPES if is_graph else media_types.TABLE_TYPES)
     # Clients add a charset to the types that they ask for, which would then match none.
     asked = [(name.partition(";")[0].strip(), q) for name, q in request.accept_mimetypes]
     media_type = MIMEAccept(asked).best_match(offered) if asked else offered[0]
     if not media_type:
         abort(406, f"This query's answer can be had as: {', '.join(offered)}.")
-    text = with_dataset(text, given["default-graph-uri"], given["named-graph-uri"])
-    result = answer(with_base(text, request.base_url))
-    data = as_graph(result, media_type) if is_graph else as_table(result, media_type)
+    text = dataset.with_dataset(text, given["default-graph-uri"], given["named-graph-uri"])
+    result = served().sparql.answer(dataset.with_base(text, request.base_url))
+    data = (media_types.as_graph if is_graph else media_types.as_table)(result, media_type)
     return Response(data, mimetype=media_type, headers={"Vary": "Accept"})
 
 

@@ -1,4 +1,4 @@
-"""Cuts a text into pieces that each lie under the same mentions."""
+"""Cuts a text into runs that each lie under the same mentions."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,17 +7,17 @@ from typing import NamedTuple
 from semcrawl.records import Mention
 
 
-class Piece(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     mentions: tuple[Mention, ...]  # the longest first
 
 
-def highlighted_lines(text: str, mentions: Sequence[Mention]) -> list[list[Piece]]:
-    """Mentions may nest and overlap, which elements can't, so the pieces lie side by side."""
+def highlighted_lines(text: str, mentions: Sequence[Mention]) -> list[list[TextRun]]:
+    """Mentions may nest and overlap, which elements can't, so the runs lie side by side."""
     edges = {0, len(text), *(min(edge, len(text)) for m in mentions for edge in (m.start, m.end))}
     waiting = sorted(mentions, key=lambda mention: -mention.start)
     covering: list[Mention] = []
-    lines: list[list[Piece]] = [[]]
+    lines: list[list[TextRun]] = [[]]
     for start, end in pairwise(sorted(edges)):
         while waiting and waiting[-1].start <= start:
             covering.append(waiting.pop())
@@ -26,5 +26,5 @@ def highlighted_lines(text: str, mentions: Sequence[Mention]) -> list[list[Piece
             if number:
                 lines.append([])
             if part:
-                lines[-1].append(Piece(part, tuple(covering)))
+                lines[-1].append(TextRun(part, tuple(covering)))
     return lines

@@ -8,16 +8,12 @@ from typing import NamedTuple
 
 from flask import Blueprint, render_template
 
-from semcrawl.crawl.status import read_status
-from semcrawl.ui.context import database, served
-from semcrawl.ui.page_lists import RESULTS, list_pages
+from semcrawl.ui.context import snapshot
 
 views = Blueprint("overview", __name__)
 
 _MAX_POINTS = 300
 _LATELY = 20  # seconds since the last page, within which the crawl is taken to be running
-_TOP_CONCEPTS = 10
-_LATEST_PAGES = 5
 
 
 class Curve(NamedTuple):
@@ -41,27 +37,10 @@ def harvest_curve(verdicts: Sequence[int]) -> Curve:
 
 @views.get("/")
 def show() -> str:
-    db = database()
-    verdicts = db.execute(
-        "SELECT relevant AND reason IS NULL FROM page JOIN url USING (id) ORDER BY position"
-    )
-    (last_fetch,) = db.execute("SELECT max(fetched_at) FROM page").fetchone()
-    top_concepts = db.execute(
-        f"""SELECT iri, label, count(*) FROM about JOIN concept ON iri = concept
-            WHERE page IN (SELECT id FROM {RESULTS} AND relevant)
-            GROUP BY iri ORDER BY 3 DESC, sum(share) DESC LIMIT ?""",
-        (_TOP_CONCEPTS,),
-    ).fetchall()
-    return render_template(
-        "overview.html",
-        status=read_status(db),
-        budget=served().folder.require_crawl().max_pages,
-        curve=harvest_curve([verdict for (verdict,) in verdicts]),
-        last_fetch=last_fetch,
-        is_running=last_fetch and time.time() - last_fetch < _LATELY,
-        top_concepts=top_concepts,
-        latest=list_pages("relevant", "position DESC", _LATEST_PAGES),
-    )
+    found = snapshot().overview()
+    is_running = found.last_fetch and time.time() - found.last_fetch < _LATELY
+    curve = harvest_curve(found.verdicts)
+    return render_template("overview.html", curve=curve, is_running=is_running, **found._asdict())
 
 
 def _round_number(least: float) -> int:

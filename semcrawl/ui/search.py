@@ -2,8 +2,8 @@
 
 from flask import Blueprint, render_template, request
 
-from semcrawl.search.searching import search
-from semcrawl.ui.context import Paging, coverage, served
+from semcrawl.api.searching import search
+from semcrawl.ui.context import Paging, served, snapshot
 
 views = Blueprint("search", __name__)
 
@@ -14,13 +14,8 @@ _EXAMPLES = 8
 def show() -> str:
     text, sense = request.args.get("q", "").strip(), request.args.get("sense", "")
     if not text:
-        covered = coverage()
-        broad = [
-            iri
-            for iri, _ in (+covered.counts).most_common()
-            if covered.tree.parents[iri] and covered.tree.roles[iri] == "topic"
-        ]
-        examples = [covered.tree.labels[iri] for iri in broad[:_EXAMPLES]]
+        covered = snapshot().coverage
+        examples = [covered.tree.labels[iri] for iri in covered.broadest()[:_EXAMPLES]]
         return render_template("search.html", text="", examples=examples)
     paging = Paging.of_request(20)
     results = search(served().folder, text, sense=sense, limit=paging.size, offset=paging.start)

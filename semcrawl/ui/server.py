@@ -12,9 +12,10 @@ from typing import Any
 from waitress import wasyncore
 from waitress.server import create_server
 
+from semcrawl.api import CrawlFolder
+from semcrawl.api.sparql_service import MAX_QUERY_BYTES
 from semcrawl.errors import InputError
-from semcrawl.graph.query.saved import MAX_QUERY_BYTES
-from semcrawl.storage.folder import CrawlFolder
+from semcrawl.threads import ThreadPool
 from semcrawl.ui.app import create_app
 
 _HOST = "127.0.0.1"
@@ -36,16 +37,16 @@ def serving(folder: CrawlFolder, port: int, timeout: float) -> Iterator[str]:
             max_request_body_size=MAX_QUERY_BYTES,
             ident="semcrawl",
         )
-        stopping = threading.Event()
-        loop = threading.Thread(target=_pump, args=(channels, stopping), daemon=True)
-        loop.start()
+        stopping, threads = threading.Event(), ThreadPool()
+        loop = threads.submit(_pump, channels, stopping)
+        threads.close()
         try:
             yield f"http://{_HOST}:{listener.getsockname()[1]}/"
         finally:
             server.task_dispatcher.shutdown(timeout=0.5)
             stopping.set()
             server.pull_trigger()
-            loop.join()
+            loop.result()
             wasyncore.close_all(channels)
 
 

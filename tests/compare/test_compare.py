@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import pytest
 
-from semcrawl.cli.compare import _strategies
 from semcrawl.cli.main import main
 from semcrawl.compare import analyses
 from tests.commands import semcrawl
@@ -110,8 +109,3 @@ def test_mistakes_are_refused_before_any_request(serve, compare, tmp_path):
     assert "holds no comparison" in compare(site, "--output", "notes", status=1)
     assert "Can't read none.csv" in compare(site, "--labels", "none.csv", status=1)
     assert not site.visits
-
-
-def test_commas_part_strategies_but_not_their_options():
-    written = ["shark, segment:twin=off,history=off,fish", "shark", "best-first:n=4"]
-    assert _strategies(written) == ["shark", "segment:twin=off,history=off", "fish", written[2]]

@@ -6,9 +6,9 @@ import shutil
 import pytest
 import rdflib
 
-from semcrawl.crawl.marks import read_marks
 from semcrawl.errors import SetupError
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.marks import read_marks
 from semcrawl.ui.server import serving
 from semcrawl.web.browser.chromium import find_browser, launch_options
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY

@@ -130,8 +130,8 @@ def test_a_runaway_query_is_stopped_while_others_are_answered(folder, start):
 
 
 def test_a_query_too_many_is_told_to_wait(folder, start, monkeypatch):
-    monkeypatch.setattr("semcrawl.ui.context.MAX_QUERIES", 0)
-    monkeypatch.setattr("semcrawl.ui.answers._WAIT_FOR_A_SLOT", 0)
+    monkeypatch.setattr("semcrawl.api.sparql_service.MAX_QUERIES", 0)
+    monkeypatch.setattr("semcrawl.api.sparql_service.MAX_WAIT_SECONDS", 0)
     reply = ask(start(folder) + "/sparql", "ASK {}")
     assert reply.status_code == 503 and "running already" in reply.text
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semcrawl.cli.main import main
-from semcrawl.crawl.marks import read_marks
 from semcrawl.records import Mention
+from semcrawl.storage.marks import read_marks
 from semcrawl.ui.highlights import highlighted_lines
 from semcrawl.ui.overview import harvest_curve
 from tests.commands import COMMAND

@@ -1,23 +1,25 @@
 """The concept tree with the pages under each concept, kept in memory as the crawl grows."""
 
-import json
-import sqlite3
 import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
-from semcrawl.storage.store import read_meta
+from semcrawl.storage.database import Database
+from semcrawl.storage.readers.changes import ChangeLog, Revision
+from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.meta import MetaReader
+from semcrawl.storage.readers.results import ResultReader
 
 ROOT = ""  # the parent of the concepts that have no other
 
 
 class Tree:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        rows = db.execute("SELECT iri, label, role FROM concept WHERE role != 'outside'").fetchall()
-        self.labels: dict[str, str] = {iri: label for iri, label, _ in rows}
-        self.roles: dict[str, str] = {iri: role for iri, _, role in rows}
+    def __init__(self, concepts: ConceptReader) -> None:
+        inside = [concept for concept in concepts.all() if concept.role != "outside"]
+        self.labels = {concept.iri: concept.label for concept in inside}
+        self.roles = {concept.iri: concept.role for concept in inside}
         self.parents: dict[str, list[str]] = {iri: [] for iri in self.labels}
-        for iri, parent in db.execute("SELECT concept, parent FROM parent"):
+        for iri, parent in concepts.edges():
             if iri in self.labels and parent in self.labels:
                 self.parents[iri].append(parent)
         self.children: dict[str, list[str]] = {iri: [] for iri in (ROOT, *self.labels)}
@@ -60,6 +62,11 @@ class Coverage:
     def order(self, iri: str) -> tuple[bool, int, str]:
         return self.tree.roles[iri] != "topic", -self.counts[iri], self.tree.labels[iri].casefold()
 
+    def broadest(self) -> list[str]:
+        """The topic's concepts that have pages, but for its roots: those with the most first."""
+        ranked = (iri for iri, _ in (+self.counts).most_common())
+        return [iri for iri in ranked if self.tree.parents[iri] and self.tree.roles[iri] == "topic"]
+
     def pages_under(self, iri: str) -> list[int]:
         return [page for page, concepts in self.covered.items() if iri in concepts]
 
@@ -68,41 +75,31 @@ class CoverageKeeper:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._basis: object = None
-        self._revision = 0
+        self._seen = Revision()
         self._coverage: Coverage | None = None
 
-    def current(self, db: sqlite3.Connection) -> Coverage:
-        basis = read_meta(db, "id"), read_meta(db, "topic")
-        (revision,) = db.execute("SELECT coalesce(max(revision), 0) FROM change").fetchone()
+    def current(self, db: Database) -> Coverage:
+        meta, changes = MetaReader(db), ChangeLog(db)
+        basis = meta.crawl_id(), meta.topic()
         with self._lock:
-            if self._coverage is None or basis != self._basis or revision < self._revision:
-                self._coverage = Coverage(Tree(db), {}, {}, Counter())
-                self._basis, self._revision = basis, 0
-            if revision > self._revision:
-                self._coverage = _caught_up(self._coverage, db, self._revision)
-                self._revision = revision
-            return self._coverage
+            coverage = self._coverage
+            changed = changes.since(self._seen) if basis == self._basis else None
+            if coverage is None or changed is None:
+                coverage = Coverage(Tree(ConceptReader(db)), {}, {}, Counter())
+                changed = changes.since(Revision())
+            if changed:
+                coverage = _caught_up(coverage, changed, ResultReader(db))
+            self._basis, self._seen, self._coverage = basis, changes.latest(), coverage
+            return coverage
 
 
-def _caught_up(old: Coverage, db: sqlite3.Connection, since: int) -> Coverage:
-    changed = [
-        page
-        for (page,) in db.execute("SELECT DISTINCT url FROM change WHERE revision > ?", [since])
-    ]
+def _caught_up(old: Coverage, changed: list[int], results: ResultReader) -> Coverage:
     new = Coverage(old.tree, dict(old.mentioned), dict(old.covered), old.counts.copy())
     for page in changed:
         new.mentioned.pop(page, None)
         new.counts.subtract(new.covered.pop(page, ()))
-    concepts = defaultdict(set)
-    for page, iri in db.execute(
-        """SELECT page, concept FROM url CROSS JOIN mention ON page = id
-           WHERE id IN (SELECT value FROM json_each(?)) AND reason IS NULL""",
-        (json.dumps(changed),),
-    ):
-        if iri in old.tree.labels:
-            concepts[page].add(iri)
-    for page, iris in concepts.items():
-        new.mentioned[page] = frozenset(iris)
-        new.covered[page] = old.tree.with_ancestors(new.mentioned[page])
-        new.counts.update(new.covered[page])
+    for page, iris in results.mentioned(changed).items():
+        if known := frozenset(iri for iri in iris if iri in old.tree.labels):
+            new.mentioned[page], new.covered[page] = known, old.tree.with_ancestors(known)
+            new.counts.update(new.covered[page])
     return new

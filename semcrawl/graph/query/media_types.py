@@ -1,19 +1,13 @@
-"""Runs a SPARQL query for the server, and writes the answer in the standard formats."""
+"""An answer in the standard formats, as the SPARQL Protocol sends it."""
 
 import io
-import time
 from typing import Any
 
-from flask import abort
 from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results, serialize
 
-from semcrawl.errors import QueryError
 from semcrawl.graph.export.rdf_xml import write_rdf_xml, xml_text
-from semcrawl.graph.query.running import QueryResult, run_sparql
+from semcrawl.graph.query.results import QueryResult
 from semcrawl.graph.query.sparql import form_of
-from semcrawl.ui.context import MAX_QUERIES, served
-
-_WAIT_FOR_A_SLOT = 5  # seconds
 
 # The first of each is the default. Clients also ask by the older and the generic names.
 TABLE_TYPES = {
@@ -37,21 +31,6 @@ GRAPH_TYPES = {
 
 def gives_graph(text: str) -> bool:
     return form_of(text) in ("CONSTRUCT", "DESCRIBE")
-
-
-def answer(text: str, concept: str | None = None) -> QueryResult:
-    crawl = served()
-    if not crawl.query_slots.acquire(timeout=_WAIT_FOR_A_SLOT):
-        abort(503, f"{MAX_QUERIES} queries are running already. Try again when one has ended.")
-    began = time.monotonic()
-    try:
-        return run_sparql(crawl.folder, text, concept=concept, timeout=crawl.timeout)
-    except QueryError as error:
-        if time.monotonic() - began >= crawl.timeout and "stopped" in str(error):
-            abort(503, str(error))
-        raise
-    finally:
-        crawl.query_slots.release()
 
 
 def written(result: QueryResult, format: str) -> bytes:

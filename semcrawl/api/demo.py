@@ -1,13 +1,17 @@
-"""Serves a folder on loopback, for the demo."""
+"""The bundled example site, served on loopback."""
 
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from semcrawl.errors import CrawlError, InputError
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.threads import ThreadPool
+
+BUDGET = 45
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
@@ -26,9 +30,22 @@ def serving(folder: Path, port: int = 0, advice: str = "Choose another port.") -
         raise CrawlError(
             f"Can't serve the example site on port {port} ({error.strerror}). {advice}"
         ) from error
-    with server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    with server, closing(ThreadPool()) as threads:
+        threads.submit(server.serve_forever, 0.05)
         try:
             yield f"http://127.0.0.1:{server.server_port}/index.html"
         finally:
             server.shutdown()
+
+
+def earlier_port(folder: CrawlFolder) -> int:
+    """A second demo in one folder goes on with the first, so it needs the same URLs."""
+    stored = folder.stored_settings()
+    if stored is None:
+        return 0
+    seeds = [urlsplit(seed) for seed in stored.seeds]
+    if [seed.hostname for seed in seeds] != ["127.0.0.1"] or stored.max_pages != BUDGET:
+        raise CrawlError(
+            f"{folder.path} holds another crawl. Give the demo its own with --crawl DIR."
+        )
+    return seeds[0].port or 0

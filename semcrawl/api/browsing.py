@@ -1,0 +1,150 @@
+"""Looking through a crawl: its progress, its lists of pages, a page, a concept."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from semcrawl.api.coverage import Coverage, CoverageKeeper
+from semcrawl.crawl.status import Status, read_status
+from semcrawl.records import Mention
+from semcrawl.storage.database import Database
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.indexes.concepts import ConceptLookup
+from semcrawl.storage.marks import read_marks
+from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.meta import MetaReader
+from semcrawl.storage.readers.pages import PageReader, StoredPage
+from semcrawl.storage.readers.results import ConceptCount, ResultList, ResultReader
+from semcrawl.storage.readers.urls import UrlReader
+
+MAX_SUBJECTS = 3  # of a page in a list
+MAX_LINKS = 8  # to a page, and from it
+MAX_TOP_CONCEPTS = 10
+MAX_LATEST_PAGES = 5
+
+_MARKED = "marked"
+
+
+class ListedPage(NamedTuple):
+    id: int
+    url: str
+    title: str
+    score: float
+    relevant: bool
+    mark: bool | None
+    about: list[tuple[str, str]]  # IRI and label
+
+
+class Overview(NamedTuple):
+    status: Status
+    budget: int
+    verdicts: list[bool]  # on each page, in the order of fetching
+    last_fetch: float | None
+    top_concepts: list[ConceptCount]
+    latest: list[ListedPage]
+
+
+class PageDetails(NamedTuple):
+    stored: StoredPage
+    text: str
+    mentions: list[Mention]
+    linked_from: list[ListedPage]
+    links_to: list[ListedPage]
+
+
+class ConceptDetails(NamedTuple):
+    definition: str
+    synonyms: list[str]
+    pages: list[ListedPage]
+
+
+class Snapshot:
+    """One moment of a crawl, which may be running. `db` is from `folder.reading()`."""
+
+    def __init__(self, folder: CrawlFolder, db: Database, keeper: CoverageKeeper) -> None:
+        self._folder, self._db, self._keeper = folder, db, keeper
+        self._pages = PageReader(db)
+        self.results, self.urls = ResultReader(db), UrlReader(db)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return self._keeper.current(self._db)
+
+    def title(self) -> str:
+        topic = MetaReader(self._db).topic()
+        return topic.title if topic else ""
+
+    def overview(self) -> Overview:
+        return Overview(
+            read_status(self._db),
+            self._folder.require_crawl().max_pages,
+            self.results.verdicts(),
+            self.results.last_fetched_at(),
+            self.results.top_subjects(MAX_TOP_CONCEPTS),
+            self.describe(self.results.latest_relevant(MAX_LATEST_PAGES)),
+        )
+
+    def list_sizes(self) -> dict[str, int]:
+        """By the names that `page_list` takes."""
+        sizes = {name.value: self.results.count(name) for name in ResultList}
+        return sizes | {_MARKED: len(self.results.with_urls(self._marks))}
+
+    def page_list(self, name: str, start: int, size: int) -> list[ListedPage]:
+        if name == _MARKED:
+            return self.describe(self.results.with_urls(self._marks)[start : start + size])
+        return self.describe(self.results.listed(ResultList(name), size, start))
+
+    def describe(self, page_ids: Sequence[int]) -> list[ListedPage]:
+        """In the order given. An id that is no page is left out."""
+        pages = {page.id: page for page in self._pages.by_ids(page_ids)}
+        return [self._listed(pages[each]) for each in page_ids if each in pages]
+
+    def page_at(self, url: str) -> StoredPage | None:
+        return self._pages.find(url)
+
+    def page(self, page_id: int) -> PageDetails | None:
+        if not (stored := self._pages.by_id(page_id)):
+            return None
+        labels = self.coverage.tree.labels
+        names = [page_id, *(alias.id for alias in self.urls.aliases(page_id))]
+        sources = [
+            each for each in self.results.linking_to(names, MAX_LINKS + 1) if each != page_id
+        ]
+        targets = {self.urls.final(link).id for link in self.urls.linked_from(page_id)} - {page_id}
+        return PageDetails(
+            stored,
+            self._pages.text(page_id),
+            [mention for mention in self._pages.mentions(page_id) if mention.concept in labels],
+            self.describe(sources[:MAX_LINKS]),
+            self.describe(self.results.with_ids(targets, MAX_LINKS)),
+        )
+
+    def find_concepts(self, text: str) -> list[str]:
+        """Those in the tree that the text may mean: the likeliest, then those with most pages."""
+        candidates = ConceptLookup(self._folder).candidates(text)
+        found = [each.iri for each in candidates if each.iri in self.coverage.tree.labels]
+        return found[:1] + sorted(found[1:], key=self.coverage.order)
+
+    def concept(self, iri: str, start: int, size: int) -> ConceptDetails:
+        """Pages that are mainly about the concept come before those that only mention it."""
+        concepts, shares = ConceptReader(self._db), defaultdict[int, float](float)
+        for page, _, share in concepts.shares(concepts.branch([iri])):
+            shares[page] += share
+        scores = self.results.scores(self.coverage.pages_under(iri))
+        pages = sorted(scores, key=lambda page: (-shares[page] * scores[page], -scores[page], page))
+        concept = ConceptLookup(self._folder).describe(iri)
+        return ConceptDetails(
+            concept.definition, concept.synonyms, self.describe(pages[start : start + size])
+        )
+
+    @cached_property
+    def _marks(self) -> dict[str, bool]:
+        return read_marks(self._folder)
+
+    def _listed(self, page: StoredPage) -> ListedPage:
+        concepts = ConceptReader(self._db)
+        subjects = filter(None, (concepts.by_iri(iri) for iri, _ in self._pages.about(page.id)))
+        about = [(concept.iri, concept.label) for concept in subjects][:MAX_SUBJECTS]
+        title, mark = page.title or page.url, self._marks.get(page.url)
+        return ListedPage(page.id, page.url, title, page.score, bool(page.relevant), mark, about)

@@ -1,0 +1,33 @@
+"""Writing a crawl out to a file."""
+
+from semcrawl.errors import InputError
+from semcrawl.graph.export.destination import destination, folder_of, format_for
+from semcrawl.graph.export.formats import export
+from semcrawl.storage.folder import CrawlFolder
+
+_ENDINGS = {
+    ".ttl": "turtle",
+    ".jsonld": "jsonld",
+    ".rdf": "rdfxml",
+    ".owl": "owl",
+    ".xml": "rdfxml",
+    ".nq": "nquads",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".csv": "csv",
+    ".warc": "warc",
+    ".warc.gz": "warc",
+}
+
+
+def export_crawl(
+    folder: CrawlFolder, output: str | None, *, format: str | None, all_pages: bool
+) -> None:
+    """To a file, whose name may give the format, or else to standard output."""
+    folder.require_crawl()
+    format = format or format_for(output, _ENDINGS) or "turtle"
+    compress, beside = not (output or "").lower().endswith(".warc"), folder_of(output)
+    with destination(output, folder) as stream:
+        if format == "warc" and stream.isatty():
+            raise InputError("A WARC archive is not text. Add --output crawl.warc.gz.")
+        export(folder, format, stream, all_pages=all_pages, compress=compress, beside=beside)
