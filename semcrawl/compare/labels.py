@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from semcrawl.errors import InputError
-from semcrawl.web.list_files import read_list_text
+from semcrawl.textio import read_text, visible
 from semcrawl.web.seeds.lists import HTML_START, parse_seed, read_seed_file, split_rows, url_column
 
 _VERDICTS = {
@@ -17,7 +17,7 @@ _HEADINGS = ("label", "labels", "relevant", "relevance", "verdict")
 
 def read_labels(path: Path) -> dict[str, bool]:
     """A row whose label is blank is left out."""
-    text = read_list_text(path)
+    text = visible(read_text(path))
     try:
         rows = [] if HTML_START.match(text) else split_rows(text)
         rows = _split_pairs(rows)

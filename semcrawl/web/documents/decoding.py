@@ -81,7 +81,7 @@ def _is_utf8(body: bytes) -> bool:
     """Allows for a few stray bytes, as when a template cuts a summary inside a character."""
     text = body.decode("utf-8", "replace")
     broken = text.count("\ufffd") - body.count("\ufffd".encode())
-    return not broken or len(text) - len(text.encode("ascii", "ignore")) >= 4 * broken
+    return not broken or len(text) - len(text.encode("ascii", "ignore")) >= 2 * broken
 
 
 def _declared(start: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from semcrawl.errors import InputError
 from semcrawl.records import Document, Reason, Response
+from semcrawl.textio import read_bytes
 from semcrawl.web.documents.decoding import decode
 from semcrawl.web.documents.directives import obey
 from semcrawl.web.documents.feeds import read_listing, read_text_sitemap
@@ -41,7 +42,7 @@ def read_document(response: Response) -> Document:
 
 def read_file(path: Path) -> Document:
     """An HTML, PDF or plain-text file. Plain text is kept exactly, so that offsets fit the file."""
-    body = _file_bytes(path)
+    body = read_bytes(path, MAX_FILE)
     html_type = _HTML_TYPES.get(path.suffix.lower(), "")
     if not (html_type or is_pdf(body) or is_binary(body)):
         text = decode(body, is_markup=False)
@@ -61,19 +62,6 @@ def read_file(path: Path) -> Document:
 def media_type_of(response: Response) -> str:
     """The media type that the server declares."""
     return response.header("Content-Type").partition(";")[0].strip().lower()
-
-
-def _file_bytes(path: Path) -> bytes:
-    if path.is_dir():
-        raise InputError(f"Can't read {path}: it is a folder, not a file.")
-    try:
-        with path.open("rb") as file:
-            body = file.read(MAX_FILE + 1)
-    except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
-    if len(body) > MAX_FILE:
-        raise InputError(f"Can't read {path}: it is larger than {MAX_FILE >> 20} MiB.")
-    return body
 
 
 def _read(response: Response) -> Document:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from semcrawl.errors import InputError
-from semcrawl.web.list_files import INVISIBLE, read_list_text
+from semcrawl.textio import read_text, visible
 from semcrawl.web.seeds.bookmarks import Bookmark, read_bookmarks
 from semcrawl.web.urls import MAX_URL_LENGTH, host_of, normalize_url
 
@@ -57,7 +57,7 @@ def parse_seed(text: str) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    text = INVISIBLE.sub("", text).strip()
+    text = visible(text).strip()
     return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _WRAPPERS else text
 
 
@@ -78,7 +78,7 @@ def read_seed_file(path: Path) -> list[str]:
 
 def read_url_file(path: Path) -> list[Bookmark]:
     """As `read_seed_file`, with the folders of bookmarks. One URL may be in several."""
-    text = read_list_text(path)
+    text = visible(read_text(path))
     if _JSON.match(text):
         raise InputError(f"{path} is JSON. In the browser, export the bookmarks as HTML.")
     try:
