@@ -10,7 +10,6 @@ import random
 import shutil
 import tempfile
 from collections import Counter
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from semcrawl.curate.suggest.suggestions import suggest
 from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.readers.pages import PageReader
 from semcrawl.topic.compile.spellings import spellings
 
 TOPICS = ["disease", "astronomy", "instruments"]
@@ -30,12 +30,15 @@ COLUMNS = ["hidden", "named", "any ancestor", "telling", "not a root", "parent"]
 
 
 def choose_hidden(full: CrawlFolder, known: Terminology, split: int) -> list[str]:
-    with closing(full.connect_to_read()) as db:
-        rows = db.execute(
-            """SELECT DISTINCT concept FROM mention JOIN url ON id = page
-               WHERE reason IS NULL AND method IN ('label', 'synonym') ORDER BY concept"""
-        )
-        leaves = [iri for (iri,) in rows if not known.tree.children(iri)]
+    with full.reading() as db:
+        pages = PageReader(db)
+        named = {
+            mention.concept
+            for page in pages.results(only_relevant=False)
+            for mention in pages.mentions(page.id)
+            if mention.method in ("label", "synonym")
+        }
+    leaves = [iri for iri in sorted(named) if not known.tree.children(iri)]
     return random.Random(split).sample(leaves, round(HIDDEN_SHARE * len(leaves)))
 
 
@@ -98,7 +101,7 @@ def main() -> None:
             topic, full = ontology_topics()[name], CrawlFolder(Path(args.work or scratch, name))
             ontology, pages = BENCH / topic["ontology"], 2 * len(topic["relevant"])
             crawl_once(full.path, ontology, topic["seeds"]["near"], pages)
-            with closing(full.connect_to_read()) as db:
+            with full.reading() as db:
                 known = Terminology(load_ontology(full.ontology), db)
             counts = sum((measure(full, known, n, args.verbose) for n in args.splits), Counter())
             print_row(name, counts)

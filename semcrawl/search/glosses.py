@@ -13,13 +13,13 @@ _PARTS = " nvars"  # by their digit in a sense key
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv", "s": "adj"}
 
 
-class Synset(NamedTuple):
+class Meaning(NamedTuple):
     name: str  # such as virus.n.01
     gloss: str
     keys: tuple[str, ...]  # of all the words that have this meaning
 
 
-class _Entry(NamedTuple):
+class _Lemma(NamedTuple):
     key: str
     part: str
     offset: int  # of its synset in the data file of its part of speech
@@ -27,36 +27,36 @@ class _Entry(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def find_synset(sense: str) -> Synset | None:
+def find_synset(sense: str) -> Meaning | None:
     """By a sense key such as virus%1:05:00::, or by its name."""
     sense = sense.lower()
     if named := SYNSET_NAME.fullmatch(sense):
         wanted = named[2], int(named[3])
-        entries = [entry for entry in _entries(named[1]) if (entry.part, entry.number) == wanted]
+        lemmas = [lemma for lemma in _lemmas(named[1]) if (lemma.part, lemma.number) == wanted]
     else:
-        entries = [entry for entry in _entries(sense.partition("%")[0]) if entry.key == sense]
-    return _synset(entries[0]) if entries else None
+        lemmas = [lemma for lemma in _lemmas(sense.partition("%")[0]) if lemma.key == sense]
+    return _synset(lemmas[0]) if lemmas else None
 
 
-def _synset(entry: _Entry) -> Synset:
-    with (wordnet_path() / f"data.{_FILES[entry.part]}").open("rb") as data:
-        data.seek(entry.offset)
+def _synset(lemma: _Lemma) -> Meaning:
+    with (wordnet_path() / f"data.{_FILES[lemma.part]}").open("rb") as data:
+        data.seek(lemma.offset)
         head, _, gloss = data.readline().decode().partition("|")
     fields = head.lower().split()
     words = [word.partition("(")[0] for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
     same = [
         other
         for word in words
-        for other in _entries(word)
-        if (other.part, other.offset) == (entry.part, entry.offset)
+        for other in _lemmas(word)
+        if (other.part, other.offset) == (lemma.part, lemma.offset)
     ]
-    name = f"{words[0]}.{entry.part}.{same[0].number:02}"
-    return Synset(name, gloss.partition('"')[0].strip("; \r\n"), tuple(one.key for one in same))
+    name = f"{words[0]}.{lemma.part}.{same[0].number:02}"
+    return Meaning(name, gloss.partition('"')[0].strip("; \r\n"), tuple(one.key for one in same))
 
 
-def _entries(word: str) -> list[_Entry]:
+def _lemmas(word: str) -> list[_Lemma]:
     lines = re.findall(rf"\n({re.escape(word)}%(\d)\S*) (\d+) (\d+)", _sense_index())
-    return [_Entry(key, _PARTS[int(part)], int(at), int(number)) for key, part, at, number in lines]
+    return [_Lemma(key, _PARTS[int(part)], int(at), int(number)) for key, part, at, number in lines]
 
 
 @cache

@@ -1,87 +1,66 @@
 """The meanings that a search can be narrowed to: concepts, WordNet senses, and the rest."""
 
-import json
-import sqlite3
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from semcrawl.errors import InputError
-from semcrawl.ontology.lookup import find_concept
-from semcrawl.ontology.model import Concept
 from semcrawl.search.glosses import SENSE_KEY, SYNSET_NAME, find_synset
-from semcrawl.search.index import definition_of, name_key
-from semcrawl.search.terms import Term, branch
-from semcrawl.storage.store import read_meta
+from semcrawl.search.terms import SearchTerm
+from semcrawl.storage.indexes.concepts import ConceptIndex
+from semcrawl.storage.indexes.search import SearchIndex
+from semcrawl.storage.readers.concepts import ConceptReader
 
 OTHER = "other"
 
 
 @dataclass(frozen=True)
-class Sense:
+class SenseChoice:
     id: str  # what `--sense` takes: a concept's IRI, a WordNet synset's name, or "other"
     kind: str  # "concept", "wordnet" or "other"
     label: str
     gloss: str
-    pages: int
+    pages: int = 0
 
 
-class Senses:
-    def __init__(
-        self, db: sqlite3.Connection, index: sqlite3.Connection, terms: Sequence[Term]
-    ) -> None:
-        self._db, self._index, self._terms = db, index, terms
+class SenseFilter:
+    def __init__(self, index: SearchIndex, names: ConceptIndex, terms: Sequence[SearchTerm]):
+        self._index, self._names, self._terms = index, names, terms
+        self._concepts = ConceptReader(index.db)
 
-    def choices(self, found: set[int]) -> list[Sense]:
+    def choices(self, found: set[int]) -> list[SenseChoice]:
         """Those that would leave any of the pages found."""
-        counted = [
-            Sense(name, kind, label, gloss, len(self.narrow(found, name)))
-            for name, kind, label, gloss in dict.fromkeys(self._candidates())
+        choices = [
+            replace(choice, pages=len(pages))
+            for choice in dict.fromkeys(self._candidates())
+            if (pages := self.narrow(found, choice.id))
         ]
-        counted = [sense for sense in counted if sense.pages]
-        return counted if any(sense.kind != OTHER for sense in counted) else []
+        return choices if any(choice.kind != OTHER for choice in choices) else []
 
     def narrow(self, found: set[int], sense: str) -> set[int]:
         if sense == OTHER:
-            named = [self._pages_of(term) for term in self._terms]
-            named = [pages for pages in named if pages]
+            named = [pages for term in self._terms if (pages := self._pages_of(term))]
             return found - set.intersection(*named) if named else found
         if SENSE_KEY.fullmatch(sense) or SYNSET_NAME.fullmatch(sense):
-            if not (synset := find_synset(sense)):
-                raise InputError(
-                    f'WordNet has no sense "{sense}". Leave it out to see the choices.'
-                )
-            return found & self._pages_with("sense", synset.keys)
-        return found & self._pages_with("concept", branch(self._db, self._concepts(sense)))
+            if synset := find_synset(sense):
+                return found & self._index.pages_with_senses(synset.keys)
+            raise InputError(f'WordNet has no sense "{sense}". Leave it out to see the choices.')
+        if self._concepts.by_iri(sense):
+            return found & self._pages_under([sense])
+        return found & self._pages_under(self._names.named(sense) or [self._names.find(sense)])
 
-    def _candidates(self) -> Iterator[tuple[str, str, str, str]]:
+    def _candidates(self) -> Iterator[SenseChoice]:
         for iri in (iri for term in self._terms for iri in term.concepts):
-            for (label,) in self._db.execute("SELECT label FROM concept WHERE iri = ?", (iri,)):
-                yield iri, "concept", label, definition_of(self._index, iri)
-        for term in self._terms:
-            for (key,) in self._index.execute(
-                "SELECT DISTINCT sense FROM naming WHERE key = ? AND sense != ''", (term.key,)
-            ).fetchall():
-                if synset := find_synset(key):
-                    yield synset.name, "wordnet", synset.name, synset.gloss
-        yield OTHER, OTHER, "other", "another meaning, or a page that is off the topic"
+            if concept := self._concepts.by_iri(iri):
+                definition = self._names.describe(iri).definition
+                yield SenseChoice(iri, "concept", concept.label, definition)
+        for key in (key for term in self._terms for key in self._index.senses_of(term.text)):
+            if synset := find_synset(key):
+                yield SenseChoice(synset.name, "wordnet", synset.name, synset.gloss)
+        yield SenseChoice(OTHER, OTHER, "other", "another meaning, or a page that is off the topic")
 
-    def _pages_of(self, term: Term) -> set[int]:
-        below = branch(self._db, term.concepts) if term.concepts else ()
-        return self._pages_with("concept", below) | self._pages_with("key", [term.key])
+    def _pages_of(self, term: SearchTerm) -> set[int]:
+        under = self._pages_under(term.concepts) if term.concepts else set()
+        return under | self._index.pages_with_wording(term.text)
 
-    def _pages_with(self, column: str, values: Collection[str]) -> set[int]:
-        rows = self._index.execute(
-            f"SELECT DISTINCT page FROM naming WHERE {column} IN (SELECT value FROM json_each(?))",
-            (json.dumps(list(values)),),
-        )
-        return {page for (page,) in rows}
-
-    def _concepts(self, name: str) -> list[str]:
-        if self._db.execute("SELECT 1 FROM concept WHERE iri = ?", (name,)).fetchone():
-            return [name]
-        named = self._index.execute("SELECT concept FROM name WHERE key = ?", (name_key(name),))
-        if found := [iri for (iri,) in named]:
-            return found
-        rows = self._db.execute("SELECT iri, label FROM concept")
-        prefixes = (read_meta(self._db, "topic") or {}).get("prefixes", {})
-        return [find_concept({iri: Concept(iri, label) for iri, label in rows}, prefixes, name)]
+    def _pages_under(self, iris: Iterable[str]) -> set[int]:
+        return self._index.pages_with_concepts(self._concepts.branch(iris))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semcrawl.crawl.discovery import SeedPlan, plan_seeds
-from semcrawl.curate.check.findings import Finding, Kind, name_findings
+from semcrawl.curate.check.findings import Finding, FindingKind, name_findings
 from semcrawl.curate.word_senses import SenseReport, report_senses
 from semcrawl.errors import InputError
 from semcrawl.language.wordnet import load_wordnet
@@ -49,7 +49,7 @@ def check_ontology(path: Path, roots: Sequence[str] = (), *, reason: bool = Fals
         *(_file_finding(warning, ontology.missing_imports) for warning in compiled.warnings),
         *name_findings(topic, ontology.concepts, senses),
     ]
-    order = list(Kind)
+    order = list(FindingKind)
     return Checkup(
         str(path),
         ontology.title,
@@ -84,12 +84,12 @@ def _seed_findings(seeds: list[str], plan: SeedPlan) -> Iterator[Finding]:
         try:
             parse_seed(seed)
         except InputError as error:
-            yield Finding(Kind.BAD_SEED, str(error), 'Correct that annotation "seed URL".')
+            yield Finding(FindingKind.BAD_SEED, str(error), 'Correct that annotation "seed URL".')
     if not seeds:
         sources = ["its links to pages"] if plan.links else []
         sources += ["a search of Wikipedia"] if plan.queries and not plan.has_enough_links else []
         yield Finding(
-            Kind.NO_SEEDS,
+            FindingKind.NO_SEEDS,
             f"The ontology has no seed URL, so a crawl would start from {' and '.join(sources)}."
             if sources
             else "The ontology has no seed URL, no link to a page and no label to search for.",
@@ -101,9 +101,9 @@ def _seed_findings(seeds: list[str], plan: SeedPlan) -> Iterator[Finding]:
 def _file_finding(warning: str, missing_imports: Sequence[str]) -> Finding:
     if any(f"<{iri}> is left out" in warning for iri in missing_imports):
         return Finding(
-            Kind.MISSING_IMPORT,
+            FindingKind.MISSING_IMPORT,
             warning,
             "In Protégé, File > Gather ontologies saves an ontology and its imports in one "
             "folder. Or let `semcrawl run --fetch-imports` download them.",
         )
-    return Finding(Kind.FILE, warning, "Correct this in Protégé, and save the file again.")
+    return Finding(FindingKind.FILE, warning, "Correct this in Protégé, and save the file again.")

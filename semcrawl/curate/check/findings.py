@@ -16,7 +16,7 @@ from semcrawl.topic.lexicon import Case, Method, Term
 from semcrawl.topic.topic import Topic
 
 DANGEROUS_SHARE = 0.5  # of a word's everyday uses that fit the topic
-MAX_LIKELY_NAME_WORDS = 6  # words
+MAX_LIKELY_NAME_WORDS = 6
 
 _ADD_A_NAME = "add an rdfs:label or skos:altLabel with the words that a web page would use."
 _PIN = (
@@ -26,7 +26,7 @@ _PIN = (
 )
 
 
-class Kind(StrEnum):
+class FindingKind(StrEnum):
     """In order of importance."""
 
     BAD_SEED = "bad-seed"
@@ -45,7 +45,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Kind
+    kind: FindingKind
     problem: str
     advice: str
     concept: str = ""  # an IRI
@@ -106,12 +106,12 @@ def _is_as_written(term: Term, concept: Concept) -> bool:
 
 def _nameless(
     topic: Topic, concept: Concept, own: _Names, languages: set[str]
-) -> tuple[Kind, str, str]:
+) -> tuple[FindingKind, str, str]:
     tags = ", ".join(sorted({name.language for name in concept.names} - {"", "en"}))
     english = [name.text for name in concept.names if name.language in ("", "en")]
     if languages:
         return (
-            Kind.OTHER_LANGUAGE,
+            FindingKind.OTHER_LANGUAGE,
             f'"{concept.label}" can match only on pages in: {", ".join(sorted(languages))}.',
             'To find it on English pages too, add an rdfs:label with the language "en".',
         )
@@ -124,7 +124,11 @@ def _nameless(
     else:
         why = "it has no label, and its IRI is a code"
     problem = f'"{concept.label}" can never match: {why}.'
-    return Kind.UNMATCHABLE, problem, f"Select the concept, and under Annotations {_ADD_A_NAME}"
+    return (
+        FindingKind.UNMATCHABLE,
+        problem,
+        f"Select the concept, and under Annotations {_ADD_A_NAME}",
+    )
 
 
 def _fault_of(name: str) -> str:
@@ -138,12 +142,12 @@ def _fault_of(name: str) -> str:
     return "is a single letter" if len(name) == 1 else "is too common a word to look for"
 
 
-def _weak_names(concept: Concept, kept: list[Term]) -> Iterator[tuple[Kind, str, str]]:
+def _weak_names(concept: Concept, kept: list[Term]) -> Iterator[tuple[FindingKind, str, str]]:
     for name in concept.names:
         if name.language in ("", "en") and not spellings(name.text):
             what = "label" if name.kind is NameKind.LABEL else "synonym"
             yield (
-                Kind.UNUSED_NAME,
+                FindingKind.UNUSED_NAME,
                 f'The {what} "{name.text[:80]}" {_fault_of(name.text)}, so "{concept.label[:80]}" '
                 f'is found only by other names, such as "{kept[0].spelling}".',
                 f"If those aren't enough, {_ADD_A_NAME}",
@@ -152,20 +156,20 @@ def _weak_names(concept: Concept, kept: list[Term]) -> Iterator[tuple[Kind, str,
         is_risky = len(term.spelling) <= 2 or plain(term.spelling) in FUNCTION_WORDS
         if term.case is Case.EXACT and is_risky:
             yield (
-                Kind.ACRONYM,
+                FindingKind.ACRONYM,
                 f'"{term.spelling}" is read as "{concept.label}" wherever it has just that case.',
                 "Delete the name if it stands for other things in your field. An abbreviation "
                 "that a page defines itself is found without being listed.",
             )
     if all(len(term.spelling.split()) > MAX_LIKELY_NAME_WORDS for term in kept):
         yield (
-            Kind.LONG_NAME,
+            FindingKind.LONG_NAME,
             f'"{concept.label}" has no name of {MAX_LIKELY_NAME_WORDS} words or fewer.',
             "Pages seldom repeat a long name word for word. Add a shorter one as skos:altLabel.",
         )
 
 
-def _shared_names(topic: Topic, own: _Names) -> Iterator[tuple[Kind, str, str]]:
+def _shared_names(topic: Topic, own: _Names) -> Iterator[tuple[FindingKind, str, str]]:
     for term, rival in own.rivals[:1]:
         mine, other = topic.nodes[term.node], topic.nodes[rival.node]
         if term not in own.kept:
@@ -176,7 +180,7 @@ def _shared_names(topic: Topic, own: _Names) -> Iterator[tuple[Kind, str, str]]:
                 "rest of each page decides between them."
             )
         yield (
-            Kind.SHARED_NAME,
+            FindingKind.SHARED_NAME,
             problem,
             "If the two are the same, make them Equivalent To each other. If not, delete the name "
             "from one, or make it more exact.",
@@ -192,7 +196,9 @@ def _ambiguous(senses: list[SenseReport]) -> Iterator[Finding]:
             problem = f'"{report.name}"{whose} mostly has other senses, such as "{rival}". {taken}.'
             chosen = [Choice(report.sense, report.gloss or "")] if report.sense else []
             choices = tuple(dict.fromkeys([*chosen, *report.choices]))
-            yield Finding(Kind.AMBIGUOUS, problem, _PIN, report.concept, report.label, choices)
+            yield Finding(
+                FindingKind.AMBIGUOUS, problem, _PIN, report.concept, report.label, choices
+            )
 
 
 def _unmeetable(
@@ -202,7 +208,7 @@ def _unmeetable(
     covered = {ancestor for node in named for ancestor in node.lineage}
     for node in (topic.nodes[branch] for branch in topic.required if branch not in covered):
         yield Finding(
-            Kind.UNMEETABLE,
+            FindingKind.UNMEETABLE,
             f'No page can be relevant: "{node.label}" is required, and nothing in it can match.',
             f'Remove its annotation "required", or {_ADD_A_NAME}',
             node.iri,

@@ -1,26 +1,36 @@
 """Why a page is or isn't in the harvest. Reads the crawl folder, and never writes to it."""
 
-import sqlite3
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from semcrawl.crawl.examples import Examples
-from semcrawl.crawl.marks import read_marks
 from semcrawl.curate.explain.history import History, Step
-from semcrawl.errors import CrawlError, OntologyError, SetupError
+from semcrawl.errors import OntologyError, SetupError
 from semcrawl.records import Response
 from semcrawl.settings import Settings
+from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.marks import read_marks
+from semcrawl.storage.readers.meta import MetaReader, StoredTopic
+from semcrawl.storage.readers.pages import PageReader
+from semcrawl.storage.readers.responses import ResponseReader
+from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.storage.schema import State
-from semcrawl.storage.store import read_meta, read_response
+from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
 
 if TYPE_CHECKING:
     from semcrawl.curate.explain.judgement import Judgement
-    from semcrawl.topic.compile.cache import CompiledTopic
 
 _NOTICEABLE = 0.02  # a difference between two scores
+_STATES = {
+    State.QUEUED: "queued",
+    State.ANSWERED: "unjudged",
+    State.FAILED: "failed",
+    State.SKIPPED: "skipped",
+    State.REDIRECTED: "failed",  # only a circle ends on a redirect
+    State.LISTED: "listing",
+}
 
 
 @dataclass
@@ -39,91 +49,77 @@ class Explanation:
     near_matches: list[str] = field(default_factory=list)
 
 
-class _NotHeld(Exception):
+class _ImportNotStored(Exception):
     """No SemcrawlError, which would leave a topic without the import in the cache."""
 
 
-class _Held(NamedTuple):
-    """What the crawl holds of its ontology."""
+class _CrawlOntology(NamedTuple):
+    """The user's file, and what the crawl has stored of it."""
 
     settings: Settings
-    topic: dict[str, Any]
+    topic: StoredTopic
+    copy: Path
     downloads: dict[str, bytes]
-    examples: Examples
+
+    @property
+    def file(self) -> Path:
+        return Path(self.settings.ontology)
 
     def download(self, url: str) -> bytes:
         if url not in self.downloads:
-            raise _NotHeld(f"its import <{url}> would have to be downloaded.")
+            raise _ImportNotStored(f"its import <{url}> would have to be downloaded.")
         return self.downloads[url]
-
-
-_STATES = {
-    State.QUEUED: "queued",
-    State.ANSWERED: "unjudged",
-    State.FAILED: "failed",
-    State.SKIPPED: "skipped",
-    State.REDIRECTED: "failed",  # only a circle ends on a redirect
-    State.LISTED: "listing",
-}
 
 
 def explain_url(folder: CrawlFolder, text: str) -> Explanation:
     settings = folder.require_crawl()
-    try:
-        with closing(folder.connect_to_read()) as db:
-            db.execute("BEGIN")  # one view of a running crawl, let go before the slow analysis
-            explanation, response = _look_up(db, History(db, settings), text)
-            downloads = dict(db.execute("SELECT url, body FROM download"))
-            held = _Held(settings, read_meta(db, "topic"), downloads, Examples.held(db))
-    except sqlite3.Error as error:
-        raise CrawlError(f"Could not read {folder.database} ({error}).") from error
-    if explanation.url in held.examples.urls:
-        explanation.notes.insert(0, "It is one of your examples.")
-    if response:
-        _analyse(explanation, response, folder, held)
-        if (mark := read_marks(folder).get(response.url)) is not None:
-            explanation.notes.append(f"You marked it as {'' if mark else 'not '}relevant.")
-    return explanation
+    with folder.reading() as db:  # let go before the slow analysis
+        found, response = _look_up(db, History(db, settings.max_pages), text)
+        topic, examples = MetaReader(db).topic(), Examples.held(db)
+        downloads = ResponseReader(db).downloads()
+    if found.url in examples.urls:
+        found.notes.insert(0, "It is one of your examples.")
+    if not (response and topic):
+        return found
+    if settings.ontology:
+        _analyse(found, response, _CrawlOntology(settings, topic, folder.ontology, downloads))
+    else:
+        trained = examples.topic(settings.query)
+        found.analysis = _judge(trained, response)
+        if trained.digest != topic.concepts:
+            found.notes.append("The topic has changed since it was scored: run `semcrawl rescore`.")
+    if (mark := read_marks(folder).get(response.url)) is not None:
+        found.notes.append(f"You marked it as {'' if mark else 'not '}relevant.")
+    return found
 
 
-def _look_up(
-    db: sqlite3.Connection, history: History, text: str
-) -> tuple[Explanation, Response | None]:
+def _look_up(db: Database, history: History, text: str) -> tuple[Explanation, Response | None]:
+    """With the response, if it is a page that was judged."""
     url, asked = history.find(text)
     if asked is None:
         notes, near = history.why_unseen(url), history.near_matches(url)
         return Explanation(url, "unseen", notes=notes, near_matches=near), None
-    leads_to, known = history.follow(asked)
-    found = Explanation(url, _STATES[State(known.state)], leads_to, known.reason)
-    found.path, found.rank = history.path(asked) + leads_to, history.rank(known)
-    page = db.execute("SELECT title, relevant FROM page WHERE id = ?", (known.id,)).fetchone()
-    found.title = page[0] if page else ""
-    if not page or known.reason:
-        found.notes = history.why_no_result(known)
+    final = UrlReader(db).final(asked)
+    found = Explanation(url, _STATES[State(final.state)], history.leads_to(asked), final.reason)
+    found.path, found.rank = history.path(asked) + found.leads_to, history.rank(final)
+    page = PageReader(db).by_id(final.id)
+    found.title = page.title if page else ""
+    if not page or final.reason:
+        found.notes = history.why_no_result(final)
         return found, None
-    found.state, found.score = "relevant" if page[1] else "irrelevant", history.score(known)
-    return found, read_response(db, known.id)
+    found.state, found.score = "relevant" if page.relevant else "irrelevant", page.score
+    return found, ResponseReader(db).response(final.id)
 
 
-def _analyse(found: Explanation, response: Response, folder: CrawlFolder, held: _Held) -> None:
+def _analyse(found: Explanation, response: Response, ontology: _CrawlOntology) -> None:
     """With the ontology as the crawl has it, since that is what gave the stored score."""
-    from semcrawl.curate.explain.judgement import judge_again
-    from semcrawl.topic.compile.cache import prepare_topic
-
-    if not held.settings.ontology:
-        taught = held.examples.topic(held.settings.query)
-        found.analysis = judge_again(taught.load(), response)
-        if taught.digest != held.topic["concepts"]:
-            found.notes.append("The topic has changed since it was scored: run `semcrawl rescore`.")
-        return
-    current = _current_topic(found, held)
-    if current and current.digest != held.topic["concepts"]:
-        edited = judge_again(current.load(), response)
+    current = _current_topic(found, ontology)
+    if current and current.digest != ontology.topic.concepts:
+        edited = _judge(current, response)
         score = f"With the new one it scores {edited.score if edited else 0:.2f}."
-        _note_change(found, held, f"{score} `semcrawl rescore` judges the stored pages again.")
+        _note_change(found, ontology, f"{score} `semcrawl rescore` judges the stored pages again.")
         current = None
-    compiled = current or prepare_topic(folder.ontology, held.topic["roots"])
-    found.analysis = judge_again(compiled.load(), response)
+    found.analysis = _judge(current or prepare_topic(ontology.copy, ontology.topic.roots), response)
     if found.analysis and abs(found.analysis.score - (found.score or 0)) > _NOTICEABLE:
         found.notes.append(
             f"Read again for this explanation, it scores {found.analysis.score:.2f}. A crawl looks "
@@ -132,27 +128,31 @@ def _analyse(found: Explanation, response: Response, folder: CrawlFolder, held: 
         )
 
 
-def _current_topic(found: Explanation, held: _Held) -> "CompiledTopic | None":
-    """The user's file as it is now, or None with a note of why it can't be used."""
-    from semcrawl.topic.compile.cache import prepare_topic
+def _judge(compiled: CompiledTopic, response: Response) -> "Judgement | None":
+    from semcrawl.curate.explain.judgement import judge_again  # slow, and only pages need it
 
-    settings, file = held.settings, Path(held.settings.ontology)
+    return judge_again(compiled.load(), response)
+
+
+def _current_topic(found: Explanation, ontology: _CrawlOntology) -> CompiledTopic | None:
+    """The user's file as it is now, or None with a note of why it can't be used."""
+    settings, file = ontology.settings, ontology.file
     if not file.is_file():
         found.notes.append(f"{file} is gone, so the crawl's own copy of it is used.")
         return None
-    fetch = held.download if settings.fetch_imports else None
+    fetch = ontology.download if settings.fetch_imports else None
     try:
         return prepare_topic(file, settings.roots, reason=settings.reason, fetch_import=fetch)
     except OntologyError as error:
-        _note_change(found, held, f"The new one can't be used: {error}")
-    except (_NotHeld, SetupError) as error:
+        _note_change(found, ontology, f"The new one can't be used: {error}")
+    except (_ImportNotStored, SetupError) as error:
         found.notes.append(f"{file.name} can't be compared with the crawl's own copy: {error}")
     return None
 
 
-def _note_change(found: Explanation, held: _Held, more: str) -> None:
+def _note_change(found: Explanation, ontology: _CrawlOntology, more: str) -> None:
     found.ontology_changed = True
     found.notes.append(
-        f"{Path(held.settings.ontology).name} has changed since the crawl read it, and the "
-        f"earlier version is explained here. {more}"
+        f"{ontology.file.name} has changed since the crawl read it, and the earlier version is "
+        f"explained here. {more}"
     )

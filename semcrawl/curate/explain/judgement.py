@@ -35,7 +35,7 @@ class ScorePart:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ConceptShare:
     concept: str
     label: str
     share: float
@@ -63,7 +63,7 @@ class Judgement:
     score: float
     parts: list[ScorePart]
     veto: str
-    concepts: list[Evidence]
+    concepts: list[ConceptShare]
     mentions: list[Quote]
     rejected: list[Quote]
     nearest_examples: list[str]  # their titles, in a topic by example
@@ -76,7 +76,7 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
         return None
     text = f"{document.title}\n{document.text}"[:MAX_CHARACTERS]
     study = Analyser(topic).study(document, text, lexicon, always_ner=True)
-    relevance = study.relevance
+    relevance, examples = study.relevance, topic.example_similarity
     total = sum(relevance.evidence.values())
     quotes = [_quote(topic, study, candidate) for candidate in study.candidates]
     return Judgement(
@@ -92,14 +92,12 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
         ],
         relevance.veto,
         [
-            Evidence(topic.nodes[node].iri, topic.nodes[node].label, round(amount / total, 4))
+            ConceptShare(topic.nodes[node].iri, topic.nodes[node].label, round(amount / total, 4))
             for node, amount in relevance.evidence.items()
         ],
         [quote for quote in quotes if not quote.objection],
         [quote for quote in quotes if quote.objection],
-        topic.example_similarity.nearest(document.title, document.text)
-        if topic.example_similarity
-        else [],
+        examples.nearest(document.title, document.text) if examples else [],
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from semcrawl.curate.suggest.phrases import Outline, Phrase, outlines
+from semcrawl.curate.suggest.phrases import ChunkedSentence, NounPhrase, chunk_sentences
 from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.language.sentences import Sentences, lead_start
 from semcrawl.language.words import FUNCTION_WORDS
@@ -13,8 +13,8 @@ from semcrawl.records import Entity, EntityKind, Mention
 from semcrawl.topic.lexicon import Method
 
 
-class Source(Enum):
-    """Each has a name and the chance that one such clue, alone, is right."""
+class EvidenceKind(Enum):
+    """Each has a name and the chance that one such piece of evidence, alone, is right."""
 
     DEFINITION = "definition", 0.7  # "X is a C", where X is the page's title
     KIND_OF = "kind of", 0.55
@@ -37,13 +37,15 @@ class Source(Enum):
 
     @property
     def gives_synonym(self) -> bool:
-        return self in (Source.ALSO_CALLED, Source.ABBREVIATION, Source.SYNONYM)
+        return self in (EvidenceKind.ALSO_CALLED, EvidenceKind.ABBREVIATION, EvidenceKind.SYNONYM)
 
 
-class Clue(NamedTuple):
+class Evidence(NamedTuple):
+    """One sign that a term is a kind of a concept, or another name for it."""
+
     text: str
     concept: str
-    source: Source
+    kind: EvidenceKind
     sentence: str
     url: str
     is_name: bool  # by spaCy's entities, or by a capital within a sentence
@@ -52,7 +54,7 @@ class Clue(NamedTuple):
     siblings: tuple[str, ...] = ()  # for a term in a list: the concepts next to it
 
 
-class StoredPage(NamedTuple):
+class AnalysedPage(NamedTuple):
     url: str
     text: str
     mentions: Sequence[Mention]
@@ -68,34 +70,35 @@ _IS = rf"{_ASIDE}(?:, [^,]*, |or {_NP})?(?:is|are|was|were) (?:also )?"
 _OPENING = r"(?:^|[,;:] |that |because )"
 _OFTEN = r"(?:also|sometimes|often|commonly|usually|formerly|better|more|simply|just) "
 _CALLED = r"(?:called|named|known as|referred to as|termed) "
-_BELOW = [
-    (source, re.compile(pattern))
-    for source, pattern in [
+# Hearst patterns, over the shape of a ChunkedSentence.
+_HYPONYMY = [
+    (kind, re.compile(pattern))
+    for kind, pattern in [
         (
-            Source.SUCH_AS,
+            EvidenceKind.SUCH_AS,
             r"(?P<concept>@\d+ )(?:[,(] )?(?:such as|like|including|especially|e\.g\.|"
             rf"for (?:example|@\d+)(?: ,)?|include) (?:: )?(?P<terms>{_LIST})",
         ),
-        (Source.SUCH_AS, rf"such (?P<concept>@\d+ )as (?P<terms>{_LIST})"),
+        (EvidenceKind.SUCH_AS, rf"such (?P<concept>@\d+ )as (?P<terms>{_LIST})"),
         (
-            Source.SUCH_AS,
+            EvidenceKind.SUCH_AS,
             rf"(?P<terms>{_LIST})(?:, )?(?:and|or) (?:many )?other (?:{_KINDS})?(?P<concept>@\d+ )",
         ),
         (
-            Source.SUCH_AS,
+            EvidenceKind.SUCH_AS,
             rf"(?:{_KINDS}|other )(?P<concept>@\d+ )(?:are|is|:) (?:: |called )?(?P<terms>{_LIST})",
         ),
         (
-            Source.KIND_OF,
+            EvidenceKind.KIND_OF,
             rf"{_OPENING}(?P<terms>{_LIST}){_IS}(?:[a-z]+ ){{0,3}}{_KINDS}(?P<concept>{_NP})",
         ),
         (
-            Source.IS_A,
+            EvidenceKind.IS_A,
             rf"{_OPENING}(?P<terms>{_LIST}){_IS}(?:(?:an?|one of) (?:[a-z]+ (?:, )?){{0,2}}?)?"
             r"(?P<concept>@\d+ )",
         ),
-        (Source.IS_A, rf"(?P<concept>@\d+ )(?:called|named|known as) (?P<terms>{_LIST})"),
-        (Source.IS_A, r"(?P<terms>@\d+ )[,(] an? (?P<concept>@\d+ )(?=[)]|that|which)"),
+        (EvidenceKind.IS_A, rf"(?P<concept>@\d+ )(?:called|named|known as) (?P<terms>{_LIST})"),
+        (EvidenceKind.IS_A, r"(?P<terms>@\d+ )[,(] an? (?P<concept>@\d+ )(?=[)]|that|which)"),
     ]
 ]
 _ALIASES = re.compile(
@@ -119,16 +122,16 @@ _ENTITY_TYPES = {
     EntityKind.COUNTRY: "GPE",
     EntityKind.PLACE: "LOC",
 }
-_METHODS: dict[str, Source] = {
-    Method.WORDNET_HYPONYM: Source.HYPONYM,
-    Method.WORDNET_SYNONYM: Source.SYNONYM,
+_METHODS: dict[str, EvidenceKind] = {
+    Method.WORDNET_HYPONYM: EvidenceKind.HYPONYM,
+    Method.WORDNET_SYNONYM: EvidenceKind.SYNONYM,
 }
 _EVERYDAY_ADJECTIVE = 10  # uses in WordNet's sample
 _MAX_SENTENCES = 150  # tagged on one page
 
 
-class ClueFinder:
-    def __init__(self, known: Terminology, page: StoredPage) -> None:
+class EvidenceFinder:
+    def __init__(self, known: Terminology, page: AnalysedPage) -> None:
         self.known, self.page, self.text = known, page, page.text
         self.sentences = Sentences(page.text)
         self.heading = page.text.partition("\n")[0]
@@ -137,53 +140,56 @@ class ClueFinder:
         self.names.update(_INNER_NAME.findall(page.text))
         self.tagged = 0
 
-    def clues(self, most_sentences: int) -> Iterator[Clue]:
-        """`most_sentences` bounds the work of the tagger, which is the slow step."""
+    def find(self, max_sentences: int) -> Iterator[Evidence]:
+        """`max_sentences` bounds the work of the tagger, which is the slow step."""
         yield from self._from_title()
         yield from self._from_mentions()
         yield from self._from_entities()
         yield from self._from_lines()
         spans = {(m.sentence_start, m.sentence_end) for m in self.page.mentions}
         telling = sorted(span for span in spans if _WORTH_TAGGING.search(self.text, *span))
-        telling = telling[: min(most_sentences, _MAX_SENTENCES)]
+        telling = telling[: min(max_sentences, _MAX_SENTENCES)]
         self.tagged = len(telling)
-        for outline in outlines(self.text, telling, self.page.mentions):
-            yield from self._below(outline)
-            yield from self._siblings(outline)
-            yield from self._aliases(outline)
+        for chunked in chunk_sentences(self.text, telling, self.page.mentions):
+            yield from self._hyponyms(chunked)
+            yield from self._siblings(chunked)
+            yield from self._aliases(chunked)
 
-    def _clue(self, start: int, end: int, concept: str, source: Source, sense: str = "") -> Clue:
+    def _at(
+        self, start: int, end: int, concept: str, kind: EvidenceKind, sense: str = ""
+    ) -> Evidence:
+        """Evidence for the term that stands at this place in the text."""
         first, last = self.sentences.around(start, end)
         text = re.sub(r"['’]s$", "", self.text[start:end])
         is_name = text in self.names or text.partition(" ")[0] in self.names
         is_initial = not any(map(str.isalpha, self.text[first:start]))
         sentence = self.text[first:last]
-        return Clue(text, concept, source, sentence, self.page.url, is_name, is_initial, sense)
+        return Evidence(text, concept, kind, sentence, self.page.url, is_name, is_initial, sense)
 
-    def _from_title(self) -> Iterator[Clue]:
+    def _from_title(self) -> Iterator[Evidence]:
         if not self.title or not self.page.about:
             return
         heads = [m for m in self.page.mentions if m.end == len(self.title) and m.start]
-        clue = self._clue(0, len(self.title), self.page.about, Source.TITLE)
+        item = self._at(0, len(self.title), self.page.about, EvidenceKind.TITLE)
         body = len(self.heading) + 1
         if (lead := body + lead_start(self.text[body:])) < len(self.text):
-            clue = clue._replace(sentence=self.text[slice(*self.sentences.around(lead, lead + 1))])
-        yield clue
+            item = item._replace(sentence=self.text[slice(*self.sentences.around(lead, lead + 1))])
+        yield item
         if heads:
-            yield clue._replace(concept=min(heads).concept, source=Source.LISTED_COMPOUND)
+            yield item._replace(concept=min(heads).concept, kind=EvidenceKind.LISTED_COMPOUND)
 
-    def _from_mentions(self) -> Iterator[Clue]:
+    def _from_mentions(self) -> Iterator[Evidence]:
         reached = 0
         for mention in self.page.mentions:
             start, end = mention.start, mention.end
             if end <= reached:  # within a longer name
                 continue
             reached = end
-            if source := _METHODS.get(mention.method):
-                yield self._clue(start, end, mention.concept, source, mention.sense)
+            if kind := _METHODS.get(mention.method):
+                yield self._at(start, end, mention.concept, kind, mention.sense)
             before = _WORD_BEFORE.search(self.text, max(0, start - 40), start)
             if before and self._is_modifier(before[1], self.text[start:end]):
-                yield self._clue(before.start(), end, mention.concept, Source.COMPOUND)
+                yield self._at(before.start(), end, mention.concept, EvidenceKind.COMPOUND)
 
     def _is_modifier(self, word: str, head: str) -> bool:
         if word.lower() in FUNCTION_WORDS:
@@ -195,75 +201,75 @@ class ClueFinder:
         is_plural = self.known.wordnet.singular(word.lower()) != word.lower()
         return not (is_verb or is_plural) and familiarity(word) < _EVERYDAY_ADJECTIVE
 
-    def _from_entities(self) -> Iterator[Clue]:
+    def _from_entities(self) -> Iterator[Evidence]:
         ends = {m.end: m for m in reversed(self.page.mentions)}
         for entity in self.page.entities:
             if entity.concept or entity.kind not in _ENTITY_TYPES:
                 continue
             before = ends.get(entity.start - 1)
             if before and self.text[before.start].islower() and self.text[before.end] == " ":
-                yield self._clue(entity.start, entity.end, before.concept, Source.APPOSITION)
+                yield self._at(entity.start, entity.end, before.concept, EvidenceKind.APPOSITION)
             if concept := self.known.entity_classes.get(_ENTITY_TYPES[entity.kind]):
-                clue = self._clue(entity.start, entity.end, concept, Source.ENTITY)
-                yield clue._replace(text=entity.name)
+                item = self._at(entity.start, entity.end, concept, EvidenceKind.ENTITY)
+                yield item._replace(text=entity.name)
 
-    def _below(self, outline: Outline) -> Iterator[Clue]:
-        for source, pattern in _BELOW:
-            for found in pattern.finditer(outline.shape):
-                (parent,) = outline.named_in(found["concept"])
+    def _hyponyms(self, chunked: ChunkedSentence) -> Iterator[Evidence]:
+        for kind, pattern in _HYPONYMY:
+            for found in pattern.finditer(chunked.shape):
+                (parent,) = chunked.named_in(found["concept"])
                 if parent.head is None or parent.head.negated:
                     continue
-                for term in outline.named_in(re.sub(r"\([^()]*\)", "", found["terms"])):
-                    clue = self._term(term, parent.head.concept, source)
-                    is_title = self.known.key(clue.text) == self.known.key(self.title)
-                    yield clue._replace(source=Source.DEFINITION) if is_title else clue
+                for term in chunked.named_in(re.sub(r"\([^()]*\)", "", found["terms"])):
+                    item = self._term(term, parent.head.concept, kind)
+                    is_title = self.known.key(item.text) == self.known.key(self.title)
+                    yield item._replace(kind=EvidenceKind.DEFINITION) if is_title else item
 
-    def _siblings(self, outline: Outline) -> Iterator[Clue]:
-        for found in _SERIES.finditer(outline.shape):
-            yield from self._among(outline.named_in(found[0]))
+    def _siblings(self, chunked: ChunkedSentence) -> Iterator[Evidence]:
+        for found in _SERIES.finditer(chunked.shape):
+            yield from self._among(chunked.named_in(found[0]))
 
-    def _from_lines(self) -> Iterator[Clue]:
+    def _from_lines(self) -> Iterator[Evidence]:
         """Lists that have an item to a line."""
         ends = {mention.end: mention for mention in reversed(self.page.mentions)}
         for block in _LINES.finditer(self.text):
             spans = [line.span(1) for line in _ITEM.finditer(self.text, *block.span())]
-            yield from self._among([Phrase(*span, (), ends.get(span[1])) for span in spans])
+            yield from self._among([NounPhrase(*span, (), ends.get(span[1])) for span in spans])
 
-    def _among(self, items: list[Phrase]) -> Iterator[Clue]:
-        concepts = [self._concept(item) for item in items]
-        for at, item in enumerate(items):
+    def _among(self, items: list[NounPhrase]) -> Iterator[Evidence]:
+        concepts = list(map(self._concept, items))
+        for at, phrase in enumerate(items):
             around = slice(max(0, at - _NEIGHBOURS), at + _NEIGHBOURS + 1)
             siblings = tuple(sorted(set(concepts[around]) - {""}))
             if len(siblings) < 2 or concepts[at]:
                 continue
-            yield self._term(item, siblings[0], Source.SIBLING)._replace(siblings=siblings)
-            if item.head and item.head.start > item.start:
-                yield self._term(item, item.head.concept, Source.LISTED_COMPOUND)
+            yield self._term(phrase, siblings[0], EvidenceKind.SIBLING)._replace(siblings=siblings)
+            if phrase.head and phrase.head.start > phrase.start:
+                yield self._term(phrase, phrase.head.concept, EvidenceKind.LISTED_COMPOUND)
 
-    def _aliases(self, outline: Outline) -> Iterator[Clue]:
-        for found in _ALIASES.finditer(outline.shape):
-            names = outline.named_in(found["one"] + re.sub(r"\([^()]*\)", "", found["others"]))
-            yield from self._same(names, Source.ALSO_CALLED)
-        for found in _SHORT_FORM.finditer(outline.shape):
-            pair = outline.named_in(found[0])
+    def _aliases(self, chunked: ChunkedSentence) -> Iterator[Evidence]:
+        for found in _ALIASES.finditer(chunked.shape):
+            names = chunked.named_in(found["one"] + re.sub(r"\([^()]*\)", "", found["others"]))
+            yield from self._same(names, EvidenceKind.ALSO_CALLED)
+        for found in _SHORT_FORM.finditer(chunked.shape):
+            pair = chunked.named_in(found[0])
             short, long = sorted((self.text[each.start : each.end] for each in pair), key=len)
             if _abbreviates(short, long):
-                yield from self._same(pair, Source.ABBREVIATION)
+                yield from self._same(pair, EvidenceKind.ABBREVIATION)
 
-    def _same(self, names: list[Phrase], source: Source) -> Iterator[Clue]:
+    def _same(self, names: list[NounPhrase], kind: EvidenceKind) -> Iterator[Evidence]:
         listed = [name for name in names if self.known.has(self.text[name.start : name.end])]
         if concept := next(filter(None, map(self._concept, listed)), ""):
             for name in names:
-                yield self._clue(name.start, name.end, concept, source)
+                yield self._at(name.start, name.end, concept, kind)
 
-    def _concept(self, phrase: Phrase) -> str:
+    def _concept(self, phrase: NounPhrase) -> str:
         """The concept that the whole phrase names, if any."""
         head = phrase.head
         if head and head.start <= phrase.start and head.method != Method.WORDNET_HYPONYM:
             return head.concept if head.concept in self.known.concepts else ""
         return ""
 
-    def _term(self, phrase: Phrase, concept: str, source: Source) -> Clue:
+    def _term(self, phrase: NounPhrase, concept: str, kind: EvidenceKind) -> Evidence:
         """Without adjectives that only describe it: "large", but not "black" of "black hole"."""
         start = phrase.start
         for following in phrase.adjectives:
@@ -276,7 +282,7 @@ class ClueFinder:
             ):
                 break
             start = following
-        return self._clue(start, phrase.end, concept, source)
+        return self._at(start, phrase.end, concept, kind)
 
 
 def _abbreviates(short: str, long: str) -> bool:

@@ -19,20 +19,20 @@ _UNSAID = frozenset("the some these those its their his her our your \" “ ” 
 _NOUNS = ("NOUN", "PROPN")
 
 
-class Phrase(NamedTuple):
+class NounPhrase(NamedTuple):
     start: int  # in the page's text
     end: int
     adjectives: tuple[int, ...]  # where the word after each leading adjective starts
     head: Mention | None  # the longest mention that ends where the phrase does
 
 
-class Outline(NamedTuple):
-    """ "Diseases such as the flu" has the shape "@0 such as @1 "."""
+class ChunkedSentence(NamedTuple):
+    """The sentence "Diseases such as the flu" has the shape "@0 such as @1 "."""
 
     shape: str
-    phrases: list[Phrase]
+    phrases: list[NounPhrase]
 
-    def named_in(self, part: str) -> list[Phrase]:
+    def named_in(self, part: str) -> list[NounPhrase]:
         return [self.phrases[int(number)] for number in re.findall(r"@(\d+)", part)]
 
 
@@ -43,23 +43,23 @@ def _load_tagger() -> Any:
     return spacy.load(spacy_model_path(), exclude=["parser", "senter", "ner", "lemmatizer"])
 
 
-def outlines(
+def chunk_sentences(
     text: str, spans: Sequence[tuple[int, int]], mentions: Sequence[Mention]
-) -> Iterator[Outline]:
+) -> Iterator[ChunkedSentence]:
     """One for each sentence's span."""
     tagged = _load_tagger().pipe(text[start:end] for start, end in spans)
     for (start, end), tokens in zip(spans, tagged, strict=True):
-        yield _outline(tokens, start, [m for m in mentions if start <= m.start and m.end <= end])
+        yield _chunk(tokens, start, [m for m in mentions if start <= m.start and m.end <= end])
 
 
-def _outline(tokens: Any, offset: int, mentions: list[Mention]) -> Outline:
+def _chunk(tokens: Any, offset: int, mentions: list[Mention]) -> ChunkedSentence:
     inside = {at - offset for mention in mentions for at in range(mention.start, mention.end)}
     for token in tokens[1:-1]:  # the tagger guesses at new words, which are what we are after
         is_alone = token.nbor(-1).lower_ in ARTICLES and token.nbor().text in (".", ")", ";")
         if is_alone and token.is_alpha and token.pos_ != "PROPN":
             token.pos_ = "NOUN"
     words: list[str] = []
-    phrases: list[Phrase] = []
+    phrases: list[NounPhrase] = []
     run: list[Any] = []
     for token in [*tokens, None]:
         if token is not None and (token.idx in inside or _goes_on(token, run)):
@@ -73,7 +73,7 @@ def _outline(tokens: Any, offset: int, mentions: list[Mention]) -> Outline:
         rest = run[length:] if token is None else [*run[length:], token]
         words += [word.lower_.replace("@", "at") for word in rest if _is_said(word)]
         run = []
-    return Outline("".join(word + " " for word in words), phrases)
+    return ChunkedSentence("".join(word + " " for word in words), phrases)
 
 
 def _goes_on(token: Any, run: list[Any]) -> bool:
@@ -94,7 +94,7 @@ def _is_said(token: Any) -> bool:
     return not token.is_space and token.lower_ not in _UNSAID
 
 
-def _phrase(run: list[Any], offset: int, mentions: list[Mention]) -> Phrase:
+def _phrase(run: list[Any], offset: int, mentions: list[Mention]) -> NounPhrase:
     start, end = offset + run[0].idx, offset + run[-1].idx + len(run[-1])
     adjectives = []
     for word, following in zip(run, run[1:], strict=False):
@@ -102,4 +102,4 @@ def _phrase(run: list[Any], offset: int, mentions: list[Mention]) -> Phrase:
             break
         adjectives.append(offset + following.idx)
     head = min((mention for mention in mentions if mention.end == end), default=None)
-    return Phrase(start, end, tuple(adjectives), head)
+    return NounPhrase(start, end, tuple(adjectives), head)

@@ -11,11 +11,10 @@ from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
 from semcrawl.graph.export.owl_files import ANNOTATION, ImportedOntology
 from semcrawl.graph.export.rdf_xml import xml_text
 from semcrawl.graph.iris import page_iri
-from semcrawl.graph.pages import one_view
 from semcrawl.graph.safe_text import printable
 from semcrawl.ontology.entities import find_entities
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.store import read_meta
+from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.vocabulary import CONFIDENCE, EVIDENCE, OBO_IN_OWL, RESOURCE, SC
 
 if TYPE_CHECKING:
@@ -35,9 +34,10 @@ def write_proposal(
     beside: Path | None = None,
 ) -> None:
     """RDF/XML. `beside` is the folder that the file goes in, where that is known."""
-    with one_view(folder) as db:
-        header = URIRef(f"{RESOURCE}suggestions/{quote(str(read_meta(db, 'id')), safe='')}")
-        title = (read_meta(db, "topic") or {}).get("title", "the ontology")
+    with folder.reading() as db:
+        crawl_id, topic = MetaReader(db).crawl_id(), MetaReader(db).topic()
+    header = URIRef(f"{RESOURCE}suggestions/{quote(str(crawl_id), safe='')}")
+    title = topic.title if topic else "the ontology"
     proposal = _Proposal(ImportedOntology(folder))
     proposal.add(header, RDF.type, OWL.Ontology)
     proposal.add(header, OWL.imports, URIRef(proposal.ontology.import_iri(beside)))
@@ -48,9 +48,9 @@ def write_proposal(
         node = proposal.synonym(item) if item.kind == "synonym" else proposal.term(item)
         proposal.add(node, _RANK, Literal(rank))
         proposal.add(node, URIRef(CONFIDENCE), Literal(f"{item.score:.3f}", datatype=XSD.decimal))
-        for evidence in item.evidence:
-            proposal.add(node, URIRef(EVIDENCE), _text(f"{evidence.sentence} ({evidence.url})"))
-            proposal.add(node, RDFS.seeAlso, URIRef(page_iri(evidence.url)))
+        for citation in item.evidence:
+            proposal.add(node, URIRef(EVIDENCE), _text(f"{citation.sentence} ({citation.url})"))
+            proposal.add(node, RDFS.seeAlso, URIRef(page_iri(citation.url)))
     proposal.graph.serialize(stream, format="xml", encoding="utf-8")
 
 

@@ -1,21 +1,22 @@
 """Proposes subclasses, individuals and synonyms that a crawl found and its ontology lacks."""
 
-import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from semcrawl.curate.suggest.assessment import Kind, Verdict, is_new_term, weigh
-from semcrawl.curate.suggest.evidence import Clue, ClueFinder, StoredPage
+from semcrawl.curate.suggest.assessment import Assessment, SuggestionKind, assess, is_new_term
+from semcrawl.curate.suggest.evidence import AnalysedPage, Evidence, EvidenceFinder
 from semcrawl.curate.suggest.placement import Placer
 from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.errors import InputError
 from semcrawl.graph.iris import short_hash
-from semcrawl.graph.pages import one_view, read_mentions
 from semcrawl.ontology.loading import load_ontology
-from semcrawl.records import Entity
+from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.pages import PageReader
 
 MAX_PAGES = 2000
 MAX_TAGGED_SENTENCES = 10_000
@@ -26,7 +27,7 @@ _wordnet_lock = threading.Lock()  # NLTK's reader is not thread-safe, and the we
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Citation:
     sentence: str
     url: str
 
@@ -34,12 +35,12 @@ class Evidence:
 @dataclass(frozen=True)
 class Suggestion:
     id: str  # the same for as long as the kind, the term and the concept are
-    kind: Kind
+    kind: SuggestionKind
     text: str
     concept: str  # the IRI of the parent, the type, or the concept that it is a synonym of
     concept_label: str
     score: float  # from 0 to 1
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[Citation, ...]
 
 
 @dataclass(frozen=True)
@@ -51,70 +52,50 @@ class Suggestions:
 def suggest(folder: CrawlFolder, limit: int = 100) -> Suggestions:
     if limit < 1:
         raise InputError(f"--limit must be 1 or more, not {limit}.")
-    with one_view(folder) as db, _wordnet_lock:
+    with folder.reading() as db, _wordnet_lock:
         known = Terminology(load_ontology(folder.ontology), db)
         placer = Placer(known)
-        verdicts = [weigh(clues, placer) for clues in _clues_by_term(db, known).values()]
-        good = [verdict for verdict in verdicts if verdict and verdict.score >= MIN_SCORE]
-        good.sort(key=lambda verdict: (-round(verdict.score, 6), verdict.text))
-        distinct: dict[str, Verdict] = {}
-        for verdict in good:
-            distinct.setdefault(verdict.synset or verdict.text, verdict)
-        items = [_suggestion(verdict, known) for verdict in list(distinct.values())[:limit]]
-        return Suggestions(items, _uncovered(db))
+        assessments = [assess(each, placer) for each in _evidence_by_term(db, known).values()]
+        good = [each for each in assessments if each and each.score >= MIN_SCORE]
+        good.sort(key=lambda each: (-round(each.score, 6), each.text))
+        distinct: dict[str, Assessment] = {}
+        for assessment in good:
+            distinct.setdefault(assessment.synset or assessment.text, assessment)
+        items = [_suggestion(each, known) for each in list(distinct.values())[:limit]]
+        uncovered = [(concept.iri, concept.label) for concept in ConceptReader(db).uncovered()]
+    return Suggestions(items, uncovered)
 
 
-def _clues_by_term(db: sqlite3.Connection, known: Terminology) -> dict[str, list[Clue]]:
-    terms: dict[str, list[Clue]] = defaultdict(list)
+def _evidence_by_term(db: Database, known: Terminology) -> dict[str, list[Evidence]]:
+    terms: dict[str, list[Evidence]] = defaultdict(list)
     allowance = MAX_TAGGED_SENTENCES
-    for page in _best_pages(db):
-        finder = ClueFinder(known, page)
-        for clue in finder.clues(allowance):
-            if known.can_grow(clue.concept) and is_new_term(clue.text, known):
-                terms[known.key(clue.text)].append(clue)
+    for page in _best_pages(PageReader(db)):
+        finder = EvidenceFinder(known, page)
+        for item in finder.find(allowance):
+            if known.can_grow(item.concept) and is_new_term(item.text, known):
+                terms[known.key(item.text)].append(item)
         allowance -= finder.tagged
     return terms
 
 
-def _best_pages(db: sqlite3.Connection) -> Iterator[StoredPage]:
-    for page, url in db.execute(
-        """SELECT id, url FROM page JOIN url USING (id)
-           WHERE relevant AND reason IS NULL AND language IN ('', 'en')
-           ORDER BY score DESC, url LIMIT ?""",
-        (MAX_PAGES,),
-    ):
-        (text,) = db.execute("SELECT text FROM content WHERE id = ?", (page,)).fetchone()
-        entities = db.execute(
-            f"SELECT {', '.join(Entity._fields)} FROM entity WHERE page = ? ORDER BY start", (page,)
-        )
-        (about,) = db.execute(
-            "SELECT concept FROM about WHERE page = ? ORDER BY share DESC, concept", (page,)
-        ).fetchone() or ("",)
-        mentions = read_mentions(db, page)
-        yield StoredPage(url, text, mentions, [Entity(*row) for row in entities], about)
+def _best_pages(pages: PageReader) -> Iterator[AnalysedPage]:
+    english = (page for page in pages.results(only_relevant=True) if page.language in ("", "en"))
+    for page in list(islice(english, MAX_PAGES)):
+        entities = sorted(pages.entities(page.id), key=lambda entity: entity.start)
+        about = next((iri for iri, _ in pages.about(page.id)), "")
+        yield AnalysedPage(page.url, pages.text(page.id), pages.mentions(page.id), entities, about)
 
 
-def _suggestion(verdict: Verdict, known: Terminology) -> Suggestion:
+def _suggestion(assessment: Assessment, known: Terminology) -> Suggestion:
     sentences: dict[str, str] = {}
-    for clue in verdict.clues:
-        sentences.setdefault(clue.sentence, clue.url)
+    for item in assessment.evidence:
+        sentences.setdefault(item.sentence, item.url)
     return Suggestion(
-        short_hash(f"{verdict.kind} {known.key(verdict.text)} {verdict.concept}"),
-        verdict.kind,
-        verdict.text,
-        verdict.concept,
-        known.concepts[verdict.concept].label,
-        round(verdict.score, 3),
-        tuple(Evidence(*each) for each in sentences.items())[:MAX_EVIDENCE],
+        short_hash(f"{assessment.kind} {known.key(assessment.text)} {assessment.concept}"),
+        assessment.kind,
+        assessment.text,
+        assessment.concept,
+        known.concepts[assessment.concept].label,
+        round(assessment.score, 3),
+        tuple(Citation(*each) for each in sentences.items())[:MAX_EVIDENCE],
     )
-
-
-def _uncovered(db: sqlite3.Connection) -> list[tuple[str, str]]:
-    """The topic's concepts that no relevant page mentions, nor anything under them."""
-    return db.execute(
-        """WITH RECURSIVE covered (iri) AS (
-               SELECT concept FROM mention JOIN url ON id = page WHERE reason IS NULL
-               UNION SELECT parent FROM parent JOIN covered ON concept = iri)
-           SELECT iri, label FROM concept WHERE role = 'topic' AND iri NOT IN covered
-           ORDER BY label COLLATE NOCASE, iri"""
-    ).fetchall()

@@ -1,6 +1,5 @@
 """What a crawl's ontology already has: its names, its tree and its senses in WordNet."""
 
-import sqlite3
 from functools import cache
 
 from semcrawl.language import wordnet as wn
@@ -8,17 +7,19 @@ from semcrawl.language.wordnet import Synset
 from semcrawl.language.words import ARTICLES, PUNCTUATION, fold, tokenize
 from semcrawl.ontology.model import Ontology
 from semcrawl.ontology.tree import ConceptTree
+from semcrawl.storage.database import Database
+from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.topic.compile.spellings import spellings
-from semcrawl.topic.lexicon import Method
 
 
 class Terminology:
-    def __init__(self, ontology: Ontology, db: sqlite3.Connection) -> None:
+    def __init__(self, ontology: Ontology, db: Database) -> None:
         self.concepts = ontology.concepts
         self.wordnet = wn.load_wordnet()
         self.tree = ConceptTree(self.concepts)
         self.ancestors = cache(self.tree.ancestors)
-        self.roles: dict[str, str] = dict(db.execute("SELECT iri, role FROM concept"))
+        stored = ConceptReader(db)
+        self.roles = {concept.iri: concept.role for concept in stored.all()}
         self.familiarity = cache(self._familiarity)
         self._names: dict[str, set[str]] = {}
         for iri, concept in self.concepts.items():
@@ -32,11 +33,7 @@ class Terminology:
             for entity_type in self.concepts[iri].entity_types
         }
         self._owners: dict[Synset, str] = {}
-        for sense, concept in db.execute(
-            """SELECT sense, concept FROM mention WHERE sense != '' AND method != ?
-               GROUP BY sense, concept ORDER BY count(*), concept""",
-            (Method.WORDNET_HYPONYM,),
-        ):
+        for concept, sense in stored.senses():
             if concept in self.concepts and (synset := self.wordnet.find(sense)):
                 self._owners[synset] = concept
 

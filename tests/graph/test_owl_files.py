@@ -11,7 +11,7 @@ from rdflib import OWL, RDFS, Graph, URIRef
 
 from semcrawl.bundled import bundled_folder
 from semcrawl.curate.suggest.proposal import write_proposal
-from semcrawl.curate.suggest.suggestions import Evidence, Suggestion
+from semcrawl.curate.suggest.suggestions import Citation, Suggestion
 from semcrawl.errors import InputError
 from semcrawl.graph.export.destination import destination
 from semcrawl.graph.export.formats import export
@@ -77,7 +77,7 @@ def crawl_for(path, ontology_file):
 
 
 def suggestions(concept):
-    evidence = (Evidence(AWKWARD, "http://site.test/?a[]=1"),)
+    evidence = (Citation(AWKWARD, "http://site.test/?a[]=1"),)
     return [
         Suggestion(str(number), kind, text, concept, "", 0.5, evidence)
         for number, (kind, text) in enumerate(
@@ -212,7 +212,7 @@ def test_any_text_stays_text_in_the_proposal(birds):
     @settings(max_examples=20)
     @given(st.text(min_size=1))
     def check(text):
-        item = replace(suggestions(concept)[0], text=text, evidence=(Evidence(text, "http://a/"),))
+        item = replace(suggestions(concept)[0], text=text, evidence=(Citation(text, "http://a/"),))
         stream = io.BytesIO()
         write_proposal(folder, [item], stream)
         graph = Graph().parse(data=stream.getvalue(), format="xml")

@@ -8,12 +8,14 @@ from types import SimpleNamespace
 import pytest
 
 from semcrawl import Crawl
-from semcrawl.crawl.marks import save_mark
 from semcrawl.curate.explain.reasons import REASON_WORDS
 from semcrawl.records import Reason
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.marks import save_mark
 from tests.curate.starters import DISEASES, as_json, command, write_ontology
 from tests.sites import Site, redirect
+
+pytestmark = pytest.mark.slow
 
 MALARIA = """<title>Malaria and cholera \x1b[2J</title><main><p>Malaria is an infectious disease
 that mosquitoes spread. Cholera is a disease of dirty water. These patients had no measles.</p>

@@ -2,6 +2,8 @@ import pytest
 
 from tests.curate.starters import DISEASES, as_json, command, write_ontology
 
+pytestmark = pytest.mark.slow
+
 T = "http://example.org/t#"
 FAULTS = """
 <http://example.org/t> owl:imports <http://example.org/absent.owl> ; sc:weight 2 .

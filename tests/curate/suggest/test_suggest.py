@@ -14,6 +14,8 @@ from semcrawl.ontology.loading import load_ontology
 from semcrawl.storage.folder import CrawlFolder
 from tests.sites import Site
 
+pytestmark = pytest.mark.slow
+
 EX = "http://example.org/music#"
 RANK = URIRef("https://w3id.org/semcrawl/ns#rank")
 TREE = {

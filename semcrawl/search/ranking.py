@@ -1,0 +1,101 @@
+"""Scores the pages that match every search term, and says where each one matched."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from semcrawl.search.terms import SearchTerm
+from semcrawl.storage.indexes.search import SearchIndex, Wording
+from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.pages import PageReader
+
+_TITLE_WEIGHT = 5.0
+# Against 1 for any number of mentions, and 1 for being the page's only main concept:
+_WORDS_WEIGHT = 0.5
+_CONCEPT_IN_TITLE_WEIGHT = 0.5
+_SUBCLASS_WEIGHT = 0.7
+_PAGE_SCORE_WEIGHT = 0.2
+_ENOUGH_MENTIONS = 2  # give half the credit that any number can
+_SNIPPET_WORDS = 32
+_AROUND_A_MENTION = 110  # characters
+_MAX_SHOWN_CONCEPTS = 5
+
+
+@dataclass(frozen=True)
+class Hit:
+    page: int
+    url: str
+    title: str
+    score: float  # the page's own, for the topic
+    relevant: bool
+    concepts: tuple[str, ...]  # labels of the concepts by which it was found
+    snippet: tuple[str, ...]  # plain text and matches in turn
+
+
+class PageRanking:
+    def __init__(self, index: SearchIndex, terms: Sequence[SearchTerm]) -> None:
+        self._index, self._terms = index, terms
+        self._concepts, self._reader = ConceptReader(index.db), PageReader(index.db)
+        self._wordings: dict[int, list[Wording]] = defaultdict(list)
+        self._by_term = [self._term_scores(term) for term in terms]
+        matching = set.intersection(*map(set, self._by_term)) if terms else set()
+        self._pages = {page.id: page for page in self._reader.by_ids(matching)}
+        self.found = set(self._pages)
+
+    def best_first(self, pages: Iterable[int]) -> list[int]:
+        return sorted(pages, key=lambda page: (-self._score(page), page))
+
+    def hit(self, page_id: int) -> Hit:
+        page = self._pages[page_id]
+        wordings = sorted(self._wordings[page_id], key=lambda wording: -wording.mentions)
+        iris = list(dict.fromkeys(wording.concept for wording in wordings))[:_MAX_SHOWN_CONCEPTS]
+        labels = tuple(each.label for each in map(self._concepts.by_iri, iris) if each)
+        parts = self._index.snippet(page_id, (term.words for term in self._terms), _SNIPPET_WORDS)
+        if len(parts) < 2 and wordings:
+            parts = _around(wordings[0], self._reader.text(page_id))
+        snippet = tuple(re.sub(r"\s+", " ", part) for part in parts)
+        return Hit(page_id, page.url, page.title, page.score, bool(page.relevant), labels, snippet)
+
+    def _score(self, page: int) -> float:
+        by_terms = sum(scores[page] for scores in self._by_term)
+        return by_terms + _PAGE_SCORE_WEIGHT * self._pages[page].score
+
+    def _term_scores(self, term: SearchTerm) -> dict[int, float]:
+        words = self._word_scores(term)
+        concepts = self._concept_scores(term) if term.concepts else {}
+        return {page: words.get(page, 0) + concepts.get(page, 0) for page in {*words, *concepts}}
+
+    def _word_scores(self, term: SearchTerm) -> dict[int, float]:
+        """BM25, scaled to the best page's, so that it can be added to the concepts' score."""
+        ranks = self._index.bm25(term.words, _TITLE_WEIGHT)
+        best = max(ranks.values(), default=1)
+        return {page: _WORDS_WEIGHT * rank / best for page, rank in ranks.items()}
+
+    def _concept_scores(self, term: SearchTerm) -> dict[int, float]:
+        below = self._concepts.branch(term.concepts)
+        weights = dict.fromkeys(below, _SUBCLASS_WEIGHT) | dict.fromkeys(term.concepts, 1.0)
+        mentions: dict[int, float] = defaultdict(float)
+        titled = set()
+        for wording in self._index.wordings(below):
+            self._wordings[wording.page].append(wording)
+            mentions[wording.page] += wording.mentions * weights[wording.concept]
+            if wording.in_title:
+                titled.add(wording.page)
+        scores = {
+            page: count / (count + _ENOUGH_MENTIONS) + _CONCEPT_IN_TITLE_WEIGHT * (page in titled)
+            for page, count in mentions.items()
+        }
+        for about in self._concepts.shares(below):
+            if about.page in scores:
+                scores[about.page] += about.share * weights[about.concept]
+        return scores
+
+
+def _around(wording: Wording, text: str) -> list[str]:
+    before, after = text[: wording.start].rpartition("\n")[2], text[wording.end :]
+    if len(before) > _AROUND_A_MENTION:
+        before = "…" + before[-_AROUND_A_MENTION:].partition(" ")[2]
+    if len(after) > _AROUND_A_MENTION:
+        after = after[:_AROUND_A_MENTION].rpartition(" ")[0] + "…"
+    return [before, text[wording.start : wording.end], after]

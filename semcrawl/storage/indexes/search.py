@@ -1,0 +1,133 @@
+"""The search index: each page's words, and its mentions by wording."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from semcrawl.storage.indexes.concepts import name_key
+from semcrawl.storage.indexes.follower import Follower
+from semcrawl.storage.readers.pages import PageReader
+
+Phrase = Sequence[str]  # words that must stand together
+
+# Around the matches in a snippet, and between the characters of scripts that have no spaces.
+_MATCH_START, _MATCH_END, _WORD_BREAK = "\x02", "\x03", "\u200b"
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_RESERVED = re.compile(f"[\x00{_MATCH_START}{_MATCH_END}]")
+# "Poodle" is evidence for the concept of a dog, but a search for it isn't one for dogs.
+_NAMING_METHODS = ("label", "synonym", "wordnet-synonym", "abbreviation")
+_ANY = "IN (SELECT value FROM json_each(?))"
+_SCHEMA = """
+CREATE VIRTUAL TABLE words
+    USING fts5 (title, body, tokenize = 'porter unicode61 remove_diacritics 2');
+CREATE TABLE wording (
+    page INTEGER, concept TEXT, key TEXT, sense TEXT, is_name INTEGER,
+    mentions INTEGER, start INTEGER, end INTEGER, in_title INTEGER
+);
+CREATE INDEX wording_page ON wording (page);
+CREATE INDEX wording_concept ON wording (concept);
+CREATE INDEX wording_key ON wording (key);
+"""
+
+
+class Wording(NamedTuple):
+    """A page's mentions of one concept in the same words."""
+
+    page: int
+    concept: str
+    mentions: int
+    start: int  # of the first in the body, else in the title
+    end: int
+    in_title: bool
+
+
+class SearchIndex(Follower):
+    name, schema, version, purpose = "search", _SCHEMA, 2, "searched"
+
+    def bm25(self, phrase: Phrase, title_weight: float) -> dict[int, float]:
+        """For each page that has the phrase. The greater, the better."""
+        query = "SELECT rowid, -bm25(words, ?, 1) FROM words WHERE words MATCH ?"
+        return dict(self.index.rows(query, title_weight, _expression(phrase)))
+
+    def snippet(self, page: int, phrases: Iterable[Phrase], words: int) -> list[str]:
+        """Plain text and matches in turn."""
+        marked = self.index.value(
+            "SELECT snippet(words, 1, ?, ?, '…', ?) FROM words WHERE words MATCH ? AND rowid = ?",
+            *(_MATCH_START, _MATCH_END, words, " OR ".join(map(_expression, phrases)), page),
+        )
+        return re.split(f"[{_MATCH_START}{_MATCH_END}]", (marked or "").replace(_WORD_BREAK, ""))
+
+    def wordings(self, concepts: Iterable[str]) -> list[Wording]:
+        query = f"SELECT {', '.join(Wording._fields)} FROM wording WHERE concept {_ANY}"
+        return list(map(Wording._make, self.index.rows(query, json.dumps(list(concepts)))))
+
+    def concepts_called(self, text: str) -> list[str]:
+        """Those that pages name in these words."""
+        query = "SELECT DISTINCT concept FROM wording WHERE key = ? AND is_name"
+        return self.index.column(query, name_key(text))
+
+    def senses_of(self, text: str) -> list[str]:
+        """The keys of the WordNet senses in which pages use these words."""
+        query = "SELECT DISTINCT sense FROM wording WHERE key = ? AND sense != ''"
+        return self.index.column(query, name_key(text))
+
+    def pages_with_concepts(self, iris: Iterable[str]) -> set[int]:
+        return self._pages_with("concept", iris)
+
+    def pages_with_senses(self, keys: Iterable[str]) -> set[int]:
+        return self._pages_with("sense", keys)
+
+    def pages_with_wording(self, text: str) -> set[int]:
+        """Those on which these words mention some concept."""
+        return self._pages_with("key", [name_key(text)])
+
+    def _pages_with(self, column: str, values: Iterable[str]) -> set[int]:
+        query = f"SELECT DISTINCT page FROM wording WHERE {column} {_ANY}"
+        return set(self.index.column(query, json.dumps(list(values))))
+
+    def add_topic(self) -> None:
+        """The concepts' own names are in the `ConceptIndex`."""
+
+    def replace(self, url_ids: Sequence[int]) -> None:
+        if not self.is_new:
+            self.index.write_each("DELETE FROM words WHERE rowid = ?", zip(url_ids))
+            self.index.write_each("DELETE FROM wording WHERE page = ?", zip(url_ids))
+        pages = PageReader(self.db)
+        for page in pages.by_ids(url_ids):
+            if page.reason is None:
+                self._add(page.id, pages.text(page.id))
+
+    def _add(self, page: int, text: str) -> None:
+        title, _, body = _searchable(text).partition("\n")
+        self.index.write(
+            "INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)", page, title, body
+        )
+        title_end = len(text.partition("\n")[0])
+        places = defaultdict(list)
+        for start, end, concept, sense, method in self.db.rows(
+            "SELECT start, end, concept, sense, method FROM mention WHERE page = ? "
+            "ORDER BY start < ?, start",  # a snippet is better taken from the body than the title
+            page,
+            title_end,
+        ):
+            wording = concept, name_key(text[start:end]), sense, method in _NAMING_METHODS
+            places[wording].append((start, end))
+        self.index.write_each(
+            "INSERT INTO wording VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (page, *wording, len(spans), *spans[0], spans[-1][0] < title_end)
+                for wording, spans in places.items()
+            ),
+        )
+
+
+def _expression(phrase: Phrase) -> str:
+    """For FTS5. Words hold no quotes, so nothing typed becomes an operator."""
+    words = (_searchable(re.sub(r"['’][sS]$", "", word)) for word in phrase)
+    return f'"{" ".join(words)}"'
+
+
+def _searchable(text: str) -> str:
+    return _UNSPACED.sub(rf"{_WORD_BREAK}\g<0>{_WORD_BREAK}", _RESERVED.sub(" ", text))
