@@ -1,20 +1,21 @@
 """Answering many people's SPARQL at once, each query within a time limit."""
 
 import threading
-import time
 
 from semcrawl.api.querying import QueryResult, run_sparql
 from semcrawl.bundled import bundled_folder
 from semcrawl.errors import QueryError
 from semcrawl.graph.prefixes import prefixes_of, shortened
 from semcrawl.graph.query import dataset, media_types
+from semcrawl.graph.query.limits import QueryTimeoutError
 from semcrawl.graph.query.saved import MAX_QUERY_BYTES, query_text, saved_queries
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.indexes.lock import IndexBusyError
 
 __all__ = [
     "MAX_QUERY_BYTES",
+    "TEMPORARY_ERRORS",
     "SparqlService",
-    "TryLaterError",
     "dataset",
     "media_types",
     "prefixes_of",
@@ -27,8 +28,12 @@ MAX_QUERIES = 4  # at once
 MAX_WAIT_SECONDS = 5  # for one of those to end
 
 
-class TryLaterError(QueryError):
-    """The query is sound, but there was no time or room for it."""
+class TooManyQueriesError(QueryError):
+    """No slot came free in time."""
+
+
+# The request was sound, but there was no time or room for it.
+TEMPORARY_ERRORS = (TooManyQueriesError, QueryTimeoutError, IndexBusyError)
 
 
 class SparqlService:
@@ -38,16 +43,11 @@ class SparqlService:
 
     def answer(self, text: str, concept: str | None = None) -> QueryResult:
         if not self._slots.acquire(timeout=MAX_WAIT_SECONDS):
-            raise TryLaterError(
+            raise TooManyQueriesError(
                 f"{MAX_QUERIES} queries are running already. Try again when one has ended."
             )
-        began = time.monotonic()
         try:
             return run_sparql(self._folder, text, concept=concept, timeout=self.timeout)
-        except QueryError as error:
-            if time.monotonic() - began >= self.timeout and "stopped" in str(error):
-                raise TryLaterError(str(error)) from None
-            raise
         finally:
             self._slots.release()
 

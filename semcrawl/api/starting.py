@@ -8,7 +8,7 @@ from pathlib import Path
 from semcrawl.curate.init import starter
 from semcrawl.curate.init.outline import Outline
 from semcrawl.errors import InputError
-from semcrawl.files import replacing
+from semcrawl.graph.export.destination import destination
 from semcrawl.graph.safe_text import printable
 from semcrawl.web.seeds.lists import parse_seed
 
@@ -61,7 +61,5 @@ def _write_new(path: Path, content: bytes) -> None:
         raise InputError(
             f"{path} exists already, and was left as it is. Name another file with --output."
         )
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give --output the name of a file.")
-    with replacing(path) as partial:
-        partial.write_bytes(content)
+    with destination(os.path.join(os.curdir, path) if path.name == "-" else str(path)) as stream:
+        stream.write(content)

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from semcrawl.api import CrawlFolder
 from semcrawl.api.formats import printable
-from semcrawl.api.sparql_service import MAX_QUERY_BYTES, TryLaterError
+from semcrawl.api.sparql_service import MAX_QUERY_BYTES, TEMPORARY_ERRORS
 from semcrawl.errors import InputError, SemcrawlError
 from semcrawl.ui import (
     concepts,
@@ -74,7 +74,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         status, message = error.code or 500, error.description or error.name
         headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
-    elif isinstance(error, TryLaterError):
+    elif isinstance(error, TEMPORARY_ERRORS):
         status = 503
     elif not isinstance(error, SemcrawlError):
         message = f"The crawl's folder can't be used: {error}."

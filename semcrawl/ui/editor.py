@@ -12,6 +12,7 @@ from pyoxigraph import Literal, NamedNode
 
 from semcrawl.api.querying import QueryResult
 from semcrawl.api.sparql_service import (
+    TEMPORARY_ERRORS,
     media_types,
     prefixes_of,
     saved_queries,
@@ -58,7 +59,7 @@ def run() -> ResponseReturnValue:
         result = served().sparql.answer(text, concept or None)
         if format := request.form.get("download"):
             return _download(result, format)
-    except InputError as error:
+    except (InputError, *TEMPORARY_ERRORS) as error:
         return _editor(name, text, concept, problem=str(error))
     return _editor(name, text, concept, result=result, **_table(result))
 

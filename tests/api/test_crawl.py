@@ -11,21 +11,10 @@ import semcrawl
 from semcrawl import Crawl, QueryResult, SemcrawlError, Status
 from semcrawl.api import RunOptions
 from semcrawl.settings import Settings
+from tests.api.test_public_surface import public
 from tests.curate.starters import as_json
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "reference/python.md").read_text("utf-8")
-
-
-def public(kind):
-    names = {*vars(kind), *inspect.get_annotations(kind)}
-    return {name for name in names if not name.startswith("_")}
-
-
-def test_the_public_surface():
-    assert semcrawl.__all__ == ["Crawl", "QueryResult", "SemcrawlError", "Status"]
-    assert public(Crawl) == {"run", "status", "query", "graph"}
-    assert public(QueryResult) == {"variables", "boolean", "write"}
-    assert not hasattr(semcrawl, "Frontier")
 
 
 def test_the_manual_names_all_of_it():
@@ -40,6 +29,7 @@ def test_run_takes_every_setting():
     assert {"ontology", *RunOptions.__annotations__} == {field.name for field in fields(Settings)}
 
 
+@pytest.mark.slow
 def test_the_manuals_example_and_going_on_from_it(example_site, here, capsys):
     (example,) = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
     names = {}
@@ -56,6 +46,7 @@ def test_the_manuals_example_and_going_on_from_it(example_site, here, capsys):
     assert seen and all(isinstance(each, Status) for each in seen)
 
 
+@pytest.mark.slow
 def test_answers_are_python_values(example_crawl, tmp_path):
     crawl = Crawl(shutil.copytree(example_crawl, tmp_path / "crawl"))
     result = crawl.query(

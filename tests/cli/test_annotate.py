@@ -9,6 +9,8 @@ import pytest
 from tests.cli.terminal import command
 from tests.curate.starters import DISEASES, write_ontology
 
+pytestmark = pytest.mark.slow
+
 NOTES = """Notes from the café 🙂
 
 The owner caught the flu, and his son had whooping

@@ -1,11 +1,12 @@
-import shutil
-
 import pytest
 import requests
 
+from semcrawl.settings import Settings
+from semcrawl.storage.folder import CrawlFolder
 from tests.cli.terminal import command
 
 
+@pytest.mark.slow
 def test_the_demo_crawls_queries_and_can_be_run_again(here):
     printed = command("demo")[0]
     assert "45 pages" in printed and "robots-forbidden" in printed
@@ -15,11 +16,15 @@ def test_the_demo_crawls_queries_and_can_be_run_again(here):
     assert command("demo")[0] == printed
 
 
-def test_the_demo_leaves_another_crawl_alone(example_crawl, tmp_path):
-    folder = shutil.copytree(example_crawl, tmp_path / "mine")
-    assert "holds another crawl" in command("demo", "--crawl", folder, status=1)[1]
+@pytest.mark.parametrize(("host", "budget"), [("127.0.0.1", 500), ("site.test", 45)])
+def test_the_demo_leaves_another_crawl_alone(tmp_path, host, budget):
+    folder = CrawlFolder(tmp_path)
+    folder.save_settings(Settings(seeds=(f"http://{host}/",), max_pages=budget))
+    assert "holds another crawl" in command("demo", "--crawl", tmp_path, status=1)[1]
+    assert list(tmp_path.iterdir()) == [folder.manifest]
 
 
+@pytest.mark.slow
 def test_the_site_is_served_on_one_port_at_a_time(example_site):
     assert "Disallow" in requests.get(f"http://{example_site}/robots.txt", timeout=60).text
     port = example_site.partition(":")[2]

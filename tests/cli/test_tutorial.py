@@ -5,11 +5,14 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import pytest
 import requests
 from rdflib import Graph
 
 from tests.cli.terminal import command
 from tests.commands import COMMAND
+
+pytestmark = pytest.mark.slow
 
 PAGE = Path(__file__).parents[2] / "docs" / "guide/tutorial.md"
 BASE = "https://w3id.org/semcrawl/id/ontology/diseases"

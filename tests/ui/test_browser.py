@@ -17,6 +17,8 @@ playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 expect.set_options(timeout=30_000)
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "=\"'></title></textarea><img id=evil src=x onerror=alert(1)><script>alert(1)</script>"
 
 

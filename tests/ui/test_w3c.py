@@ -6,9 +6,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+import pytest
 import requests
 from pyoxigraph import BlankNode, Literal, QueryResultsFormat, RdfFormat, parse, parse_query_results
 from rdflib import RDFS, Graph, Namespace
+
+pytestmark = pytest.mark.slow
 
 MF = Namespace("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#")
 QT = Namespace("http://www.w3.org/2001/sw/DataAccess/tests/test-query#")

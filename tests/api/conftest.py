@@ -1,0 +1,4 @@
+from tests.cli.conftest import example_site, here
+from tests.ui.conftest import crawl
+
+__all__ = ["crawl", "example_site", "here"]

@@ -1,0 +1,69 @@
+"""What users, their scripts and their bookmarks rely on. A change here is a change for them."""
+
+import inspect
+
+import semcrawl
+from semcrawl import Crawl, QueryResult
+from semcrawl.cli.main import build_parser
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.ui.app import create_app
+
+TOPIC = "--ontology --root --reason --no-reason"
+CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --seed --seeds --search
+    --max-pages --max-depth --allow-host --deny-host --include-url --exclude-url --strategy
+    --classifier --delay --timeout --contact --allow-private --no-allow-private --ca-bundle
+    --render --no-render --browser --replay"""
+ARGUMENTS = {
+    "run": f"{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed",
+    "query": "QUERY --crawl --concept --format --output --timeout",
+    "export": "--crawl --format --output --all --to --ca-bundle",
+    "serve": "--crawl --port --timeout",
+    "search": "WORDS --crawl --sense --limit --json",
+    "status": "--crawl --json",
+    "explain": "URL --crawl --json",
+    "check": "FILE --root --reason --no-reason --json",
+    "init": "WORD|SENSE|FILE --examples --output --depth --seed",
+    "annotate": f"FILE {TOPIC} --json",
+    "suggest": "--crawl --output --limit --json",
+    "rescore": "--crawl --ontology --examples --query --cluster",
+    "refresh": "--crawl",
+    "strategies": "",
+    "compare": f"{CRAWLING} --strategies --labels --output",
+    "demo": "--crawl --serve",
+    "setup": "",
+}
+ROUTES = {
+    "GET": """/ /concepts /concepts/children /pages /pages/1 /pages/at /graph /search /suggestions
+        /query /sparql /sparql/ /static/page.js""",
+    "POST": "/pages/1/mark /suggestions /suggestions.owl /query /sparql /sparql/",
+}
+
+
+def public(kind):
+    names = {*vars(kind), *inspect.get_annotations(kind)}
+    return {name for name in names if not name.startswith("_")}
+
+
+def test_python():
+    assert semcrawl.__all__ == ["Crawl", "QueryResult", "SemcrawlError", "Status"]
+    assert all(isinstance(getattr(semcrawl, name), type) for name in semcrawl.__all__)
+    assert public(Crawl) == {"run", "status", "query", "graph"}
+    assert public(QueryResult) == {"variables", "boolean", "write"}
+    assert not hasattr(semcrawl, "Frontier")
+
+
+def test_commands_and_flags():
+    (commands,) = (a.choices for a in build_parser()._actions if isinstance(a.choices, dict))
+    assert {
+        name: {flag for a in command._actions for flag in a.option_strings or [a.metavar]}
+        for name, command in commands.items()
+    } == {name: {"-h", "--help", *flags.split()} for name, flags in ARGUMENTS.items()}
+
+
+def test_routes(tmp_path):
+    routes = create_app(CrawlFolder(tmp_path), 1).url_map
+    assert {
+        (method, rule.build({"page_id": 1, "filename": "page.js"}, append_unknown=False)[1])
+        for rule in routes.iter_rules()
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+    } == {(method, path) for method, paths in ROUTES.items() for path in paths.split()}
