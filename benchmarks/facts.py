@@ -10,7 +10,6 @@ import csv
 import random
 import tempfile
 import zlib
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -18,8 +17,9 @@ from urllib.parse import urlsplit
 from judges import crawl_once, ontology_topics
 
 from semcrawl.facts.relations import read_relations
-from semcrawl.graph.facts import StoredFacts
+from semcrawl.graph.annotations import AnnotationReader
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.readers.pages import PageReader
 
 LABELS = Path(__file__).with_name("facts-labels.csv")
 PAGES = 3000
@@ -38,16 +38,15 @@ class Found(NamedTuple):
 
 
 def all_facts(folder: CrawlFolder) -> list[Found]:
-    with closing(folder.connect_to_read()) as db:
-        stored = StoredFacts(db, read_relations(folder.ontology))
-        pages = db.execute(
-            "SELECT id, url FROM page JOIN url USING (id) WHERE relevant AND reason IS NULL"
-        ).fetchall()
-        return sorted(
-            Found((urlsplit(url).path[1:], *map(str, fact[:5])), fact.confidence, evidence)
-            for url_id, url in pages
-            for fact, evidence in stored.of_page(url_id)
-        )
+    found = []
+    with folder.reading() as db:
+        annotations = AnnotationReader(db, read_relations(folder.ontology))
+        for page in PageReader(db).results(only_relevant=True):
+            text, _, _, facts = annotations.of(page)
+            for fact in facts:
+                key = (urlsplit(page.url).path[1:], *map(str, fact[:5]))
+                found.append(Found(key, fact.confidence, text[fact.start : fact.end]))
+    return sorted(found)
 
 
 def draw_sample(facts: list[Found]) -> list[Found]:

@@ -16,8 +16,8 @@ from pathlib import Path
 from replays import in_a_new_process, peak_memory, size_of
 
 from semcrawl.graph.index.store import current_index
+from semcrawl.graph.index.tables import GraphTables
 from semcrawl.graph.query.saved import query_text, saved_queries
-from semcrawl.graph.saved_tables import SavedTables
 from semcrawl.storage.folder import CrawlFolder
 
 CONCEPTS = ("dengue", "viral disease")
@@ -26,7 +26,7 @@ TIMEOUT = 20  # seconds
 
 
 def build_tables(folder: CrawlFolder) -> None:
-    SavedTables.read(folder, lambda *_: None)
+    GraphTables.read(folder, lambda *_: None)
 
 
 def build_store(folder: CrawlFolder) -> None:

@@ -3,12 +3,17 @@
 import hashlib
 import json
 import re
-import secrets
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
+from semcrawl.errors import WriteError
 from semcrawl.facts.model import Cue, Relation
+from semcrawl.files import replacing
 from semcrawl.language.data import data_folder
+
+_SOURCE = Path(__file__).parents[1]
+_MADE_BY = ("facts", "language", "ontology")  # the packages whose code shapes a relation
 
 
 def read_relations(turtle: Path) -> tuple[Relation, ...]:
@@ -19,20 +24,25 @@ def read_relations(turtle: Path) -> tuple[Relation, ...]:
         return ()
     if not re.search(rb"[:#]range\b", content):
         return ()
-    code = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
-    cached = data_folder() / "relations" / f"{hashlib.sha256(code + content).hexdigest()[:32]}.json"
+    key = hashlib.sha256(_code_digest() + content).hexdigest()[:32]
+    cached = data_folder() / "relations" / f"{key}.json"
     with suppress(OSError, ValueError, TypeError):
         return _decoded(cached.read_bytes())
     from semcrawl.facts.properties import compile_relations
 
     relations, is_complete = compile_relations(content)
     if is_complete:
-        with suppress(OSError):
+        with suppress(OSError, WriteError):
             cached.parent.mkdir(parents=True, exist_ok=True)
-            partial = cached.with_suffix(f".{secrets.token_hex(4)}")
-            partial.write_text(json.dumps(relations), encoding="utf-8")
-            partial.replace(cached)
+            with replacing(cached) as partial:
+                partial.write_text(json.dumps(relations), encoding="utf-8")
     return relations
+
+
+@cache
+def _code_digest() -> bytes:
+    files = (file for name in _MADE_BY for file in (_SOURCE / name).rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).digest()
 
 
 def _decoded(data: bytes) -> tuple[Relation, ...]:

@@ -20,8 +20,9 @@ def page_iri(url: str) -> str:
     return url[:kept] + _FORBIDDEN.sub(lambda found: quote(found[0], safe=""), url[kept:])
 
 
-def entity_iri(kind: str, key: str) -> str:
-    return f"{RESOURCE}{kind}/{quote(key, safe='')}"
+def entity_iri(kind: str, key: str, concept: str = "") -> str:
+    """An entity that the ontology has as a concept keeps that IRI."""
+    return concept or f"{RESOURCE}{kind}/{quote(key, safe='')}"
 
 
 def fact_iri(url: str, fact: Fact) -> str:

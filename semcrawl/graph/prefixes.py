@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import closing
 
 from pyoxigraph import NamedNode
 
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.store import read_meta
+from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.vocabulary import PREFIXES
 
 _COMMON = {"dc": "http://purl.org/dc/elements/1.1/", "foaf": "http://xmlns.com/foaf/0.1/"}
@@ -17,8 +16,9 @@ _LOCAL_NAME = re.compile(r"\w(?:[\w.-]*[\w-])?")
 
 def prefixes_of(folder: CrawlFolder) -> dict[str, str]:
     """semcrawl's own win, as the saved queries need them: many ontologies have another schema:."""
-    with closing(folder.connect_to_read()) as db:
-        declared = (read_meta(db, "topic") or {}).get("prefixes", {})
+    with folder.reading() as db:
+        topic = MetaReader(db).topic()
+    declared = topic.prefixes if topic else {}
     usable = {name: iri for name, iri in declared.items() if _is_usable(name, iri)}
     return _COMMON | usable | PREFIXES
 

@@ -122,6 +122,7 @@ class Crawl:
         page = replace(page, score=score, relevant=score >= 0.5, structured_data=claims, flaw=flaw)
         headers = (("Content-Type", "text/plain"),)
         self.store.save_response(url_id, Response(url, 200, headers, page.text.encode(), FETCHED))
+        self.db.execute("UPDATE url SET state = ? WHERE id = ?", (State.ANSWERED, url_id))
         self.store.save_page(url_id, page, FETCHED)
         self.store.save_links(url_id, [self.url_id(link) for link in links])
         self.db.commit()

@@ -14,6 +14,7 @@ from semcrawl.graph.index import loading
 from semcrawl.graph.index import store as index
 from semcrawl.graph.index.store import current_index
 from semcrawl.graph.query.running import run_query
+from semcrawl.storage.indexes.lock import IndexBusyError, index_lock
 from tests.graph.crawls import CONCEPTS, ONTOLOGY, change_something, rows
 
 TITLES = "SELECT ?title { ?page a schema:WebPage ; schema:name ?title } ORDER BY ?title"
@@ -132,6 +133,12 @@ def test_a_reader_keeps_its_store_while_the_index_moves_on(crawl):
         assert len(Store.read_only(str(old))) == size
     crawl.indexed()
     assert not old.exists()
+
+
+@pytest.mark.parametrize(("lock", "query"), [("update", TITLES), ("saved-queries", "top-pages")])
+def test_a_query_waits_for_another_that_is_indexing_no_longer_than_its_time_out(crawl, lock, query):
+    with index_lock(crawl.folder, lock, 0), pytest.raises(IndexBusyError, match="after 0.01 s"):
+        run_query(crawl.folder, query, timeout=0.01)
 
 
 def test_queries_run_side_by_side_during_a_write(crawl):

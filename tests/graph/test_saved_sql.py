@@ -1,29 +1,43 @@
 """A saved query's SQL gives what Oxigraph gives for its SPARQL."""
 
 import json
+import math
+import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from pyoxigraph import QueryResultsFormat, Store
 
 from semcrawl.errors import QueryError
 from semcrawl.graph.index.store import current_index
-from semcrawl.graph.query import saved_answers
+from semcrawl.graph.index.tables import GraphTables
+from semcrawl.graph.query import saved, saved_answers
 from semcrawl.graph.query.running import run_query
-from semcrawl.graph.query.saved import query_text, saved_queries
+from semcrawl.graph.query.saved import query_text, saved_queries, sql_for
 from semcrawl.graph.query.saved_answers import saved_answer
-from semcrawl.graph.query.saved_sql import fingerprint, sql_for
 from semcrawl.graph.query.sparql import bind_concept
-from semcrawl.graph.saved_tables import SavedTables
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.vocabulary import PREFIXES
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, PLAIN_ONTOLOGY, SITE, change_something, rows
 
 NAMES = sorted(set(saved_queries()) - {"claimed-types"})
 ENDLESS = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"
+
+
+@pytest.fixture(autouse=True)
+def twins_of_any_age():
+    """A checkout may have written one file of a pair later than the other."""
+    saved._sql_twins.cache_clear()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(saved, "_MAX_INSTALL_SECONDS", math.inf)
+        saved._sql_twins()
+    yield
+    saved._sql_twins.cache_clear()
 
 
 @pytest.fixture
@@ -64,11 +78,22 @@ def assert_alike(folder, concepts):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_sql_was_written_for_the_query_as_it_is_now(name):
+def test_a_copy_has_the_same_sql_until_it_is_edited(name):
     text = query_text(name)
-    assert sql_for(text), f"check the SQL for {name}, and give it {fingerprint(text)}"
+    assert sql_for(text)
     assert sql_for("# A copy\r\n" + text.replace("\n", " \r\n\t")) == sql_for(text)
     assert not sql_for(text.replace("ORDER BY", "ORDER BY ?other"))
+
+
+def test_a_query_that_is_edited_in_place_runs_as_written(plain, tmp_path, monkeypatch):
+    queries = shutil.copytree(saved.bundled_folder("queries"), tmp_path / "queries")
+    os.utime(queries / "top-pages.sql", (time.time() - 60,) * 2)
+    (queries / "top-pages.rq").write_text(query_text("top-pages").replace("LIMIT 25", "LIMIT 1"))
+    monkeypatch.setattr(saved, "bundled_folder", lambda _: queries)
+    saved._sql_twins.cache_clear()
+    plain.add("a", "A")
+    plain.add("b", "B")
+    assert len(rows(plain.folder, "top-pages")) == 1
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -93,7 +118,7 @@ def test_a_saved_query_needs_no_rdf_index_and_follows_without_a_rebuild(plain, m
     plain.add("a", 'A "quoted"\0 \\ \u2028 title', "dengue")
     assert rows(plain.folder, "top-pages") == [(0.8, 'A "quoted"\0 \\ \u2028 title', SITE + "a")]
     assert not list(plain.folder.index.glob("store-*"))
-    monkeypatch.setattr(SavedTables, "add_topic", lambda _: pytest.fail("it was built again"))
+    monkeypatch.setattr(GraphTables, "add_topic", lambda _: pytest.fail("it was built again"))
     plain.add("a", "A", "flu", score=1)
     assert rows(plain.folder, "top-pages") == [(1, "A", SITE + "a")]
 

@@ -96,7 +96,7 @@ def test_no_blank_node_is_in_two_batches(edges, size):
     quads = [Quad(node(a), NamedNode("urn:p"), node(b)) for a, b in edges]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batches, "BATCH_BYTES", size)
-        made = list(batches.batches(batches.pieces_of(quads)))
+        made = list(batches.batches(batches.blocks_of(quads)))
     labels = [set(re.findall(rb"_:\w+", batch.triples)) for batch in made]
     assert sum(map(len, labels)) == len(set().union(*labels))
     assert [batch.has_blanks for batch in made] == list(map(bool, labels))

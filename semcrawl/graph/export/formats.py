@@ -1,7 +1,6 @@
 """Exports. Each streams from one view of the database, so it needs no index and little memory."""
 
 import json
-import sqlite3
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -10,17 +9,19 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse, serialize
 
 from semcrawl.errors import InputError
-from semcrawl.facts.relations import read_relations
 from semcrawl.graph import EXPORT_FORMATS
 from semcrawl.graph.index.loading import read_ontology
 from semcrawl.graph.iris import page_iri
-from semcrawl.graph.pages import one_view, other_urls
 from semcrawl.graph.prefixes import prefixes_of
 from semcrawl.graph.safe_text import TerminalWriter, escape_controls, write_csv
-from semcrawl.graph.statements import Statements, timestamp
+from semcrawl.graph.statements import CrawlGraph, timestamp
 from semcrawl.records import Response
+from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.store import read_response
+from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.pages import PageReader
+from semcrawl.storage.readers.responses import ResponseReader
+from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.vocabulary import PREFIXES, XSD
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def export(
     """
     if format not in EXPORT_FORMATS:
         raise InputError(f'"{format}" is not one of the formats {", ".join(EXPORT_FORMATS)}.')
-    with one_view(folder) as db:
+    with folder.reading() as db:
         if format == "warc":
             from semcrawl.web.archive import write_warc
 
@@ -68,7 +69,7 @@ def export(
 
             write_rdf_xml(_quads(folder, db), prefixes_of(folder), stream)
         else:
-            quads = _quads(folder, db, claims=format == "nquads")
+            quads = _quads(folder, db, structured_data=format == "nquads")
             target: Any = TerminalWriter(stream) if stream.isatty() else stream
             serialize(quads, target, _SYNTAXES[format], prefixes=prefixes_of(folder))
 
@@ -89,7 +90,7 @@ def to_rdflib(folder: CrawlFolder) -> "rdflib.Graph":
         return rdflib.Literal(term.value, datatype=term.datatype.value)
 
     graph = rdflib.Graph(bind_namespaces="none")
-    with one_view(folder) as db:
+    with folder.reading() as db:
         for name, iri in prefixes_of(folder).items():
             graph.bind(name, iri)
         for quad in _quads(folder, db):
@@ -97,40 +98,26 @@ def to_rdflib(folder: CrawlFolder) -> "rdflib.Graph":
     return graph
 
 
-def _quads(folder: CrawlFolder, db: sqlite3.Connection, *, claims: bool = False) -> Iterator[Quad]:
+def _quads(folder: CrawlFolder, db: Database, *, structured_data: bool = False) -> Iterator[Quad]:
     yield from read_ontology(folder.ontology)
-    for piece in Statements(db, read_relations(folder.ontology)).everything(claims=claims):
+    for piece in CrawlGraph(folder, db).everything(structured_data=structured_data):
         yield from parse(piece, RdfFormat.N_QUADS, lenient=True)
 
 
-def _records(db: sqlite3.Connection, all_pages: bool) -> Iterator[dict[str, Any]]:
+def _records(db: Database, all_pages: bool) -> Iterator[dict[str, Any]]:
     """The pages, best first."""
-    pages = db.cursor()
-    pages.row_factory = sqlite3.Row
-    for page in pages.execute(
-        """SELECT id, url, title, score, relevant, language, author, published,
-                  fetched_at, media_type
-           FROM page JOIN url USING (id) WHERE reason IS NULL AND (relevant OR ?)
-           ORDER BY score DESC, url""",
-        (all_pages,),
-    ):
-        url_id = page["id"]
-        (text,) = db.execute("SELECT text FROM content WHERE id = ?", (url_id,)).fetchone()
-        about = db.execute(
-            """SELECT concept, coalesce(label, concept)
-               FROM about LEFT JOIN concept ON iri = concept
-               WHERE page = ? ORDER BY share DESC, concept""",
-            (url_id,),
-        )
-        values = dict(page) | {
-            "score": round(page["score"], 6),
-            "relevant": bool(page["relevant"]),
-            "about": [{"iri": iri, "label": label} for iri, label in about if page["relevant"]],
-            "fetched_at": timestamp(page["fetched_at"]),
-            "other_urls": other_urls(db, url_id),
-            "text": text.removeprefix(page["title"] + "\n"),
+    pages, urls, labels = PageReader(db), UrlReader(db), ConceptReader(db).labels()
+    for page in pages.results(only_relevant=not all_pages):
+        about = pages.about(page.id) if page.relevant else []
+        values = page._asdict() | {
+            "score": round(page.score, 6),
+            "relevant": bool(page.relevant),
+            "about": [{"iri": iri, "label": labels.get(iri, iri)} for iri, _ in about],
+            "fetched_at": timestamp(page.fetched_at),
+            "other_urls": [alias.url for alias in urls.aliases(page.id)],
+            "text": pages.text(page.id).removeprefix(page.title + "\n"),
         }
-        yield {"iri": page_iri(page["url"])} | {column: values[column] for column in _COLUMNS}
+        yield {"iri": page_iri(page.url)} | {column: values[column] for column in _COLUMNS}
 
 
 def _json_line(record: dict[str, Any]) -> str:
@@ -148,11 +135,8 @@ def _cells(record: dict[str, Any]) -> list[str]:
     return [str(flat[column]) for column in _COLUMNS]
 
 
-def _responses(db: sqlite3.Connection) -> Iterator[Response]:
-    for origin, body, fetched_at in db.execute(
-        "SELECT origin, body, fetched_at FROM robots ORDER BY fetched_at, origin"
-    ):
-        headers = (("Content-Type", "text/plain"),)
-        yield Response(origin + "/robots.txt", 200, headers, body, fetched_at)
-    for (url_id,) in db.execute("SELECT id FROM response ORDER BY fetched_at, id"):
-        yield read_response(db, url_id)
+def _responses(db: Database) -> Iterator[Response]:
+    responses, headers = ResponseReader(db), (("Content-Type", "text/plain"),)
+    for robots in responses.robots_files():
+        yield Response(f"{robots.origin}/robots.txt", 200, headers, robots.body, robots.fetched_at)
+    yield from responses.all()

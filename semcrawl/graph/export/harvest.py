@@ -1,17 +1,14 @@
 """The harvest as OWL individuals: the part of the graph that is of use in Protégé, in OWL 2 DL."""
 
-import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
-from semcrawl.facts.relations import read_relations
 from semcrawl.graph.export.owl_files import ANNOTATION, DATA, OBJECT, ImportedOntology
-from semcrawl.graph.iris import crawl_iri
-from semcrawl.graph.statements import P, Statements
+from semcrawl.graph.statements import CrawlGraph, P
+from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.store import read_meta
 from semcrawl.vocabulary import OA, OWL, RDF, RDFS, SC, SCHEMA, XSD
 
 _TYPE, _LABEL = NamedNode(RDF + "type"), NamedNode(RDFS + "label")
@@ -39,25 +36,21 @@ class Harvest:
     page mentions *some* member would make everything inconsistent if the class is unsatisfiable.
     """
 
-    def __init__(self, folder: CrawlFolder, db: sqlite3.Connection) -> None:
-        self.db, self.ontology = db, ImportedOntology(folder)
-        self.statements = Statements(db, read_relations(folder.ontology))
-        self.names = dict(db.execute("SELECT iri, label FROM concept"))
-        self.names |= {relation.iri: relation.label for relation in self.statements.relations}
+    def __init__(self, folder: CrawlFolder, db: Database) -> None:
+        self.ontology, self.graph = ImportedOntology(folder), CrawlGraph(folder, db)
+        self.names = self.graph.concepts.labels()
+        self.names |= {relation.iri: relation.label for relation in self.graph.relations}
         self.declared: set[tuple[str, str]] = set()
 
     def quads(self, beside: Path | None) -> Iterator[Quad]:
-        header = NamedNode(crawl_iri(str(read_meta(self.db, "id"))) + "/harvest")
-        title = (read_meta(self.db, "topic") or {}).get("title", "the ontology")
+        header = NamedNode(f"{self.graph.iri}/harvest")
+        title = self.graph.topic.title if self.graph.topic else "the ontology"
         yield Quad(header, _TYPE, NamedNode(OWL + "Ontology"))
         yield Quad(header, NamedNode(OWL + "imports"), NamedNode(self.ontology.import_iri(beside)))
         yield Quad(header, _LABEL, Literal(f"Harvest for {title}"))
-        for (url_id,) in self.db.execute(
-            """SELECT id FROM page JOIN url USING (id) WHERE relevant AND reason IS NULL
-               ORDER BY score DESC, url"""
-        ):
-            yield from self._translated(self.statements.page(url_id))
-        for entity in self.statements.entities():
+        for page in self.graph.pages.results(only_relevant=True):
+            yield from self._translated(self.graph.page(page))
+        for entity in self.graph.entities():
             yield from self._translated(entity)
         for iri, kind in sorted(self.declared):
             yield Quad(NamedNode(iri), _TYPE, NamedNode(kind))

@@ -1,1 +1,1 @@
-"""The RDF index that follows the crawl's database."""
+"""The RDF store and the saved queries' tables, which follow the crawl's database."""

@@ -6,9 +6,10 @@ from urllib.parse import unquote
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
 from semcrawl.graph.index.loading import add_statements
-from semcrawl.graph.iris import page_iri
-from semcrawl.graph.pages import leading_to, page_behind, result_id
-from semcrawl.graph.statements import ENTITY_CLASSES, WEB_PAGE, P, Statements
+from semcrawl.graph.iris import entity_iri, page_iri
+from semcrawl.graph.statements import ENTITY_CLASSES, WEB_PAGE, CrawlGraph, P
+from semcrawl.storage.readers.pages import StoredPage
+from semcrawl.storage.readers.urls import UrlRecord
 from semcrawl.vocabulary import RESOURCE, SC, SCHEMA
 
 _NODE = {written: NamedNode(written[1:-1]) for written in vars(P).values()}
@@ -39,67 +40,59 @@ def is_in_crawls_terms(quad: Quad) -> bool:
 class CatchUp:
     """Removes all that the changed URLs touch, and then says it again as a rebuild would."""
 
-    def __init__(self, store: Store, statements: Statements) -> None:
-        self.store, self.db, self.statements = store, statements.db, statements
+    def __init__(self, store: Store, graph: CrawlGraph) -> None:
+        self.store, self.graph = store, graph
         self.things: set[str] = set()  # the keys or concept IRIs of entities to describe again
         self.forgotten: set[str] = set()
 
-    def since(self, revision: int) -> None:
-        changed = self.db.execute(
-            "SELECT id, url FROM url WHERE id IN (SELECT url FROM change WHERE revision > ?)",
-            (revision,),
-        ).fetchall()
-        relinked = self._relinked(changed)
-        rewritten = self._with_namesakes(url for _, url in changed)
-        relinked = self._with_namesakes(relinked) - rewritten
+    def replace(self, url_ids: Iterable[int]) -> None:
+        changed = list(map(self.graph.urls.by_id, url_ids))
+        rewritten = self._with_namesakes(each.url for each in changed)
+        relinked = self._with_namesakes(self._relinked(changed)) - rewritten
         nodes = {_page_node(url) for url in rewritten}
         for node in nodes:
             self._remove_page(node)
         for url in relinked:
             self._remove(_page_node(url), P.links_to)
             self._remove(_page_node(url), P.other_url)
-        pages = list(self._results(rewritten))
-        for url_id, _ in pages:
-            self._forget_entities_of(url_id)
-        add_statements(self.store, self._additions(pages, relinked, nodes))
+        pages = self._results(rewritten)
+        for page in pages:
+            for entity in self.graph.pages.entities(page.id):
+                self._forget_entity(entity_iri(entity.kind, entity.key, entity.concept))
+        add_statements(self.store, self._additions(pages, self._results(relinked), nodes))
 
     def _additions(
-        self, pages: list[tuple[int, str]], relinked: set[str], cleared: set[NamedNode]
+        self, pages: list[StoredPage], relinked: list[StoredPage], cleared: set[NamedNode]
     ) -> Iterator[str]:
-        for url_id, _ in pages:
-            yield self.statements.page(url_id)
-            yield self.statements.claims(url_id)
-        for url_id, url in self._results(relinked):
-            yield self.statements.connections(url_id, url)
+        for page in pages:
+            yield self.graph.page(page)
+            yield self.graph.structured_data(page)
+        yield from map(self.graph.connections, relinked)
         for node in cleared:
-            yield self.statements.concept(node.value)
+            yield self.graph.concept(node.value)
         if self.things:
-            yield from self.statements.entities(self.things)
+            yield from self.graph.entities(self.things)
 
-    def _relinked(self, changed: list[tuple[int, str]]) -> set[str]:
+    def _relinked(self, changed: list[UrlRecord]) -> set[str]:
         """The pages that gain or lose another URL, and those that link to such a URL."""
-        suspects = {alias for url_id, _ in changed for alias, _ in leading_to(self.db, url_id)}
+        urls = self.graph.urls
         pages: set[str] = set()
-        for url_id in suspects.union(url_id for url_id, _ in changed):
-            url, page = page_behind(self.db, url_id)
-            now = {page} if page and page != url else set()
-            holders = self._subjects(P.other_url, Literal(url))
+        for suspect in {alias for each in changed for alias in (each, *urls.aliases(each.id))}:
+            final = urls.final(suspect)
+            now = {final.url} if final.is_result and final != suspect else set()
+            holders = self._subjects(P.other_url, Literal(suspect.url))
             before = {held for node in holders for held in self._urls_of(node)}
             if now != before:
-                sources = self.db.execute(
-                    "SELECT url FROM link JOIN url ON id = source WHERE target = ?", (url_id,)
-                )
-                pages.update(now, before, (source for (source,) in sources))
+                pages.update(now, before, (each.url for each in urls.linking_to([suspect.id])))
         return pages
 
     def _with_namesakes(self, urls: Iterable[str]) -> set[str]:
         """Two URLs that differ only in percent-encoding can share a node."""
         return {each for url in urls for each in (url, *self._urls_of(_page_node(url)))}
 
-    def _results(self, urls: set[str]) -> Iterator[tuple[int, str]]:
-        for url in sorted(urls):
-            if (url_id := result_id(self.db, url)) is not None:
-                yield url_id, url
+    def _results(self, urls: set[str]) -> list[StoredPage]:
+        pages = map(self.graph.pages.find, sorted(urls))
+        return [page for page in pages if page and page.reason is None]
 
     def _remove_page(self, page: NamedNode) -> None:
         if not any(quad.object == _WEB_PAGE for quad in self._quads(page, P.type)):
@@ -117,10 +110,6 @@ class CatchUp:
                 self.store.remove(quad)
         if self.store.contains_named_graph(page):
             self.store.remove_graph(page)
-
-    def _forget_entities_of(self, url_id: int) -> None:
-        for iri in self.statements.entity_iris(url_id):
-            self._forget_entity(iri)
 
     def _forget_entity(self, iri: str) -> None:
         if iri in self.forgotten:

@@ -1,12 +1,15 @@
 """Filling an Oxigraph store from nothing."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from pyoxigraph import Quad, RdfFormat, Store, parse
 
 from semcrawl.errors import CrawlError
+from semcrawl.threads import ThreadPool
 
 WORTH_A_NOTICE = 200  # pages
 
@@ -26,15 +29,17 @@ def read_ontology(path: Path) -> Iterator[Quad]:
 
 def add_statements(store: Store, pieces: Iterable[str]) -> None:
     """Load N-Quads in bounded memory: one batch is written while the next is made."""
-    with ThreadPoolExecutor(1) as writer:
-        writing: Future[None] | None = None
-        for batch in _batches(pieces):
+    writing: Future[None] | None = None
+    with closing(ThreadPool(1)) as writer:
+        try:
+            for batch in _batches(pieces):
+                if writing:
+                    writing.result()
+                load = store.bulk_load if len(batch) > _BULK_CHARACTERS else store.load
+                writing = writer.submit(partial(load, batch, RdfFormat.N_QUADS, lenient=True))
+        finally:  # nothing may go on writing once the index's lock is released
             if writing:
                 writing.result()
-            load = store.bulk_load if len(batch) > _BULK_CHARACTERS else store.load
-            writing = writer.submit(load, batch, RdfFormat.N_QUADS, lenient=True)
-        if writing:
-            writing.result()
 
 
 def _batches(pieces: Iterable[str]) -> Iterator[bytes]:

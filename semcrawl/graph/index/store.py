@@ -11,9 +11,8 @@ import logging
 import os
 import secrets
 import shutil
-import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -21,15 +20,16 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pyoxigraph import Quad, RdfFormat, Store, parse, serialize
 
-from semcrawl.errors import CrawlError
-from semcrawl.facts.relations import read_relations
-from semcrawl.graph.follower import last_revision, revised_url
+from semcrawl.errors import WriteError
+from semcrawl.facts.model import Relation
+from semcrawl.files import replacing
 from semcrawl.graph.index.changes import CatchUp, could_be_removed
 from semcrawl.graph.index.loading import WORTH_A_NOTICE, add_statements, read_ontology
 from semcrawl.graph.iris import short_hash
-from semcrawl.graph.statements import Statements
-from semcrawl.storage.folder import CrawlFolder, replacing
-from semcrawl.storage.store import read_meta
+from semcrawl.graph.statements import CrawlGraph
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.indexes.lock import MAX_WAIT_SECONDS, index_lock
+from semcrawl.storage.readers.changes import ChangeLog, Revision
 
 INDEX_VERSION = 3
 _SHARED_STATEMENTS = "ontology-overlap.nt"
@@ -51,67 +51,67 @@ class _Generation:
     files: dict[str, int]
     compact_size: int  # the number of files when it was last compacted
 
+    @property
+    def seen(self) -> Revision:
+        return Revision(self.revision, self.revised_url)
+
 
 @contextmanager
-def current_index(folder: CrawlFolder, *, damaged: Path | None = None) -> Iterator[Path]:
+def current_index(
+    folder: CrawlFolder, *, damaged: Path | None = None, wait: float = MAX_WAIT_SECONDS
+) -> Iterator[Path]:
     """The folder of an up-to-date store, to be opened with `Store.read_only`.
 
     `damaged` names a store that turned out to be unreadable.
     """
     with ExitStack() as lease:
-        with closing(folder.connect_to_read()) as db:
-            folder.index.mkdir(exist_ok=True)
-            with FileLock(folder.index / "update.lock"):
-                try:
-                    db.execute("BEGIN")
-                    name = _updated(folder, db, damaged).name
-                except sqlite3.DatabaseError as error:
-                    raise CrawlError(f"{folder.database} can't be read: {error}.") from error
-                lease.enter_context(FileLock(folder.index / f"{name}.{secrets.token_hex(6)}.lease"))
-                _tidy(folder.index, name)
+        with index_lock(folder, "update", wait), folder.reading() as db:
+            try:
+                name = _updated(folder, CrawlGraph(folder, db), ChangeLog(db), damaged).name
+            except OSError as error:
+                raise WriteError(
+                    f"Could not write the index in {folder.index}: {error}."
+                ) from error
+            lease.enter_context(FileLock(folder.index / f"{name}.{secrets.token_hex(6)}.lease"))
+            _tidy(folder.index, name)
         yield folder.index / name
 
 
-def _updated(folder: CrawlFolder, db: sqlite3.Connection, damaged: Path | None) -> _Generation:
-    topic = read_meta(db, "topic") or {}
+def ontology_basis(folder: CrawlFolder, relations: Sequence[Relation]) -> list[object]:
+    """What an index takes from the crawl's copy of the ontology, besides the topic."""
     size = folder.ontology.stat().st_size if folder.ontology.is_file() else None
-    statements = Statements(db, read_relations(folder.ontology))
-    relations = short_hash(repr(statements.relations))
-    basis = [INDEX_VERSION, read_meta(db, "id"), topic.get("digest"), size, relations]
-    revision = last_revision(db)
+    return [size, short_hash(repr(relations))]
+
+
+def _updated(
+    folder: CrawlFolder, graph: CrawlGraph, log: ChangeLog, damaged: Path | None
+) -> _Generation:
+    digest = graph.topic and graph.topic.digest
+    basis = [INDEX_VERSION, graph.crawl_id, digest, *ontology_basis(folder, graph.relations)]
     last = _intact_generation(folder.index)
-    if last and (
-        last.basis != basis
-        or folder.index / last.name == damaged
-        or last.revised_url != revised_url(db, last.revision)
-    ):
+    if last and (last.basis != basis or folder.index / last.name == damaged):
         last = None
-    if last and last.revision == revision:
+    if last and last.seen == log.latest():
         return last
     _tidy(folder.index, last.name if last else "")
-    path = folder.index / f"store-{secrets.token_hex(6)}"
-    if last and _is_worth_keeping(db, last) and _caught_up(statements, last, path):
+    if last and (path := _caught_up(folder.index / last.name, graph, log, last.seen)):
         compact_size = last.compact_size
     else:
-        path = folder.index / f"store-{secrets.token_hex(6)}"
-        _build(folder, statements, path)
+        path = _build(folder, graph)
         compact_size = len(_files(path))
     if len(_files(path)) > 2 * compact_size + _SPARE_FILES:
         Store(path).optimize()
         compact_size = len(_files(path))
-    made = _Generation(
-        path.name, basis, revision, revised_url(db, revision), _files(path), compact_size
-    )
+    made = _Generation(path.name, basis, *log.latest(), _files(path), compact_size)
     with replacing(folder.index / "current.json") as partial:
         partial.write_text(json.dumps(asdict(made)), encoding="utf-8")
     return made
 
 
-def _build(folder: CrawlFolder, statements: Statements, path: Path) -> None:
-    (pages,) = statements.db.execute("SELECT count(*) FROM page").fetchone()
-    if pages >= WORTH_A_NOTICE:
+def _build(folder: CrawlFolder, graph: CrawlGraph) -> Path:
+    if (pages := graph.pages.count()) >= WORTH_A_NOTICE:
         logger.info("Indexing %s pages. Later queries won't have to wait for this.", f"{pages:,}")
-    store = Store(path)
+    store = Store(path := folder.index / _new_name())
     overlap: list[Quad] = []
 
     def ontology() -> Iterator[Quad]:
@@ -122,36 +122,34 @@ def _build(folder: CrawlFolder, statements: Statements, path: Path) -> None:
 
     store.bulk_extend(ontology())
     serialize(overlap, path / _SHARED_STATEMENTS, RdfFormat.N_QUADS)
-    add_statements(store, statements.everything())
+    add_statements(store, graph.everything())
     store.flush()
     store.optimize()
+    return path
 
 
-def _caught_up(statements: Statements, last: _Generation, path: Path) -> bool:
-    """False if the last store is damaged."""
-    source = path.with_name(last.name)
+def _caught_up(source: Path, graph: CrawlGraph, log: ChangeLog, seen: Revision) -> Path | None:
+    """An up-to-date copy of a store. None if it is damaged, or better built anew."""
+    changed = log.since(seen)
+    # Removing a page costs several times what adding one does, so after a rescore, start anew.
+    if changed is None or log.count_changed_again(seen) > _FEW_PAGES + graph.pages.count() // 5:
+        return None
+    path = source.with_name(_new_name())
     try:
         Store.read_only(str(source)).backup(path)
         shutil.copyfile(source / _SHARED_STATEMENTS, path / _SHARED_STATEMENTS)
         store = Store(path)
-        CatchUp(store, statements).since(last.revision)
+        CatchUp(store, graph).replace(changed)
         store.extend(parse(path=path / _SHARED_STATEMENTS, format=RdfFormat.N_QUADS))
         store.flush()
     except (OSError, RuntimeError, SyntaxError):
         logger.debug("Could not update the index", exc_info=True)
-        return False
-    return True
+        return None
+    return path
 
 
-def _is_worth_keeping(db: sqlite3.Connection, last: _Generation) -> bool:
-    """Removing a page costs several times what adding one does, so after a rescore, start anew."""
-    (replaced,) = db.execute(
-        """SELECT count(DISTINCT url) FROM change
-           WHERE revision <= ?1 AND url IN (SELECT url FROM change WHERE revision > ?1)""",
-        (last.revision,),
-    ).fetchone()
-    (pages,) = db.execute("SELECT count(*) FROM page").fetchone()
-    return bool(replaced <= _FEW_PAGES + pages // 5)
+def _new_name() -> str:
+    return f"store-{secrets.token_hex(6)}"
 
 
 def _intact_generation(index: Path) -> _Generation | None:

@@ -3,15 +3,14 @@
 import json
 import math
 import os
-import sqlite3
 import subprocess
 import sys
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from semcrawl.errors import CrawlError, OntologyError, QueryError
+from semcrawl.errors import CrawlError, QueryError
 from semcrawl.graph import DEFAULT_TIMEOUT
 from semcrawl.graph.index.store import current_index
 from semcrawl.graph.prefixes import prefixes_of
@@ -22,6 +21,7 @@ from semcrawl.graph.query.saved import query_text
 from semcrawl.graph.query.saved_answers import saved_answer
 from semcrawl.graph.safe_text import printable
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.indexes.concepts import ConceptLookup
 
 __all__ = ["QueryResult", "run_query", "run_sparql"]
 
@@ -38,20 +38,18 @@ def run_sparql(
 ) -> QueryResult:
     """As `run_query`, but `text` is never taken for a file's name, so a server can pass it on.
 
-    Safe from several threads and beside a running crawl. `timeout` leaves out indexing.
+    Safe from several threads and beside a running crawl. `timeout` leaves out indexing, and
+    bounds the wait for another process that is indexing.
     """
     if not 0 < timeout < math.inf:
         raise QueryError(f"The time-out must be a number of seconds above 0, not {timeout}.")
-    try:
-        prefixes = prefixes_of(folder)
-        iri = None if concept is None else _concept_iri(folder, prefixes, concept)
-    except sqlite3.DatabaseError as error:
-        raise CrawlError(f"{folder.database} can't be read: {error}.") from error
+    prefixes = prefixes_of(folder)
+    iri = None if concept is None else ConceptLookup(folder).find(concept)
     if answer := saved_answer(folder, text, iri, timeout):
         return QueryResult(answer, prefixes)
     damaged = None
     for _ in range(2):
-        with current_index(folder, damaged=damaged) as index:
+        with current_index(folder, damaged=damaged, wait=timeout) as index:
             request = {"index": str(index), "text": text, "prefixes": prefixes, "concept": iri}
             status, answer, complaint = _ask_worker(request, timeout)
         if status == Status.ANSWERED:
@@ -66,21 +64,6 @@ def run_sparql(
             )
         damaged = index
     raise CrawlError(f"The index in {folder.index} can't be read, even when new: {complaint}")
-
-
-def _concept_iri(folder: CrawlFolder, prefixes: Mapping[str, str], name: str) -> str:
-    from semcrawl.ontology.lookup import find_concept
-    from semcrawl.ontology.model import Concept
-
-    with closing(folder.connect_to_read()) as db:
-        rows = db.execute("SELECT iri, label FROM concept")
-        concepts = {iri: Concept(iri, label) for iri, label in rows}
-    with suppress(OntologyError):
-        return find_concept(concepts, prefixes, name)
-    # Only the ontology, which is slower to read, has synonyms and equivalents.
-    from semcrawl.ontology.loading import load_ontology
-
-    return find_concept(concepts | load_ontology(folder.ontology).concepts, prefixes, name)
 
 
 def _ask_worker(request: Mapping[str, object], timeout: float) -> tuple[int, bytes, str]:

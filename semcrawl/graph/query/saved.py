@@ -4,14 +4,18 @@ import codecs
 import difflib
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 from semcrawl.bundled import bundled_folder
 from semcrawl.errors import QueryError
+from semcrawl.graph.query.sparql import tokens
 from semcrawl.graph.safe_text import printable
 
 MAX_QUERY_BYTES = 10_000_000
 
+_MAX_SAVED_LENGTH = 10_000  # characters
+_MAX_INSTALL_SECONDS = 5.0  # between writing one file of a pair and the other
 _BYTE_ORDER_MARKS = (
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
     ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
@@ -49,6 +53,26 @@ def query_text(query: str) -> str:
         f'"{printable(query[:200])}" is not a file, a saved query or SPARQL.{close} '
         f"The saved queries are:\n{listing()}"
     )
+
+
+def sql_for(sparql: str) -> str | None:
+    """NAME.sql, if the text is that of NAME.rq but for comments and spacing."""
+    return _sql_twins().get(_words(sparql)) if len(sparql) < _MAX_SAVED_LENGTH else None
+
+
+@cache
+def _sql_twins() -> dict[tuple[str, ...], str]:
+    """A saved query that was edited in place is newer than its twin, and runs as written."""
+    twins = {}
+    for path in _saved_files().values():
+        twin = path.with_suffix(".sql")
+        if twin.exists() and path.stat().st_mtime < twin.stat().st_mtime + _MAX_INSTALL_SECONDS:
+            twins[_words(_read(path))] = _read(twin)
+    return twins
+
+
+def _words(sparql: str) -> tuple[str, ...]:
+    return tuple(token[0] for token in tokens(sparql))
 
 
 def _saved_files() -> dict[str, Path]:

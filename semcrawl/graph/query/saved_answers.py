@@ -1,20 +1,22 @@
-"""Runs a saved query's SQL, and writes its rows as the SPARQL engine would."""
+"""Answers a saved query by its SQL twin, and writes the rows as the SPARQL engine would.
 
-import sqlite3
-import time
+Oxigraph takes some 20 times as long as SQLite for a look-up, and a branch of a large crawl needs
+hundreds of thousands.
+"""
+
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from json.encoder import encode_basestring as quoted
 from typing import Any
 
+from semcrawl.graph.index.tables import GraphTables
 from semcrawl.graph.query.limits import MAX_ANSWER_BYTES, too_large, too_slow
-from semcrawl.graph.query.saved_sql import sql_for
-from semcrawl.graph.saved_tables import SavedTables, has_overlap
+from semcrawl.graph.query.saved import sql_for
 from semcrawl.graph.statements import DATE_TYPES, decimal_text
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.vocabulary import XSD
 
-_STEPS_BETWEEN_CHECKS = 100_000
 _ROWS_AT_ONCE = 2000
 
 
@@ -25,29 +27,25 @@ def saved_answer(
     if not (sql := sql_for(sparql)):
         return None
 
-    def read(_: sqlite3.Connection, index: sqlite3.Connection) -> bytes | None:
-        if has_overlap(index):
+    def read(tables: GraphTables) -> bytes | None:
+        if tables.has_overlap():
             return None
-        deadline = time.monotonic() + timeout
-        index.set_progress_handler(lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CHECKS)
         try:
-            return _as_json(index.execute(sql, {"concept": concept}))
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
-                raise
-            # Ctrl-C is raised in the handler, and sqlite3 swallows it.
-            raise too_slow(timeout) if time.monotonic() > deadline else KeyboardInterrupt from None
+            with tables.select(sql, concept, timeout) as (columns, rows):
+                return _as_json(columns, rows)
+        except TimeoutError:
+            raise too_slow(timeout) from None
 
-    return SavedTables.read(folder, read)
+    return GraphTables.read(folder, read, wait=timeout)
 
 
-def _as_json(cursor: sqlite3.Cursor) -> bytes:
-    names = [quoted(column[0]) for column in cursor.description]
-    writers = [_TERMS.get(column[0], _string) for column in cursor.description]
+def _as_json(columns: list[str], rows: Iterator[Any]) -> bytes:
+    names = list(map(quoted, columns))
+    writers = [_TERMS.get(column, _string) for column in columns]
     parts, size = [], 0
-    while rows := cursor.fetchmany(_ROWS_AT_ONCE):
-        columns = map(_members, names, writers, zip(*rows, strict=True))
-        bindings = [f"{{{','.join(filter(None, row))}}}" for row in zip(*columns, strict=True)]
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        members = map(_members, names, writers, zip(*batch, strict=True))
+        bindings = [f"{{{','.join(filter(None, row))}}}" for row in zip(*members, strict=True)]
         parts.append(",".join(bindings).encode())
         size += len(parts[-1])
         if size > MAX_ANSWER_BYTES:

@@ -9,13 +9,13 @@ from pyoxigraph import BlankNode, Quad, Triple
 BATCH_BYTES = 1_000_000  # nginx, which stands before many a store, refuses more than 1 MiB
 
 
-class Piece(NamedTuple):
+class TripleBlock(NamedTuple):
     triples: bytes
     has_blanks: bool = False  # if so it can't be cut, and sending it twice would double it
 
 
-def pieces_of(quads: Iterable[Quad]) -> Iterator[Piece]:
-    """Triples that blank nodes join, such as an OWL restriction or a list, make one piece."""
+def blocks_of(quads: Iterable[Quad]) -> Iterator[TripleBlock]:
+    """Triples that blank nodes join, such as an OWL restriction or a list, make one block."""
     leaders: dict[str, str] = {}
 
     def leader(node: str) -> str:
@@ -29,7 +29,7 @@ def pieces_of(quads: Iterable[Quad]) -> Iterator[Piece]:
         triple = quad.triple
         line, nodes = f"{triple} .\n".encode(), list(_blank_nodes(triple))
         if not nodes:
-            yield Piece(line)
+            yield TripleBlock(line)
             continue
         held.append((nodes[0], line))
         for node in nodes[1:]:
@@ -38,24 +38,24 @@ def pieces_of(quads: Iterable[Quad]) -> Iterator[Piece]:
     for node, line in held:
         groups[leader(node)].append(line)
     for lines in groups.values():
-        yield Piece(b"".join(lines), has_blanks=True)
+        yield TripleBlock(b"".join(lines), has_blanks=True)
 
 
-def batches(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """None exceeds BATCH_BYTES, unless one triple or one piece with blank nodes does."""
+def batches(blocks: Iterable[TripleBlock]) -> Iterator[TripleBlock]:
+    """None exceeds BATCH_BYTES, unless one triple or one block with blank nodes does."""
     parts: list[bytes] = []
     size, has_blanks = 0, False
-    for piece in pieces:
-        is_cut = len(piece.triples) > BATCH_BYTES and not piece.has_blanks
-        for part in piece.triples.splitlines(keepends=True) if is_cut else [piece.triples]:
+    for block in blocks:
+        is_cut = len(block.triples) > BATCH_BYTES and not block.has_blanks
+        for part in block.triples.splitlines(keepends=True) if is_cut else [block.triples]:
             if size and size + len(part) > BATCH_BYTES:
-                yield Piece(b"".join(parts), has_blanks)
+                yield TripleBlock(b"".join(parts), has_blanks)
                 parts, size, has_blanks = [], 0, False
             parts.append(part)
             size += len(part)
-            has_blanks |= piece.has_blanks
+            has_blanks |= block.has_blanks
     if size:
-        yield Piece(b"".join(parts), has_blanks)
+        yield TripleBlock(b"".join(parts), has_blanks)
 
 
 def _blank_nodes(term: Any) -> Iterator[str]:

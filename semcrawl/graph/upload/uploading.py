@@ -4,7 +4,6 @@ A record in the store lists the graphs that are this crawl's. A graph is listed 
 and until it is deleted, so a load may be cut off anywhere, and no other graph is ever changed.
 """
 
-import sqlite3
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -14,18 +13,16 @@ from itertools import chain
 from pyoxigraph import NamedNode, RdfFormat, parse
 
 from semcrawl.errors import InputError
-from semcrawl.facts.relations import read_relations
 from semcrawl.graph.index.loading import read_ontology
-from semcrawl.graph.iris import crawl_iri, page_iri
-from semcrawl.graph.pages import one_view
-from semcrawl.graph.statements import Statements
-from semcrawl.graph.upload.batches import Piece, batches, pieces_of
+from semcrawl.graph.iris import page_iri
+from semcrawl.graph.statements import CrawlGraph
+from semcrawl.graph.upload.batches import TripleBlock, batches, blocks_of
 from semcrawl.graph.upload.store_client import WHICH_ENDPOINT, StoreClient, StoreError
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.store import read_meta
+from semcrawl.storage.readers.pages import StoredPage
 from semcrawl.vocabulary import DCTERMS
 
-_MAIN, _CLAIMS = DCTERMS + "subject", DCTERMS + "hasPart"
+_MAIN, _STRUCTURED_DATA = DCTERMS + "subject", DCTERMS + "hasPart"
 _LISTED_AT_ONCE = 200
 _BAD_CONTENT = (400, 413, 414, 422, 431)
 
@@ -43,16 +40,17 @@ class Uploaded:
 def upload(
     folder: CrawlFolder, store: StoreClient, watch: Callable[[Uploaded], None] = lambda _: None
 ) -> Uploaded:
-    with one_view(folder) as db:
-        crawl = crawl_iri(str(read_meta(db, "id")))
-        statements = Statements(db, read_relations(folder.ontology))
-        load = _Load(store, crawl, watch)
+    with folder.reading() as db:
+        source = CrawlGraph(folder, db)
+        load = _Load(store, source.iri, watch)
         load.take_main_graph()
         try:
-            ontology = pieces_of(read_ontology(folder.ontology))
-            pages = (Piece(text.encode()) for text in statements.everything(claims=False))
+            ontology = blocks_of(read_ontology(folder.ontology))
+            pages = (
+                TripleBlock(text.encode()) for text in source.everything(structured_data=False)
+            )
             load.replace(load.done.graph, chain(ontology, pages))
-            load.replace_claims(statements, _claiming_pages(db))
+            load.replace_structured_data(source)
         except StoreError as error:
             raise StoreError(
                 f"{error} The load is incomplete. It is safe to run the command again."
@@ -60,19 +58,17 @@ def upload(
         return load.done
 
 
-def _claiming_pages(db: sqlite3.Connection) -> dict[str, list[int]]:
-    """Two spellings of a URL can have one IRI, and so one graph."""
+def _pages_with_structured_data(source: CrawlGraph) -> dict[str, list[StoredPage]]:
+    """By their graphs. Two spellings of a URL can have one IRI, and so one graph."""
     pages = defaultdict(list)
-    for url_id, url in db.execute(
-        """SELECT id, url FROM page JOIN url USING (id) JOIN content USING (id)
-           WHERE reason IS NULL AND claims != '' ORDER BY id"""
-    ):
-        pages[page_iri(url)].append(url_id)
+    for page in source.pages.results_by_id():
+        if source.pages.structured_data(page.id):
+            pages[page_iri(page.url)].append(page)
     return pages
 
 
 class _Record:
-    """Which graphs are ours: the main ones that have been chosen, and those of claims."""
+    """Which graphs are ours: the main ones that have been chosen, and those of structured data."""
 
     def __init__(self, store: StoreClient, crawl: str) -> None:
         self._store, self.name, self._spare = store, f"{crawl}/load", f"{crawl}/load-spare"
@@ -111,12 +107,12 @@ class _Record:
                 triple.object.value: triple.predicate.value
                 for triple in triples
                 if triple.subject == NamedNode(self.name) and isinstance(triple.object, NamedNode)
-                if triple.predicate.value in (_MAIN, _CLAIMS)
+                if triple.predicate.value in (_MAIN, _STRUCTURED_DATA)
             }
 
-    def _batches(self, graphs: dict[str, str]) -> Iterator[Piece]:
+    def _batches(self, graphs: dict[str, str]) -> Iterator[TripleBlock]:
         lines = (f"<{self.name}> <{kind}> <{graph}> .\n" for graph, kind in graphs.items())
-        return batches(Piece(line.encode()) for line in lines)
+        return batches(TripleBlock(line.encode()) for line in lines)
 
 
 class _Load:
@@ -140,9 +136,9 @@ class _Load:
         # Only now can it show in a store that was empty.
         self._require(record.is_kept(graph) and not self._ignores_graph_names())
 
-    def replace(self, graph: str, pieces: Iterable[Piece]) -> None:
+    def replace(self, graph: str, blocks: Iterable[TripleBlock]) -> None:
         is_first = True
-        for batch in batches(pieces):
+        for batch in batches(blocks):
             if is_first:
                 self._store.put(graph, batch.triples)
             else:
@@ -153,9 +149,9 @@ class _Load:
         if is_first:
             self._store.delete(graph)
 
-    def replace_claims(self, statements: Statements, pages: dict[str, list[int]]) -> None:
-        listed = self._record.graphs
-        gone = [graph for graph in listed if listed[graph] == _CLAIMS and graph not in pages]
+    def replace_structured_data(self, source: CrawlGraph) -> None:
+        pages, listed = _pages_with_structured_data(source), self._record.graphs
+        gone = [name for name in listed if listed[name] == _STRUCTURED_DATA and name not in pages]
         for graph in gone:
             self._store.delete(graph)
         if gone:
@@ -164,11 +160,11 @@ class _Load:
         graphs = list(pages)
         for first in range(0, len(graphs), _LISTED_AT_ONCE):
             ours = list(filter(self._may_write, graphs[first : first + _LISTED_AT_ONCE]))
-            self._record.add({graph: _CLAIMS for graph in ours if graph not in listed})
+            self._record.add({graph: _STRUCTURED_DATA for graph in ours if graph not in listed})
             for graph in ours:
-                claims = "".join(map(statements.claims, pages[graph]))
+                quads = "".join(map(source.structured_data, pages[graph]))
                 try:
-                    self.replace(graph, pieces_of(parse(claims, RdfFormat.N_QUADS, lenient=True)))
+                    self.replace(graph, blocks_of(parse(quads, RdfFormat.N_QUADS, lenient=True)))
                     self.done.claim_graphs += 1
                 except StoreError as error:
                     self._leave_out(graph, error)
@@ -177,7 +173,7 @@ class _Load:
     def _may_write(self, graph: str) -> bool:
         kind = self._record.graphs.get(graph)
         try:
-            if kind == _CLAIMS or not (kind or self._store.has(graph)):
+            if kind == _STRUCTURED_DATA or not (kind or self._store.has(graph)):
                 return True
             self.done.taken.append(graph)
         except StoreError as error:

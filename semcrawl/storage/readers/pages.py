@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from semcrawl.records import Entity, Mention
@@ -21,6 +22,13 @@ class StoredPage(NamedTuple):
     language: str
     author: str
     published: str
+
+
+class EntityName(NamedTuple):
+    kind: str
+    key: str
+    concept: str  # the IRI of a country that the ontology has as a concept, or ""
+    name: str
 
 
 _SELECT = f"SELECT {', '.join(StoredPage._fields)} FROM page JOIN url USING (id)"
@@ -55,6 +63,9 @@ class PageReader:
         query = f"{_SELECT} WHERE reason IS NULL AND relevant >= ? ORDER BY score DESC, url"
         return map(StoredPage._make, self._db.stream(query, only_relevant))
 
+    def results_by_id(self) -> Iterator[StoredPage]:
+        return map(StoredPage._make, self._db.stream(f"{_SELECT} WHERE reason IS NULL ORDER BY id"))
+
     def count(self) -> int:
         count: int = self._db.value("SELECT count(*) FROM page")
         return count
@@ -66,6 +77,10 @@ class PageReader:
     def structured_data(self, url_id: int) -> str:
         """What the page says of itself, as N-Triples."""
         return self._db.value("SELECT claims FROM content WHERE id = ?", url_id) or ""
+
+    def link_targets(self, url_id: int) -> list[int]:
+        """The ids of the URLs that it links to."""
+        return self._db.column("SELECT target FROM link WHERE source = ?", url_id)
 
     def about(self, url_id: int) -> list[tuple[str, float]]:
         """The main concepts' IRIs, each with its share of the evidence, the greatest first."""
@@ -84,3 +99,21 @@ class PageReader:
     def entities(self, url_id: int) -> list[Entity]:
         query = f"SELECT {', '.join(Entity._fields)} FROM entity WHERE page = ? ORDER BY rowid"
         return list(map(Entity._make, self._db.rows(query, url_id)))
+
+    def entity_names(self, only: Iterable[str] | None = None) -> Iterator[EntityName]:
+        """Each entity of the relevant results, as they most often spell it.
+
+        `only` holds keys and concepts' IRIs.
+        """
+        rows = self._db.stream(
+            """SELECT kind, key, concept, name FROM entity
+               WHERE (?1 IS NULL OR key IN (SELECT value FROM json_each(?1))
+                                 OR concept IN (SELECT value FROM json_each(?1)))
+                 AND EXISTS (SELECT 1 FROM page JOIN url USING (id)
+                             WHERE id = entity.page AND relevant AND reason IS NULL)
+               GROUP BY kind, key, concept, name
+               ORDER BY kind, key, concept, count(*) DESC, length(name) DESC, name""",
+            None if only is None else json.dumps(list(only)),
+        )
+        spellings = groupby(map(EntityName._make, rows), lambda e: (e.kind, e.key, e.concept))
+        return (next(of_one) for _, of_one in spellings)

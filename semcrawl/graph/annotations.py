@@ -1,0 +1,44 @@
+"""What a stored page mentions and states. Facts are worked out here: the database has none."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from semcrawl.facts.extraction import FactFinder
+from semcrawl.facts.model import Fact, Relation
+from semcrawl.graph.iris import entity_iri
+from semcrawl.records import Entity, Mention
+from semcrawl.storage.database import Database
+from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.pages import PageReader, StoredPage
+
+
+class Annotations(NamedTuple):
+    text: str
+    mentions: list[Mention]  # of concepts and entities, in order; `concept` is the IRI of either
+    entities: list[Entity]
+    facts: list[Fact]
+
+
+class AnnotationReader:
+    def __init__(self, db: Database, relations: Sequence[Relation]) -> None:
+        self._pages = PageReader(db)
+        self._finder = FactFinder(relations, cache(ConceptReader(db).lineage))
+
+    def of(self, page: StoredPage) -> Annotations:
+        text, entities = self._pages.text(page.id), self._pages.entities(page.id)
+        of_concepts = self._pages.mentions(page.id)
+        # A country that is also a concept is in both lists, and the later replaces the earlier.
+        mentions = {
+            (mention.start, mention.end, mention.concept): mention
+            for mention in (*map(_as_mention, entities), *of_concepts)
+        }
+        has_facts = self._finder.relations and page.language in ("", "en")
+        facts = list(self._finder.facts(text, of_concepts)) if has_facts else []
+        return Annotations(text, sorted(mentions.values()), entities, facts)
+
+
+def _as_mention(entity: Entity) -> Mention:
+    sentence = entity.sentence_start, entity.sentence_end
+    iri = entity_iri(entity.kind, entity.key, entity.concept)
+    return Mention(entity.start, entity.end, iri, "entity", "", entity.negated, *sentence)
