@@ -56,8 +56,8 @@ def _load_into_store(args: argparse.Namespace) -> int:
 
 def _print_load(done: "Uploaded", url: str) -> None:
     print(f"Sent {done.triples:,} triples to {url}. The crawl is in the graph <{done.graph}>.")
-    if done.claim_graphs:
-        print(f"Pages' claims are in graphs of their own: {done.claim_graphs:,}.")
+    if count := done.structured_data_graphs:
+        print(f"Pages' claims are in graphs of their own: {count:,}.")
     if done.removed:
         print(f"Graphs of claims that are no longer in the crawl were removed: {done.removed:,}.")
     left_out = [(graph, "The store has another graph of that name.") for graph in done.taken]

@@ -26,7 +26,7 @@ from semcrawl.vocabulary import PREFIXES
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, PLAIN_ONTOLOGY, SITE, change_something, rows
 
 NAMES = sorted(set(saved_queries()) - {"claimed-types"})
-ENDLESS = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"
+ENDLESS = ", n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"  # after a WITH
 
 
 @pytest.fixture(autouse=True)

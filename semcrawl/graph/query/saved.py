@@ -1,6 +1,5 @@
 """Finding a query's text: given as it is, in a file, or saved under a name."""
 
-import codecs
 import difflib
 import os
 import re
@@ -8,18 +7,15 @@ from functools import cache
 from pathlib import Path
 
 from semcrawl.bundled import bundled_folder
-from semcrawl.errors import QueryError
+from semcrawl.errors import InputError, QueryError
 from semcrawl.graph.query.sparql import tokens
 from semcrawl.graph.safe_text import printable
+from semcrawl.textio import read_text
 
 MAX_QUERY_BYTES = 10_000_000
 
 _MAX_SAVED_LENGTH = 10_000  # characters
 _MAX_INSTALL_SECONDS = 5.0  # between writing one file of a pair and the other
-_BYTE_ORDER_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 _SIGN_OF_SPARQL = re.compile(r"[{}<?*\n]|^\s*[A-Za-z]+\s+(?!.*\.(?:rq|sparql|txt)$)\S")
 
 
@@ -81,28 +77,12 @@ def _saved_files() -> dict[str, Path]:
 
 def _read(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_QUERY_BYTES + 1)
-    except OSError as error:
-        raise QueryError(f"Can't read {path}: {error.strerror}.") from None
-    if len(data) > MAX_QUERY_BYTES:
-        raise QueryError(f"{path} is over {MAX_QUERY_BYTES // 10**6} MB, too large for a query.")
-    text = _tidied(_decoded(data))
+        text = _tidied(read_text(path, MAX_QUERY_BYTES))
+    except InputError as error:
+        raise QueryError(str(error)) from None
     if not text.strip():
         raise QueryError(f"{path} is empty.")
     return text
-
-
-def _decoded(data: bytes) -> str:
-    for marks, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(marks):
-            return data.decode(encoding, "replace")
-    if 0 in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
 
 
 def _tidied(text: str) -> str:

@@ -31,7 +31,7 @@ _BAD_CONTENT = (400, 413, 414, 422, 431)
 class Uploaded:
     graph: str
     triples: int = 0  # sent; a store counts one that is sent twice once
-    claim_graphs: int = 0
+    structured_data_graphs: int = 0
     removed: int = 0
     taken: list[str] = field(default_factory=list)  # pages whose graph is someone else's
     refused: dict[str, str] = field(default_factory=dict)  # pages, and what the store said
@@ -165,7 +165,7 @@ class _Load:
                 quads = "".join(map(source.structured_data, pages[graph]))
                 try:
                     self.replace(graph, blocks_of(parse(quads, RdfFormat.N_QUADS, lenient=True)))
-                    self.done.claim_graphs += 1
+                    self.done.structured_data_graphs += 1
                 except StoreError as error:
                     self._leave_out(graph, error)
                     self._store.delete(graph)
