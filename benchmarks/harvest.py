@@ -9,15 +9,14 @@ from pathlib import Path
 from statistics import mean
 
 from judges import FLAGS, PYTHON, SEMCRAWL, judge, ontology_topics, serve_wiki
-
-from semcrawl.topic.parts import Part
+from run_without import PARTS
 
 RUN_WITHOUT = shlex.quote(str(Path(__file__).with_name("run_without.py")))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--without", nargs="+", choices=list(Part), default=[None])
+    parser.add_argument("--without", nargs="+", choices=PARTS, default=[None])
     args = parser.parse_args()
     web, topics = serve_wiki(), ontology_topics()
     print(f"{'near/far':20}", *(f"{name:11}" for name in topics), "mean")

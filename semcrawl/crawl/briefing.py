@@ -13,19 +13,17 @@ from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.semantic.scorer import SemanticScorer
 from semcrawl.strategies.view import Branch, CrawlContext
-from semcrawl.topic.compile.cache import CompiledTopic, missing_parts
-from semcrawl.topic.parts import Part
+from semcrawl.topic.compile.cache import CompiledTopic, has_embedding_model
 
 log = logging.getLogger(__name__)
 
 
-def choose_strategy(settings: Settings, without: frozenset[Part]) -> Strategy:
+def choose_strategy(settings: Settings) -> Strategy:
     strategy = make_strategy(settings.strategy, settings.classifier)
     if type(strategy.scorer) is SemanticScorer and (settings.examples or settings.query):
         from semcrawl.strategies.examples.scorer import by_example
 
-        strategy = by_example(Part.EMBEDDINGS not in without | missing_parts())
-    strategy.scorer.learns &= Part.LEARNING not in without
+        strategy = by_example(has_embedding_model())
     if settings.classifier and not strategy.scorer.takes_classifier:
         log.warning(
             "%s trains no page classifier here, so --classifier is not used.", settings.strategy

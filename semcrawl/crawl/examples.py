@@ -17,7 +17,6 @@ from semcrawl.storage.url_table import Known, LeadTable
 from semcrawl.topic.compile.cache import CompiledTopic
 from semcrawl.topic.compile.example_tree import ExampleTree, Sample, name_of_file
 from semcrawl.topic.compile.training import prepare_example_topic
-from semcrawl.topic.parts import Part
 from semcrawl.web.seeds.bookmarks import Bookmark
 from semcrawl.web.seeds.lists import read_url_file
 from semcrawl.web.urls import origin_of
@@ -83,8 +82,8 @@ class Examples:
     def tree(self, query: str = "") -> ExampleTree:
         return ExampleTree(self.bookmarks, query or self.name)
 
-    def topic(self, query: str, without: frozenset[Part] = frozenset()) -> CompiledTopic:
-        return prepare_example_topic(self.tree(query), self.samples, query, without)
+    def topic(self, query: str) -> CompiledTopic:
+        return prepare_example_topic(self.tree(query), self.samples, query)
 
     def concepts(self, topic: CompiledTopic, has_ontology: bool) -> dict[str, str]:
         """Each URL's concept, or "". In an ontology, that is the one named like its folder."""

@@ -16,7 +16,6 @@ from semcrawl.ontology.locating import find_ontology
 from semcrawl.settings import Settings
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
-from semcrawl.topic.parts import Part
 from semcrawl.web.seeds.lists import parse_seed
 from semcrawl.web.transport import Transport
 
@@ -94,15 +93,12 @@ def make_transport(settings: Settings, *, has_cluster: bool = False) -> Transpor
     return FetchProcess(make) if has_cluster or (settings.workers or 0) >= _MANY_WORKERS else make()
 
 
-def compile_settings_topic(
-    settings: Settings, fetcher: Fetcher, without: frozenset[Part]
-) -> CompiledTopic:
+def compile_settings_topic(settings: Settings, fetcher: Fetcher) -> CompiledTopic:
     return prepare_topic(
         find_ontology(settings.ontology),
         settings.roots,
         reason=settings.reason,
         fetch_import=fetcher.download if settings.fetch_imports else None,
-        without=without,
     )
 
 

@@ -45,7 +45,6 @@ from semcrawl.signals import calling_on_stop
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.schema import State
 from semcrawl.storage.store import Store, read_meta
-from semcrawl.topic.parts import Part
 from semcrawl.web.transport import Transport
 from semcrawl.workers.interface import WorkersMaker, workers_maker
 from semcrawl.workers.pool import WorkerPool, default_workers
@@ -63,7 +62,6 @@ def open_session(
     folder: CrawlFolder,
     given: Mapping[str, Any],
     transport: Transport | None = None,
-    without: frozenset[Part] = frozenset(),
     *,
     will_fetch: bool = True,
     cluster: str | None = None,
@@ -76,9 +74,7 @@ def open_session(
     analysts = analysts or (None if cluster is None else workers_maker(cluster))
     with ExitStack() as resources:
         try:
-            yield Session(
-                folder, given, transport, without, will_fetch, bool(cluster), analysts, resources
-            )
+            yield Session(folder, given, transport, will_fetch, bool(cluster), analysts, resources)
         except sqlite3.Error as error:
             raise folder.database_error(error) from error
 
@@ -89,7 +85,6 @@ class Session:
         folder: CrawlFolder,
         given: Mapping[str, Any],
         transport: Transport | None,
-        without: frozenset[Part],
         will_fetch: bool,
         has_cluster: bool,
         analysts: WorkersMaker | None,
@@ -102,8 +97,8 @@ class Session:
         if not will_fetch:
             tools = replace(settings, render=False, replay="", ca_bundle="", workers=None)
             has_cluster = False
-        self._without, self._make_analysts = without, analysts or WorkerPool
-        strategy = choose_strategy(self.settings, self._without)
+        self._make_analysts = analysts or WorkerPool
+        strategy = choose_strategy(self.settings)
         self.examples = load_examples(settings, self.db if stored else None, "examples" in given)
         scope = Scope(settings, strategy.longest_tunnel, self.examples.urls)
         politeness = Politeness(0 if settings.replay else settings.delay)
@@ -115,9 +110,9 @@ class Session:
         self.renderer = self._start_renderer(tools)
         source = adoption.topic_source(folder, settings, "ontology" in given)
         if settings.ontology:
-            self.topic = compile_settings_topic(source, fetcher, without)
+            self.topic = compile_settings_topic(source, fetcher)
         else:
-            self.topic = self.examples.topic(settings.query, without)
+            self.topic = self.examples.topic(settings.query)
         is_new = is_unstarted(folder)
         seeds = seeds_for(settings, self.topic, fetcher, is_new=is_new) if will_fetch else []
         self.pool = self._make_analysts(
@@ -142,7 +137,7 @@ class Session:
 
     def rescore(self) -> Rescored:
         """Call this before crawling: the strategy learns from the stored pages afresh."""
-        self.frontier.scorer = choose_strategy(self.settings, self._without).scorer
+        self.frontier.scorer = choose_strategy(self.settings).scorer
         self.frontier.scorer.begin(self._briefing)
         rescored, store = rescore(self.outcomes, self.pool), self.outcomes.store
         store.save_meta("strategy", {self.settings.strategy: self.frontier.scorer.state()})
@@ -218,7 +213,7 @@ class Session:
     def _retrain(self) -> None:
         if self.settings.ontology:
             return
-        topic = self.examples.topic(self.settings.query, self._without)
+        topic = self.examples.topic(self.settings.query)
         if topic.key != self.topic.key:
             self.pool.close()
             self.topic = topic

@@ -9,13 +9,14 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from semcrawl.errors import SetupError
+from semcrawl.threads import ThreadPool
 
 SPACY_MODEL = "en_core_web_sm"
 SPACY_PACKAGE = f"spacy-model-{SPACY_MODEL} 3.8.*"
@@ -133,7 +134,7 @@ def _download_conda_package(spec: str, scratch: Path) -> Path:
 
     gateway = rattler.Gateway(cache_dir=scratch / "index")
     query = gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
-    with ThreadPoolExecutor(1) as thread:  # in a notebook, this thread has an event loop already
+    with closing(ThreadPool(1)) as thread:  # in a notebook, this thread has an event loop already
         found = thread.submit(asyncio.run, query).result()
     package = max((record for records in found for record in records), key=lambda r: r.version)
     archive, digest = scratch / package.file_name, hashlib.sha256()

@@ -13,6 +13,8 @@ _TOKEN = re.compile(
     rf"({_LETTER}+(?:[\u0300-\u036f\u00ad]+{_LETTER}*)*(?:['’][sStT]\b)?"
     rf"|[{_UNSPACED}]|[.,;:!?()\[\]|\n•—])"
 )
+_LETTERS = re.compile(r"[^\W\d_]{2,30}")
+_LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]{1,30}|\d+")
 PUNCTUATION = frozenset(".,;:!?()[]|\n•—")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "’": "'", "\u00ad": ""})
 _BRITISH = [
@@ -81,6 +83,17 @@ def tokenize(text: str) -> Tokens:
     parts = _TOKEN.split(text)
     offsets = list(accumulate(map(len, parts)))
     return Tokens(parts[1::2], offsets[0:-1:2], offsets[1::2])
+
+
+def bag_words(text: str, min_length: int = 2) -> list[str]:
+    """For a bag of words, which needs no offsets: the runs of letters, in lower case."""
+    words: list[str] = _LETTERS.findall(text.lower())
+    return words if min_length == 2 else [word for word in words if len(word) >= min_length]
+
+
+def words_and_numbers(text: str) -> list[str]:
+    """For titles and URLs, in which a number or one letter tells something: "cs101" gives both."""
+    return _LETTERS_OR_DIGITS.findall(text.lower())
 
 
 def plain(word: str) -> str:

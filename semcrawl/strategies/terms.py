@@ -1,17 +1,16 @@
 """Texts as bags of stemmed words, and their TF-IDF vectors."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 
+from semcrawl.language.words import bag_words
 from semcrawl.web.urls import url_words
 
 Bag = Counter[str]
 Vector = Mapping[str, float]
 
-_WORD = re.compile(r"[^\W\d_]{2,30}")
 _MAX_CHARACTERS = 20_000
 
 
@@ -27,7 +26,7 @@ def _stemmer() -> Callable[[str], str]:
 
 def terms(text: str) -> list[str]:
     """In order, stemmed, without stop words."""
-    return list(filter(None, map(_stemmer(), _WORD.findall(text[:_MAX_CHARACTERS].lower()))))
+    return list(filter(None, map(_stemmer(), bag_words(text[:_MAX_CHARACTERS]))))
 
 
 def bag(text: str) -> Bag:

@@ -1,19 +1,27 @@
 """A response and a topic give a Page. Pure, so it can run on any worker, and run again."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from semcrawl.language.embeddings import load_encoder
-from semcrawl.language.entities import recognize
+from semcrawl.language.entities import NamedSpan, recognize
 from semcrawl.language.sentences import Sentences, lead_start
 from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason, Response
 from semcrawl.topic.branches import Role
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import Named, identify
 from semcrawl.topic.linking.mentions import MentionFinder, SenseCandidate
-from semcrawl.topic.parts import Part
 from semcrawl.topic.scoring.links import LinkReader
-from semcrawl.topic.scoring.relevance import RELEVANT, Layout, Relevance, importance, judge
+from semcrawl.topic.scoring.relevance import (
+    RELEVANT,
+    Layout,
+    Relevance,
+    Support,
+    importance,
+    judge,
+    tree_support,
+)
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
 from semcrawl.web.documents.structured_data import read_structured_data
@@ -38,8 +46,13 @@ class Study(NamedTuple):
 
 
 class Analyser:
-    def __init__(self, topic: Topic) -> None:
-        self.topic = topic
+    def __init__(
+        self,
+        topic: Topic,
+        recognize: Callable[[str], Sequence[NamedSpan]] = recognize,
+        support: Support = tree_support,
+    ) -> None:
+        self.topic, self._recognize, self._support = topic, recognize, support
         self._links = LinkReader(topic)
 
     def analyse(self, response: Response) -> Page:
@@ -92,15 +105,15 @@ class Analyser:
             similarities, relevance = None, by_example.judge(document.title, document.text)
         else:
             similarities = self._similarities(document, candidates) if is_english else None
-            relevance = judge(self.topic, candidates, layout, similarities)
+            relevance = judge(self.topic, candidates, layout, similarities, self._support)
         wants_ner = always_ner or relevance.score >= RELEVANT
-        if not (wants_ner and is_english) or Part.NER in self.topic.without:
+        if not (wants_ner and is_english):
             return Study(finder.sentences, candidates, [], relevance)
-        spans = recognize(text[:MAX_CHARACTERS_FOR_NER])
+        spans = self._recognize(text[:MAX_CHARACTERS_FOR_NER])
         named = identify(text, spans, self.topic.countries)
         candidates = self._with_countries(finder.candidates(spans), named)
         if not by_example:
-            relevance = judge(self.topic, candidates, layout, similarities)
+            relevance = judge(self.topic, candidates, layout, similarities, self._support)
         return Study(finder.sentences, candidates, named, relevance)
 
     def mentions(self, study: Study) -> list[Mention]:

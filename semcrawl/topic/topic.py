@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from semcrawl.language.embeddings import TextVectors, load_text_vectors
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Lexicon, Term
-from semcrawl.topic.parts import Part
 from semcrawl.topic.scoring.embedding_similarity import EmbeddingSimilarity
 
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ class Topic:
     countries: dict[str, str]  # a folded name to its ISO code
     country_nodes: dict[str, int]  # an ISO code to the concept, where the ontology has one
     embedding_similarity: EmbeddingSimilarity | None
-    without: frozenset[Part] = frozenset()
     example_similarity: "ExampleSimilarity | None" = None  # judges the pages of a topic by example
     _foreign: dict[str, Lexicon] = field(default_factory=dict)
 

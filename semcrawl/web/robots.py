@@ -59,10 +59,6 @@ class RobotsRules:
     sitemaps: tuple[str, ...] = ()  # as written: resolve them against the robots.txt URL
 
     @classmethod
-    def allow_all(cls) -> Self:
-        return cls()
-
-    @classmethod
     def parse(cls, body: bytes, *, agent: str = PRODUCT_TOKEN) -> Self:
         """Never fails: a line that can't be read is ignored."""
         lines = list(_directives(body))

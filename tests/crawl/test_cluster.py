@@ -18,12 +18,12 @@ from semcrawl.errors import InputError
 from semcrawl.records import Response
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.compile.cache import prepare_topic
-from semcrawl.topic.parts import Part
 from semcrawl.workers.dask import worker as cluster_worker
 from semcrawl.workers.dask.calls import Calls
 from semcrawl.workers.dask.cluster import ClusterPool, scheduler_address
 from tests.crawl.clusters import NO_SEMCRAWL, Cluster, kill, submit, until
 from tests.crawl.pages import FEVERS, hub, numbered, relevant
+from tests.topic.small_topics import no_embedding_model
 
 pytest.importorskip("distributed")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses links and POSIX signals")
@@ -68,8 +68,9 @@ def topic():
 
 @pytest.fixture(scope="module")
 def light_topic():
-    """Another topic, which loads no model."""
-    return prepare_topic(FEVERS, without=frozenset({Part.EMBEDDINGS, Part.NER}))
+    """Another topic, which loads no embedding model."""
+    with no_embedding_model():
+        return prepare_topic(FEVERS)
 
 
 @pytest.fixture(scope="module")

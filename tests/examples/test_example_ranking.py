@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 
@@ -6,10 +8,10 @@ from semcrawl.crawl.session import open_session
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.strategies.classifiers.catalogue import Classifier
 from semcrawl.strategies.examples.kernels import Ridge, Row, part
-from semcrawl.topic.parts import Part
 from tests.crawl.pages import html
 from tests.crawl.runs import InlinePool
 from tests.examples.library import page
+from tests.topic.small_topics import no_embedding_model
 
 SUBJECTS = ("tax", "boat", "bread")
 
@@ -23,8 +25,8 @@ def shelves(site, listed):
     return {"examples": listed("/bread0", "/bread1", "/bread2"), "delay": 0}
 
 
-def crawl(folder, given, without=frozenset(), **more):
-    with open_session(CrawlFolder(folder), given | more, None, without, analysts=InlinePool) as run:
+def crawl(folder, given, **more):
+    with open_session(CrawlFolder(folder), given | more, analysts=InlinePool) as run:
         run.in_flight = 1
         run.crawl()
         return run.frontier.scorer
@@ -34,9 +36,10 @@ def on_shelf(paths):
     return sum(path.startswith("/qc/") for path in paths)
 
 
-@pytest.mark.parametrize("without", [frozenset(), frozenset({Part.EMBEDDINGS})])
-def test_the_place_of_good_pages_is_learned(site, shelves, tmp_path, without):
-    crawl(tmp_path / "crawl", shelves, without, max_pages=30)
+@pytest.mark.parametrize("machine", [nullcontext, no_embedding_model])
+def test_the_place_of_good_pages_is_learned(site, shelves, tmp_path, machine):
+    with machine():
+        crawl(tmp_path / "crawl", shelves, max_pages=30)
     assert on_shelf(site.paths) >= 18
 
 

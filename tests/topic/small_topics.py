@@ -1,9 +1,14 @@
 """Topics from a few lines of text, and pages to try them on."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from semcrawl.errors import SetupError
 from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.records import Document, Response
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.annotation import Annotator
+from semcrawl.topic.compile import cache
 from semcrawl.topic.compile.compiler import compile_topic
 
 
@@ -17,9 +22,20 @@ def concept(label, parent=None, synonyms=(), names=(), **steering):
     return Concept(f"urn:x:{label}", label, tuple(names), parents=parents, **steering)
 
 
-def topic_of(*concepts, roots=(), without=()):
+def topic_of(*concepts, roots=(), **parts):
     by_iri = {each.iri: each for each in concepts}
-    return compile_topic(by_iri, [f"urn:x:{root}" for root in roots], frozenset(without))
+    return compile_topic(by_iri, [f"urn:x:{root}" for root in roots], **parts)
+
+
+@contextmanager
+def no_embedding_model():
+    """As on a machine that can't download it."""
+    cache.has_embedding_model.cache_clear()
+    try:
+        with patch.object(cache, "embedding_model_path", side_effect=SetupError("No model.")):
+            yield
+    finally:
+        cache.has_embedding_model.cache_clear()
 
 
 def annotations(topic, text):

@@ -71,8 +71,8 @@ def test_a_rule_cut_by_the_size_limit_is_dropped():
     assert not allows(body, "/a") and allows(body, "/b")
 
 
-def test_allow_all():
-    rules = RobotsRules.allow_all()
+def test_an_empty_file_allows_all():
+    rules = RobotsRules.parse(b"")
     assert rules.allows("http://a.test/") and (rules.crawl_delay, rules.sitemaps) == (None, ())
 
 

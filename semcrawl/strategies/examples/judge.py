@@ -4,7 +4,6 @@ It only rewards links. A page's score and verdict stay the topic's, so they can'
 """
 
 import math
-import re
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from semcrawl.language.embeddings import Vectors
-from semcrawl.language.words import FUNCTION_WORDS
+from semcrawl.language.words import FUNCTION_WORDS, bag_words
 from semcrawl.strategies.examples.kernels import NOTHING, Floats, Part, Ridge, Row, Weights, part
 from semcrawl.strategies.examples.traits import url_places, url_wording, words
 from semcrawl.strategies.view import SeenPage
@@ -35,7 +34,6 @@ _TRUST_IN_THE_SCORE, _TRUST_IN_THE_CLASSIFIER = 0.6, 3.0  # in log-odds
 _LENIENCE = 0.7  # the score is strict, since it makes the verdict
 _THRESHOLD = 0.6  # on the way from the unwanted pages' mean to the wanted pages'
 _KEYWORDS = 6
-LONG_WORD = re.compile(r"[^\W\d_]{4,30}")
 
 Embed = Callable[[str], Vectors]
 
@@ -223,7 +221,7 @@ class ExampleJudge:
 
 
 def _long_words(text: str) -> set[str]:
-    found = set(LONG_WORD.findall(text.lower())) - FUNCTION_WORDS
+    found = set(bag_words(text, 4)) - FUNCTION_WORDS
     return {word if word.endswith(("ss", "us", "is")) else word.removesuffix("s") for word in found}
 
 

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from semcrawl.language.embeddings import load_text_vectors
+from semcrawl.language.words import bag_words
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.examples import link_notes
 from semcrawl.strategies.examples.hosts import LONG_LIST, ExampleHosts
-from semcrawl.strategies.examples.judge import LONG_WORD, ExampleJudge
+from semcrawl.strategies.examples.judge import ExampleJudge
 from semcrawl.strategies.examples.kernels import Floats, Ridge, Weights
 from semcrawl.strategies.examples.link_notes import LinkNotes
 from semcrawl.strategies.semantic.online import Array
@@ -238,7 +239,7 @@ class ExampleScorer(SemanticScorer):
         if not (length := min(1, math.log(note.listed_with or 1) / 3)):
             return 0
         if (page := note.listed_on) not in self._name_matches:
-            own = LONG_WORD.findall(self._notes.names.get(page, "").lower())[:12]
+            own = bag_words(self._notes.names.get(page, ""), 4)[:12]
             matches = self._judge.match_keywords(np.array(list(map(self._embed, own or [""]))))
             self._name_matches[page] = float(np.clip(3 * matches.max() - 1.1, 0, 1))
         return length**2 * self._name_matches[page]

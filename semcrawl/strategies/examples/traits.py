@@ -4,15 +4,15 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+from semcrawl.language.words import words_and_numbers
 from semcrawl.web.urls import host_of, target_of
 
-_WORD = re.compile(r"[^\W\d_]{1,30}|\d+")
 _SHAPES = [(re.compile(pattern), sign) for pattern, sign in [(r"[A-Z]+", "A"), (r"[a-z]+", "a")]]
 _DIGITS = re.compile(r"\d")
 
 
 def words(text: str) -> list[str]:
-    return list(map(_reduced, _WORD.findall(text.lower())))
+    return list(map(_reduced, words_and_numbers(text)))
 
 
 @lru_cache(1 << 16)

@@ -1,11 +1,11 @@
 """Three kinds of context, each a judge of pages: the user's, a concept's and a word's."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from functools import cached_property, lru_cache
 
+from semcrawl.language.words import bag_words
 from semcrawl.strategies.combination import PageJudge
 from semcrawl.strategies.published.labels import Labels, leading
 from semcrawl.strategies.terms import bag, centroid, dot, terms, unit
@@ -18,7 +18,6 @@ _CONTEXT_TERMS = 50
 _KEYWORDS_OF_A_PAGE = 10
 _MAX_SENSES = 6
 _RELATED_SENSE = 0.5  # the most that a sense counts for if it is not the topic's
-_WORD = re.compile(r"[a-z]{3,30}")
 
 
 class Contexts(PageJudge):
@@ -98,7 +97,7 @@ class SenseIndex(PageJudge):
         vector = self.memory.corpus.vector(self.memory.bags[page.id])
         wanted = dict(list(leading(vector, _KEYWORDS_OF_A_PAGE).items())[:_KEYWORDS_OF_A_PAGE])
         keywords = {}
-        for word, _ in Counter(_WORD.findall(page.text[:20_000].lower())).most_common():
+        for word, _ in Counter(bag_words(page.text[:20_000], 3)).most_common():
             if (stem := _stem(word)) in wanted:
                 keywords[word] = wanted.pop(stem)
             if not wanted:

@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING
 
 from semcrawl.errors import SetupError
 from semcrawl.language.data import data_folder, embedding_model_path, spacy_model_path
-from semcrawl.topic.parts import Part
 
 if TYPE_CHECKING:
     from semcrawl.topic.topic import Topic
@@ -70,17 +69,15 @@ def prepare_topic(
     *,
     reason: bool = False,
     fetch_import: Callable[[str], bytes] | None = None,
-    without: frozenset[Part] = frozenset(),
 ) -> CompiledTopic:
     """The topic of an ontology file, with the language data that analysis needs in place."""
-    without |= missing_parts()
-    choices = [list(roots), reason, bool(fetch_import), sorted(without)]
+    choices = [list(roots), reason, bool(fetch_import), has_embedding_model()]
     catalog = path.with_name("catalog-v001.xml")
     key = topic_key([_hash_file(path), _hash_file(catalog), choices])
     compiled = cached_topic(key, path)
     if compiled is None:
         log.info("Reading %s and compiling its topic.", path.name)
-        compiled = _compile(key, path, roots, reason, fetch_import, without)
+        compiled = _compile(key, path, roots, reason, fetch_import)
     for warning in compiled.warnings:
         log.warning("%s", warning)
     spacy_model_path()
@@ -88,13 +85,13 @@ def prepare_topic(
 
 
 @cache
-def missing_parts() -> frozenset[Part]:
+def has_embedding_model() -> bool:
     try:
         embedding_model_path()
     except SetupError as error:
         log.warning("Going on without embeddings, so fewer relevant pages are found. %s", error)
-        return frozenset({Part.EMBEDDINGS})
-    return frozenset()
+        return False
+    return True
 
 
 def topic_key(inputs: object, *, of_code: bool = True) -> str:
@@ -127,7 +124,6 @@ def _compile(
     roots: Sequence[str],
     reason: bool,
     fetch_import: Callable[[str], bytes] | None,
-    without: frozenset[Part],
 ) -> CompiledTopic:
     from semcrawl.ontology.loading import load_ontology
     from semcrawl.ontology.lookup import find_concept
@@ -137,7 +133,7 @@ def _compile(
     ontology = load_ontology(path, reason=reason, fetch_import=fetch_import)
     concepts = ontology.concepts
     root_iris = sorted({find_concept(concepts, ontology.prefixes, root) for root in roots})
-    topic = compile_topic(concepts, root_iris, without)
+    topic = compile_topic(concepts, root_iris, with_model=has_embedding_model())
     roles = {node.iri: node.role for node in topic.nodes}
     own_seeds = [s for iri in roles if roles[iri] is Role.TOPIC for s in concepts[iri].seeds]
     seeds = own_seeds if root_iris and own_seeds else [*ontology.seeds, *own_seeds]

@@ -10,7 +10,6 @@ from semcrawl.topic.compile.senses import SenseChooser
 from semcrawl.topic.compile.terms import english_lexicon, named_terms
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import country_key, country_names
-from semcrawl.topic.parts import Part
 from semcrawl.topic.scoring.embedding_similarity import fit_to_concepts
 from semcrawl.topic.topic import Topic
 
@@ -20,7 +19,9 @@ _FEWEST_FOREIGN_NAMES = 0.1  # as a share of the concepts; a stray translation i
 def compile_topic(
     concepts: Mapping[str, Concept],
     roots: Sequence[str] = (),
-    without: frozenset[Part] = frozenset(),
+    *,
+    with_model: bool = True,
+    chooser: type[SenseChooser] = SenseChooser,
 ) -> Topic:
     """`roots` are IRIs. With none, the whole ontology is the topic."""
     nodes = select_nodes(concepts, roots)
@@ -31,11 +32,8 @@ def compile_topic(
         if term.weight == 1 and term.spelling not in names[term.node]:
             names[term.node].append(term.spelling)
 
-    with_model = Part.EMBEDDINGS not in without
     wordnet = load_wordnet()
-    senses = SenseChooser(
-        wordnet, load_text_vectors(with_model), nodes, selected, names, Part.WORDNET not in without
-    )
+    senses = chooser(wordnet, load_text_vectors(with_model), nodes, selected, names)
     lexicon = english_lexicon(named, senses)
     languages = {name.language for concept in selected for name in concept.names} - {"", "en"}
     foreign = {language: named_terms(selected, language) for language in sorted(languages)}
@@ -56,7 +54,6 @@ def compile_topic(
             if (key := country_key(name)) in countries and _may_be_country(name, node, senses)
         },
         fit_to_concepts(senses, _hyponyms(lexicon, senses)) if with_model else None,
-        without,
     )
 
 

@@ -34,9 +34,8 @@ class SenseChooser:
         nodes: Sequence[Node],
         concepts: Sequence[Concept],
         names: Sequence[Sequence[str]],
-        is_on: bool = True,
     ) -> None:
-        self.wordnet, self.vectors, self.is_on = wordnet, vectors, is_on
+        self.wordnet, self.vectors = wordnet, vectors
         self.nodes, self.concepts, self.names = nodes, concepts, names
         self.signature = cache(self._signature)
         self.surroundings = cache(self._surroundings)
@@ -44,7 +43,7 @@ class SenseChooser:
         for index, node in enumerate(nodes):
             for ancestor in node.lineage[1:3]:
                 self.children[ancestor].append(index)
-        self.candidates = [self._candidates(own if is_on else ()) for own in names]
+        self.candidates = list(map(self._candidates, names))
         self.centre = self._centre()
         self.kin: Counter[Synset] = Counter()
         for candidates in self.candidates:

@@ -55,7 +55,7 @@ def _is_part(spelling: str, name: str) -> bool:
 
 
 def english_lexicon(named: list[Term], senses: SenseChooser) -> Lexicon:
-    terms = [_with_senses(term, senses) for term in named] if senses.is_on else list(named)
+    terms = [_with_senses(term, senses) for term in named]
     # An ontology that builds many names on a word, such as "cavity", has its own use for it.
     uses = Counter(word for term in named for word in set(term.spelling.lower().split()))
     terms += [

@@ -9,12 +9,11 @@ from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.topic.compile.cache import (
     CompiledTopic,
     cached_topic,
-    missing_parts,
+    has_embedding_model,
     save_topic,
     topic_key,
 )
 from semcrawl.topic.compile.example_tree import EXAMPLES_IRI, ExampleTree, Sample
-from semcrawl.topic.parts import Part
 
 if TYPE_CHECKING:
     from semcrawl.topic.topic import Topic
@@ -23,13 +22,9 @@ MAX_SAMPLES = 1000
 
 
 def prepare_example_topic(
-    tree: ExampleTree,
-    samples: Mapping[str, Sample],
-    query: str = "",
-    without: frozenset[Part] = frozenset(),
+    tree: ExampleTree, samples: Mapping[str, Sample], query: str = ""
 ) -> CompiledTopic:
     """`samples` are by URL. With none and no query, the topic finds no page relevant."""
-    without |= missing_parts()
     used = [url for url in tree.in_turns() if url in samples][:MAX_SAMPLES]
     chosen = {url: samples[url] for url in used}
     folders = {
@@ -38,7 +33,7 @@ def prepare_example_topic(
         if (own := sorted(chosen[url] for url in urls if url in chosen))
     }
     concepts = _concepts(tree, is_named=tree.has_top_folder or bool(query))
-    compiled = bare = _bare_topic(tree, concepts, without)
+    compiled = bare = _bare_topic(tree, concepts)
     if folders or query:
         key, digest = topic_key([bare.key, folders, query]), [bare.digest, folders, query]
         compiled = cached_topic(key) or save_topic(
@@ -64,18 +59,17 @@ def _concepts(tree: ExampleTree, is_named: bool) -> dict[str, Concept]:
     }
 
 
-def _bare_topic(
-    tree: ExampleTree, concepts: dict[str, Concept], without: frozenset[Part]
-) -> CompiledTopic:
+def _bare_topic(tree: ExampleTree, concepts: dict[str, Concept]) -> CompiledTopic:
     """The folders alone. Cached apart, since this is the step that needs WordNet."""
-    key = topic_key([repr(concepts), sorted(without)])
+    with_model = has_embedding_model()
+    key = topic_key([repr(concepts), with_model])
     if compiled := cached_topic(key):
         return compiled
     from semcrawl.topic.compile.compiler import compile_topic
     from semcrawl.topic.scoring.example_similarity import ExampleSimilarity
 
-    topic = compile_topic(concepts, (), without)
-    topic.example_similarity = ExampleSimilarity({}, "", 0, Part.EMBEDDINGS not in without)
+    topic = compile_topic(concepts, with_model=with_model)
+    topic.example_similarity = ExampleSimilarity({}, "", 0, with_model)
     digest = topic_key(repr(concepts), of_code=False)
     return save_topic(
         CompiledTopic(key, EXAMPLES_IRI, tree.title, digest, [], {}, [], [], {}, "", len(concepts)),

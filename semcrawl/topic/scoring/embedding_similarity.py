@@ -78,7 +78,7 @@ def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence[object]) -> Embed
         background.discriminant(_centre(names), of_names=True),
         np.vstack([*names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
         word_centre,
-        rate_nouns(word_centre) if senses.is_on else {},
+        rate_nouns(word_centre),
     )
 
 

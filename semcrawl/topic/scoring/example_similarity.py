@@ -5,7 +5,6 @@ There are no negative examples, and none is taken from the crawl, so the score n
 
 import hashlib
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -14,11 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.language.embeddings import Vectors, load_text_vectors, unit
-from semcrawl.language.words import FUNCTION_WORDS
+from semcrawl.language.words import FUNCTION_WORDS, bag_words
 from semcrawl.topic.compile.example_tree import MAX_CHARACTERS, Sample
 from semcrawl.topic.scoring.relevance import RELEVANT, ExampleParts, Relevance
 
-_WORD = re.compile(r"[^\W\d_]{2,30}")
 _HEADING_LENGTH = 150
 _MAX_NEIGHBOURS = 10  # so that a long list of examples may cover several subjects
 
@@ -128,7 +126,7 @@ def _nearest(table: Table) -> Table:
 
 def _words(sample: Sample) -> dict[str, float]:
     """A unit vector. With no corpus to tell rare words from common ones, short ones count less."""
-    found = _WORD.findall(f"{sample.title} {sample.title} {sample.text}".lower())
+    found = bag_words(f"{sample.title} {sample.title} {sample.text}")
     counts = Counter(word.removesuffix("s") for word in found if word not in FUNCTION_WORDS)
     weights = {word: (1 + math.log(n)) * min(1, len(word) / 6) for word, n in counts.items()}
     length = math.hypot(*weights.values())

@@ -2,12 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from semcrawl.topic.branches import Role
 from semcrawl.topic.linking.mentions import SenseCandidate
-from semcrawl.topic.parts import Part
 from semcrawl.topic.topic import Topic
 
 RELEVANT = 0.5
@@ -18,6 +17,9 @@ _LEAD_LENGTH = 300
 _OPENING_LENGTH = 150
 _REPETITION = 0.8  # a concept's evidence grows as this power of its mentions
 _MAX_MAIN_CONCEPTS = 5
+
+# For each of the concepts that a page mentions, how far the others back it up, from 0 to 1.
+Support = Callable[[Topic, Sequence[int]], dict[int, float]]
 
 
 class Layout(NamedTuple):
@@ -81,8 +83,7 @@ def importance(topic: Topic, node: int) -> float:
     concept = topic.nodes[node]
     if concept.role is not Role.TOPIC:
         return 0.0
-    specificity = 0.7 if Part.TREE in topic.without else concept.specificity
-    return concept.weight * (0.5 + 0.5 * specificity)
+    return concept.weight * (0.5 + 0.5 * concept.specificity)
 
 
 def judge(
@@ -90,13 +91,14 @@ def judge(
     candidates: Sequence[SenseCandidate],
     layout: Layout,
     similarities: tuple[float, float, float] | None,
+    support: Support,
 ) -> Relevance:
     accepted = [candidate for candidate in candidates if not candidate.objection]
     outermost = [candidate for candidate in accepted if not candidate.is_nested]
     amounts = _amounts(outermost, layout)
     on_topic = [node for node in amounts if importance(topic, node)]
-    support = _support(topic, on_topic)
-    evidence = {n: amounts[n] * importance(topic, n) * (0.7 + 0.6 * support[n]) for n in on_topic}
+    backing = support(topic, on_topic)
+    evidence = {n: amounts[n] * importance(topic, n) * (0.7 + 0.6 * backing[n]) for n in on_topic}
     parts = Parts(
         math.log(0.005 + sum(evidence.values()) / (layout.words + 40)),
         min(1.0, _title_share(topic, outermost, layout)),
@@ -122,10 +124,8 @@ def _amounts(candidates: Sequence[SenseCandidate], layout: Layout) -> dict[int, 
     return {node: amount**_REPETITION for node, amount in amounts.items() if amount}
 
 
-def _support(topic: Topic, mentioned: Sequence[int]) -> dict[int, float]:
+def tree_support(topic: Topic, mentioned: Sequence[int]) -> dict[int, float]:
     """Lin's similarity of each concept to the nearest other one on the page."""
-    if Part.TREE in topic.without:
-        return dict.fromkeys(mentioned, 0.5)
     nodes = topic.nodes
     below = Counter(ancestor for node in mentioned for ancestor in nodes[node].lineage)
     support = dict.fromkeys(mentioned, 0.0)

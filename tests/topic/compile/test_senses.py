@@ -7,8 +7,9 @@ from semcrawl.ontology.loading import load_ontology
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.topic.branches import Role
 from semcrawl.topic.compile.compiler import compile_topic
-from semcrawl.topic.parts import Part
 from tests.topic.small_topics import annotations, concept, labels, topic_of
+
+pytestmark = pytest.mark.slow
 
 OTHER_MEANINGS = [
     "A computer virus wiped the disk.",
@@ -144,7 +145,7 @@ def test_an_unknown_entity_type_is_refused():
 
 def test_senses_are_still_told_apart_without_the_embedding_model():
     concepts = load_ontology(find_ontology("health.owl")).concepts
-    topic = compile_topic(concepts, without=frozenset({Part.EMBEDDINGS}))
+    topic = compile_topic(concepts, with_model=False)
     for text in OTHER_MEANINGS[:1] + OTHER_MEANINGS[4:5] + OTHER_MEANINGS[7:8]:
         assert topic_labels(topic, text) == []
     assert labels(topic, "Flu and lockjaw are rare here.") == ["influenza", "tetanus"]

@@ -1,10 +1,14 @@
 import random
 
+import pytest
+
 from semcrawl.bundled import bundled_folder
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.records import Response
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.compile.cache import prepare_topic
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_pages_analysis_does_not_depend_on_the_pages_before_it():

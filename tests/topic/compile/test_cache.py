@@ -1,8 +1,11 @@
 import logging
 
-from semcrawl.errors import SetupError
-from semcrawl.topic.compile import cache
+import pytest
+
 from semcrawl.topic.compile.cache import prepare_topic
+from tests.topic.small_topics import no_embedding_model
+
+pytestmark = pytest.mark.slow
 
 HEAD = """@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix : <urn:x:> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
@@ -32,16 +35,9 @@ def test_a_topic_is_compiled_again_only_when_it_or_an_import_changes(tmp_path, c
     assert prepare() == (3, False)
 
 
-def test_without_the_embedding_model_it_warns_once_and_goes_on(tmp_path, caplog, monkeypatch):
-    def unavailable():
-        raise SetupError("Could not get the model.")
-
+def test_without_the_embedding_model_it_warns_once_and_goes_on(tmp_path, caplog):
     (tmp_path / "a.owl").write_text(f"{HEAD} :Dengue a owl:Class .", encoding="utf-8")
-    monkeypatch.setattr(cache, "embedding_model_path", unavailable)
-    cache.missing_parts.cache_clear()
-    try:
+    with no_embedding_model():
         topics = [prepare_topic(tmp_path / "a.owl") for _ in range(2)]
-    finally:
-        cache.missing_parts.cache_clear()
     assert caplog.text.count("without embeddings") == 1
     assert topics[0].load().embedding_similarity is None

@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from semcrawl.ontology.model import Name, NameKind
 from tests.topic.small_topics import analyse, annotations, concept, labels, topic_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def clinic():

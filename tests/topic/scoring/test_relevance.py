@@ -6,8 +6,9 @@ from semcrawl.bundled import bundled_folder
 from semcrawl.errors import OntologyError
 from semcrawl.records import EntityKind, Response
 from semcrawl.topic.analysis import Analyser
-from semcrawl.topic.parts import Part
 from tests.topic.small_topics import analyse, concept, topic_of
+
+pytestmark = pytest.mark.slow
 
 FILLER = "The council met on a rainy evening and talked about the new bus timetable for hours. "
 DENGUE = (
@@ -61,7 +62,7 @@ def test_specific_and_related_concepts_count_more():
         *(concept(branch, "zorb") for branch in ("flim", "flam")),
         *(concept(leaf, "flim") for leaf in ("quib", "quob")),
         *(concept(leaf, "flam") for leaf in ("snarp", "snurp")),
-        without=[Part.EMBEDDINGS],
+        with_model=False,
     )
 
     def score(words):
@@ -120,9 +121,9 @@ def test_a_topic_needs_something_to_look_for():
         topic_of(concept("country", context_only=True))
 
 
-@pytest.mark.parametrize("without", [[], [Part.EMBEDDINGS]])
-def test_a_tiny_ontology_of_unknown_words_still_finds_its_pages(without):
-    topic = topic_of(concept("zorblax"), concept("quibnar", "zorblax"), without=without)
+@pytest.mark.parametrize("with_model", [True, False])
+def test_a_tiny_ontology_of_unknown_words_still_finds_its_pages(with_model):
+    topic = topic_of(concept("zorblax"), concept("quibnar", "zorblax"), with_model=with_model)
     about = "A quibnar is a kind of zorblax. Every quibnar needs oiling twice a year."
     assert analyse(topic, "The quibnar", about).relevant
     assert analyse(topic, "Page 7", about).relevant
