@@ -114,6 +114,8 @@ class ReplayTransport:
             return self._replay(request.url, entry.offset, entry.body_offset)
         except OSError as error:
             raise InputError(f"Can't read {self._path}: {error.strerror}.") from None
+        except FetchError as error:
+            raise _damaged() if error.transient else error from None  # a retry would read the same
         except (*_DAMAGE, StopIteration, HTTPError, ChunkedDataException):
             raise _damaged() from None
 

@@ -184,3 +184,11 @@ def test_wgets_archives(serve, tmp_path):
         assert redirect_target(transport.get(Request(site.url("/old")))) == "/new"
         assert transport.get(Request(site.url("/a%20b"))).status == 404
         assert reason(transport, site.url("/image")) == Reason.UNSUPPORTED_TYPE
+
+
+@pytest.mark.parametrize("header", [b"Content-Encoding: gzip", b"Content-Type: application/gzip"])
+def test_a_compressed_body_that_was_archived_cut_off_is_a_failure_for_good(replay, header):
+    block = b"HTTP/1.1 200 OK\r\n%b\r\n\r\n%b" % (header, gzip.compress(b"<urlset>" * 99))
+    transport = replay(record("/whole", block) + record("/cut", block[:-9]))
+    assert transport.get(Request(SITE + "/whole")).body
+    assert reason(transport, SITE + "/cut") == Reason.BAD_RESPONSE

@@ -1,13 +1,13 @@
 """Reads a response or a file, whatever kind of document it is."""
 
 import logging
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
 from semcrawl.errors import InputError
 from semcrawl.records import Document, Reason, Response
 from semcrawl.textio import read_bytes
+from semcrawl.web.compression import GZIP_SIGNATURE, inflate
 from semcrawl.web.documents.decoding import decode
 from semcrawl.web.documents.directives import obey
 from semcrawl.web.documents.feeds import read_listing, read_text_sitemap
@@ -18,7 +18,6 @@ from semcrawl.web.documents.plain import read_plain
 
 MAX_INFLATED = 50 * 1024 * 1024  # the sitemap protocol's own limit
 MAX_FILE = 100 * 1024 * 1024
-_GZIP = b"\x1f\x8b"
 _PEEK = 65_536
 _HTML_TYPES = {".html": "text/html", ".htm": "text/html", ".xhtml": "application/xhtml+xml"}
 
@@ -66,7 +65,7 @@ def media_type_of(response: Response) -> str:
 
 def _read(response: Response) -> Document:
     body, media_type = response.body, media_type_of(response)
-    if body.startswith(_GZIP):
+    if body.startswith(GZIP_SIGNATURE):
         return _read_gzipped(response)
     if is_pdf(body):
         from semcrawl.web.documents.pdf import read_pdf
@@ -99,4 +98,9 @@ def _read_gzipped(response: Response) -> Document:
 
 
 def _inflate(body: bytes, limit: int) -> bytes:
-    return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, limit)
+    inflated = bytearray()
+    for piece in inflate([body]):
+        inflated += piece
+        if len(inflated) >= limit:
+            break
+    return bytes(inflated[:limit])

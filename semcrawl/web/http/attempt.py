@@ -6,11 +6,13 @@ import socket
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from semcrawl.records import Reason
+from semcrawl.threads import ThreadPool
 from semcrawl.web.http.messages import MAX_HEAD_BYTES, too_large
 from semcrawl.web.transport import FetchError
 
@@ -45,15 +47,8 @@ class Attempt:
 
         `discard` is called when work that was left has ended.
         """
-        future: Future[_Result] = Future()
-
-        def run() -> None:
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-        threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+        with closing(ThreadPool(1)) as thread:
+            future = thread.submit(contextvars.copy_context().run, work)
         try:
             while not future.done():
                 wait([future], min(_SLICE_SECONDS, self.seconds_left()))

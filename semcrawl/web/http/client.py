@@ -20,7 +20,7 @@ from semcrawl.web.http.attempt import Attempt, current_attempt
 from semcrawl.web.http.certificates import context_factory
 from semcrawl.web.http.connections import GuardedAdapter
 from semcrawl.web.http.cookies import Cookies
-from semcrawl.web.http.messages import MAX_BODY_BYTES, read_response
+from semcrawl.web.http.messages import MAX_BODY_BYTES, cut_short, read_response
 from semcrawl.web.http.proxies import Proxy, configured_proxies
 from semcrawl.web.transport import FetchError, user_agent
 from semcrawl.web.urls import host_of, normalize_url, origin_of
@@ -40,6 +40,7 @@ class HttpTransport:
         *,
         contact: str = "",
         ca_bundle: Path | None = None,
+        cookie_file: Path | None = None,
         timeout: float = 60,
         max_bytes: int = MAX_BODY_BYTES,
     ) -> None:
@@ -51,7 +52,7 @@ class HttpTransport:
             "Accept-Encoding": "gzip, deflate",
         }
         self._closed = threading.Event()
-        self._cookies = Cookies()
+        self._cookies = Cookies(cookie_file)
         self._proxies = configured_proxies()
         new_context = context_factory(ca_bundle)
         self._adapters = {
@@ -89,6 +90,7 @@ class HttpTransport:
 
     def close(self) -> None:
         self._closed.set()
+        self._cookies.save()
         for adapter in self._adapters.values():
             adapter.close()
 
@@ -142,7 +144,7 @@ def explain_failure(error: BaseException) -> FetchError:
     if isinstance(cause, OSError):
         return FetchError(Reason.CONNECTION, cause.strerror or "the connection broke", True)
     if any(isinstance(cause, http.client.IncompleteRead) for cause in causes):
-        return FetchError(Reason.CONNECTION, "the answer was cut short", transient=True)
+        return cut_short()
     return FetchError(Reason.BAD_RESPONSE, f"malformed HTTP ({type(cause).__name__})")
 
 

@@ -2,13 +2,15 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import IO
 
 from urllib3 import HTTPResponse
-from urllib3.exceptions import DecodeError, HTTPError
+from urllib3.exceptions import HTTPError
 
 from semcrawl.records import Reason, Response
+from semcrawl.web.compression import GZIP_SIGNATURE, inflate
 from semcrawl.web.transport import FetchError
 
 MAX_BODY_BYTES = 64 * 1024 * 1024  # a sitemap may be 50 MB
@@ -16,6 +18,7 @@ MAX_ERROR_BODY_BYTES = 1024 * 1024
 MAX_HEAD_BYTES = 256 * 1024
 MAX_HEADER_LINES = 99  # http.client refuses more
 
+_MAX_CODINGS = 5
 _CHUNK_BYTES = 256 * 1024
 _SNIFFED_BYTES = 1024
 _STATUS_LINE = re.compile(rb"HTTP/\d(?:\.\d)? +([1-9]\d\d)\b")
@@ -80,7 +83,7 @@ def _within_count(lines: list[bytes]) -> list[bytes]:
 
 
 def read_response(raw: HTTPResponse, url: str, fetched_at: float, max_bytes: int) -> Response:
-    """Read and decode the body. Raises FetchError for one that is too large, or no document."""
+    """Raises FetchError for a body that is too large, cut off or binary."""
     if 200 <= raw.status < 300:
         body = _read_document(raw, max_bytes)
     else:
@@ -96,21 +99,22 @@ def headers_for(body: bytes, received: Iterable[tuple[str, str]]) -> tuple[tuple
 
 def _read_document(raw: HTTPResponse, max_bytes: int) -> bytes:
     declared = raw.headers.get("Content-Type", "").lower()
-    coding = raw.headers.get("Content-Encoding", "").lower()
-    if coding in ("br", "zstd", "compress") and coding not in raw.CONTENT_DECODERS:
-        raise FetchError(Reason.BAD_RESPONSE, f"compressed with {coding}, which wasn't offered")
     if (raw.length_remaining or 0) > max_bytes:
         raise _unsupported() if declared.startswith(_MEDIA_TYPES) else too_large(max_bytes)
     body = bytearray()
     try:
-        while chunk := raw.read1(_CHUNK_BYTES, decode_content=True):
+        for chunk in _decoded(raw, max_bytes):
             at_start = len(body) < _SNIFFED_BYTES
             body += chunk
             if at_start and _is_no_document(bytes(body[:_SNIFFED_BYTES]), declared):
                 raise _unsupported()
             if len(body) > max_bytes:
                 raise too_large(max_bytes)
-    except DecodeError:
+        if body.startswith(GZIP_SIGNATURE):  # a sitemap, which is stored as it is
+            _check_whole(bytes(body), max_bytes)
+    except EOFError:
+        raise cut_short() from None
+    except zlib.error:
         raise FetchError(Reason.BAD_RESPONSE, "the body can't be decompressed") from None
     return bytes(body)
 
@@ -119,15 +123,47 @@ def _read_error_page(raw: HTTPResponse, max_bytes: int) -> bytes:
     """As much as can be had: the status and headers of a redirect or an error hold anyway."""
     body = bytearray()
     try:
-        while len(body) <= max_bytes and (chunk := raw.read1(_CHUNK_BYTES, decode_content=True)):
+        for chunk in _decoded(raw, max_bytes):
             body += chunk
-    except (HTTPError, FetchError):
+            if len(body) > max_bytes:
+                break
+    except (HTTPError, FetchError, EOFError, zlib.error):
         pass
     return bytes(body[:max_bytes])
 
 
+def _decoded(raw: HTTPResponse, max_bytes: int) -> Iterator[bytes]:
+    """A coding that isn't one, such as "utf-8", is ignored."""
+    chunks: Iterator[bytes] = iter(partial(raw.read1, _CHUNK_BYTES, decode_content=False), b"")
+    codings = raw.headers.get("Content-Encoding", "").lower().replace(",", " ").split()
+    if len(codings) > _MAX_CODINGS:
+        raise FetchError(Reason.BAD_RESPONSE, f"compressed more than {_MAX_CODINGS} times over")
+    for coding in reversed(codings):
+        if coding in ("gzip", "x-gzip", "deflate"):
+            chunks = inflate(_within(chunks, max_bytes + MAX_HEAD_BYTES), coding)
+        elif coding in ("br", "zstd", "compress"):
+            raise FetchError(Reason.BAD_RESPONSE, f"compressed with {coding}, which wasn't offered")
+    return chunks
+
+
+def _within(chunks: Iterable[bytes], max_bytes: int) -> Iterator[bytes]:
+    """Of codings within codings, a middle one can be huge though the first and last are small."""
+    size = 0
+    for chunk in chunks:
+        if (size := size + len(chunk)) > max_bytes:
+            raise too_large(max_bytes)
+        yield chunk
+
+
+def _check_whole(gzipped: bytes, max_bytes: int) -> None:
+    """One that inflates past the limit is left for its reader to refuse."""
+    for piece in inflate([gzipped]):
+        if (max_bytes := max_bytes - len(piece)) < 0:
+            return
+
+
 def _is_no_document(start: bytes, declared: str) -> bool:
-    if start.startswith(b"\x1f\x8b"):  # a gzipped sitemap, or an archive
+    if start.startswith(GZIP_SIGNATURE):  # a gzipped sitemap, or an archive
         try:
             return _is_binary(zlib.decompressobj(31).decompress(start, _SNIFFED_BYTES), "")
         except zlib.error:
@@ -148,6 +184,10 @@ def _is_binary(start: bytes, declared: str) -> bool:
 
 def _unsupported() -> FetchError:
     return FetchError(Reason.UNSUPPORTED_TYPE, "an image, archive, recording or other binary file")
+
+
+def cut_short() -> FetchError:
+    return FetchError(Reason.CONNECTION, "the answer was cut short", transient=True)
 
 
 def too_large(max_bytes: int) -> FetchError:

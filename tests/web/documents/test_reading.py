@@ -108,6 +108,15 @@ def test_sitemaps(read, text, encoding, pack):
     assert (urls(document), document.is_listing, document.flaw) == (LISTED, True, None)
 
 
+def test_a_gzipped_sitemap_that_is_cut_off_is_unreadable(read):
+    assert read(gzip.compress(SITEMAP.encode())[:-9], "").flaw is Reason.UNREADABLE
+
+
+def test_a_stray_byte_does_not_spoil_a_utf8_text_file(tmp_path):
+    (tmp_path / "a.txt").write_bytes("Sjögren".encode() + b" \x96 dry eyes")
+    assert read_file(tmp_path / "a.txt").text == "Sjögren \ufffd dry eyes"
+
+
 def test_sitemap_index(read):
     document = read("<sitemapindex><sitemap><loc>/a.xml</loc></sitemap></sitemapindex>")
     assert (document.feeds, document.anchors) == (("http://site.test/a.xml",), ())

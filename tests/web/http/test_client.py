@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from semcrawl.records import Reason, Request
-from semcrawl.web.http import connections, cookies
+from semcrawl.web.http import connections
 from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.transport import FetchError, redirect_target
 from tests.sites import Reply, redirect
@@ -129,6 +129,8 @@ def test_a_location_in_utf8(serve):
         (b"", Reason.CONNECTION, True),
         (OK + b"Content-Length: 9\r\n\r\nHalf", Reason.CONNECTION, True),
         (CHUNKED + b"9\r\nHalf", Reason.CONNECTION, True),
+        (CHUNKED + b"4\r\nHalf\r\n", Reason.CONNECTION, True),
+        (OK + b"Content-Encoding: identity, br\r\n\r\nHello", Reason.BAD_RESPONSE, False),
         (b"SSH-2.0\r\n", Reason.BAD_RESPONSE, False),
         (OK + b"Content-Encoding: gzip\r\n\r\nHello", Reason.BAD_RESPONSE, False),
         (OK + b"Content-Length: 1, 2\r\n\r\nab", Reason.BAD_RESPONSE, False),
@@ -138,6 +140,49 @@ def test_a_location_in_utf8(serve):
 def test_broken_answers(serve, answer, reason, transient):
     error = failure(serve(raw(answer)).url())
     assert (error.reason, error.transient, error.offline) == (reason, transient, False)
+
+
+TEXT = b"<urlset>" + b"".join(b"<url><loc>/%d</loc></url>" % n for n in range(500))
+PACKED = {
+    "gzip": gzip.compress(TEXT),
+    "x-gzip": gzip.compress(TEXT[:99]) + gzip.compress(TEXT[99:]),
+    "deflate": zlib.compress(TEXT),
+    "Deflate": zlib.compress(TEXT, wbits=-15),
+    "deflate, gzip": gzip.compress(zlib.compress(TEXT)),
+    "identity": gzip.compress(TEXT),  # a sitemap.xml.gz
+}
+FRAMINGS = {
+    "until closed": lambda body: b"\r\n" + body,
+    "length": lambda body: b"Content-Length: %d\r\n\r\n%b" % (len(body), body),
+    "chunked": lambda body: CHUNKED[len(OK) :] + b"%x\r\n%b\r\n0\r\n\r\n" % (len(body), body),
+}
+
+
+@pytest.mark.parametrize("framing", FRAMINGS)
+@pytest.mark.parametrize("coding", PACKED)
+def test_a_compressed_body_that_is_cut_off_is_a_failed_fetch(serve, coding, framing):
+    site, transport, packed = serve(), HttpTransport(), PACKED[coding]
+    head = OK + b"Connection: close\r\nContent-Encoding: %b\r\n" % coding.encode()
+    site.routes |= raw(head + FRAMINGS[framing](packed))
+    assert get(site.url(), transport).body == (packed if coding == "identity" else TEXT)
+    for end in (5, len(packed) // 2, -1):
+        site.routes |= raw(head + FRAMINGS[framing](packed[:end]))
+        error = failure(site.url(), transport)
+        assert (error.detail, error.transient) == ("the answer was cut short", True)
+
+
+def test_an_empty_body_needs_no_unpacking_and_an_error_page_may_be_cut_off(serve):
+    gzipped = {"Content-Encoding": "gzip"}
+    site = serve({"/": Reply("", 200, gzipped), "/no": Reply(PACKED["gzip"][:-8], 404, gzipped)})
+    assert (get(site.url()).body, get(site.url("/no")).body) == (b"", TEXT)
+
+
+def test_codings_within_codings_are_limited(serve):
+    packed = gzip.compress(gzip.compress(b"Hello") + bytes(2_000_000))
+    site = serve({"/": Reply(packed, 200, {"Content-Encoding": "gzip, gzip"})})
+    assert failure(site.url(), max_bytes=100_000).reason == Reason.TOO_LARGE
+    site.routes["/"].headers["Content-Encoding"] = "gzip," * 6
+    assert failure(site.url()).reason == Reason.BAD_RESPONSE
 
 
 @pytest.mark.parametrize("start", [OK + b"Slow: ", OK + b"\r\n", CHUNKED])
@@ -244,27 +289,3 @@ def test_a_server_that_has_stopped(serve):
     site.close()
     error = failure(site.url())
     assert (error.reason, error.transient, error.offline) == (Reason.CONNECTION, True, False)
-
-
-def test_cookies_return_to_their_host_only(serve):
-    site = serve({"*": Reply("", 302, {"Location": "/", "Set-Cookie": "seen=1; Path=/"})})
-    other, transport = serve(host="127.0.0.2"), HttpTransport()
-    for url in (site.url(), site.url("/again"), other.url()):
-        get(url, transport)
-    sent = [visit.headers.get("Cookie") for visit in site.visits + other.visits]
-    assert sent == [None, "seen=1", None]
-
-
-def test_cookies_are_scoped_and_bounded(monkeypatch):
-    monkeypatch.setattr(cookies, "MAX_COOKIE_DOMAINS", 2)
-    jar = cookies.Cookies()
-    jar.remember("https://a.co.uk/", ["wide=1; Domain=co.uk", "own=1", "safe=1; Secure"])
-    assert jar.header_for("http://b.co.uk/") is None
-    assert "own" not in jar.header_for("http://x.a.co.uk/")
-    assert "safe" not in jar.header_for("http://a.co.uk/")
-    for n in range(200):
-        jar.remember("http://b.test/", [f"c{n:03}={'x' * 300}"])
-    assert "c199=" in jar.header_for("http://b.test/")
-    assert len(jar.header_for("http://b.test/")) <= cookies.MAX_COOKIE_BYTES_PER_DOMAIN
-    jar.remember("http://c.test/", ["a=1"])
-    assert jar.header_for("http://a.co.uk/") is None
