@@ -27,7 +27,7 @@ from semcrawl.workers.dask import dispatch as cluster_dispatch
 from semcrawl.workers.dask.cluster import ClusterPool
 from semcrawl.workers.interface import Workers
 from semcrawl.workers.pool import Result, WorkerPool
-from tests.crawl.clusters import Cluster
+from tests.workers.clusters import Cluster
 from tests.crawl.pages import FEVERS, ON_TOPIC, html
 
 LOCAL_PAGES = 30  # these are really analysed

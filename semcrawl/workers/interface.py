@@ -36,4 +36,4 @@ def workers_maker(cluster_address: str | None) -> WorkersMaker:
 
     scheduler = scheduler_address(cluster_address)
     require_dask()
-    return lambda topic, _, log: ClusterPool(scheduler, topic)
+    return lambda topic, _, log: ClusterPool(scheduler, topic, log)

@@ -1,62 +1,43 @@
-"""A process that analyses pages: pickled responses on its input, pickled pages on its output.
+"""What runs in a worker process."""
 
-It ends when its input closes, so it doesn't outlive a coordinator that was killed.
-"""
-
+import faulthandler
 import gc
-import os
-import pickle
-import signal
-import sys
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
 
-from semcrawl.errors import SemcrawlError
-from semcrawl.signals import STOP_SIGNALS
+from semcrawl.child import with_traceback
+from semcrawl.errors import AnalysisError, SemcrawlError
+from semcrawl.records import Page, Response
 
-
-def answer_channel() -> Callable[[object], None]:
-    """Put this process at its parent's service. The function sends the parent a value."""
-    for number in STOP_SIGNALS:  # they reach every process of the group; the coordinator decides
-        signal.signal(number, signal.SIG_IGN)
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must stay out of the answers
-
-    def answer(value: object) -> None:
-        answers.write(pickle.dumps(value))
-        answers.flush()
-
-    return answer
+if TYPE_CHECKING:
+    from semcrawl.topic.topic import Topic
 
 
-def serve() -> None:
-    requests, answer = sys.stdin.buffer, answer_channel()
-    try:
-        from semcrawl.topic.analysis import Analyser
+class TopicSource(Protocol):
+    """What a worker process is sent."""
 
-        analyser = Analyser(pickle.load(requests).load())
-    except SemcrawlError as error:
-        answer(error)
-        return
-    except Exception as error:
-        answer(SemcrawlError(f"{type(error).__name__}: {error}"))
-        return
+    def load(self) -> "Topic": ...
+
+
+def start_analysing(topic: TopicSource, max_seconds: float) -> Callable[[Response], Page]:
+    faulthandler.enable(all_threads=False)  # so that a crash in a library leaves a traceback
+    from semcrawl.topic.analysis import Analyser
+
+    analyser = Analyser(topic.load())
     gc.freeze()
     gc.set_threshold(20_000)
-    answer(None)
-    while True:
-        response = pickle.load(requests)
+
+    def analyse(response: Response) -> Page:
+        faulthandler.dump_traceback_later(0.9 * max_seconds)  # where it hangs, before it is killed
         try:
-            answer(analyser.analyse(response))
-        except SemcrawlError as error:
-            answer(error)
-        except (ImportError, OSError) as error:
-            answer(SemcrawlError(f"{type(error).__name__}: {error}"))
-        except Exception as error:  # a fault on one page must not end the crawl
-            answer(f"{type(error).__name__}: {error}")
+            return analyser.analyse(response)
+        except SemcrawlError:
+            raise
+        except Exception as error:
+            # A missing library or file would fail every page. Nothing else may end a crawl.
+            kind = SemcrawlError if isinstance(error, ImportError | OSError) else AnalysisError
+            raise with_traceback(kind(f"{type(error).__name__}: {error}"), error) from None
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
-
-if __name__ == "__main__":
-    try:
-        serve()
-    finally:
-        os._exit(0)  # unloading the models takes longer than the coordinator should wait
+    return analyse

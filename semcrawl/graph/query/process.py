@@ -1,46 +1,83 @@
-"""The process that runs one query. Oxigraph has no time-out, so a query is stopped by a kill.
+"""Runs one query in a process of its own. Oxigraph has no time-out, so a kill stops a query."""
 
-It reads a line of JSON from standard input, and writes the answer to standard output: SPARQL
-results as JSON, or N-Triples. With any other exit status than 0, standard error says why.
-"""
-
-import json
-import os
+import io
 import sys
-import threading
-import time
-from enum import IntEnum
-from typing import Any, NoReturn
+from collections.abc import Callable, Mapping
+from concurrent.futures import wait
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Store
 
-from semcrawl.errors import QueryError
-from semcrawl.graph.query.limits import MAX_ANSWER_BYTES, MAX_MEMORY_BYTES, too_hungry, too_large
+from semcrawl.child import Child, ChildError
+from semcrawl.errors import CrawlError, QueryError
+from semcrawl.graph.query.limits import (
+    MAX_ANSWER_BYTES,
+    MAX_MEMORY_BYTES,
+    too_hungry,
+    too_large,
+    too_slow,
+)
 from semcrawl.graph.query.sparql import bind_concept, check
+from semcrawl.graph.safe_text import printable
+from semcrawl.threads import ThreadPool
 
 
-class Status(IntEnum):
-    ANSWERED = 0
-    REFUSED = 70
-    DAMAGED_INDEX = 71
+class DamagedIndexError(CrawlError):
+    """Oxigraph can't read the index, which must be built again."""
 
 
-def main() -> NoReturn:
-    request = json.loads(sys.stdin.buffer.readline())
-    for watch in (_watch_parent, _watch_size):
-        threading.Thread(target=watch, daemon=True).start()
+class _Question(NamedTuple):
+    index: str
+    text: str
+    prefixes: dict[str, str]
+    concept: str | None
+
+
+def query_index(
+    index: Path, text: str, prefixes: Mapping[str, str], concept: str | None, timeout: float
+) -> bytes:
+    """SPARQL results as JSON, or N-Triples. Raises QueryError or DamagedIndexError."""
+    with closing(Child(_start, _explain)) as child:
+        answer = child.submit(_Question(str(index), text, dict(prefixes), concept))
+        try:
+            data: bytes = answer.result(timeout)
+        except TimeoutError:
+            raise too_slow(timeout) from None
+    return data
+
+
+def _explain(error: ChildError) -> QueryError:
+    return QueryError(
+        f"The query stopped its process ({printable(str(error))}). "
+        "It may be nested too deeply, or need more memory than there is."
+    )
+
+
+def _start() -> Callable[[_Question], bytes]:
+    return _answer_within_limits
+
+
+def _answer_within_limits(question: _Question) -> bytes:
+    answer, inherited = io.BytesIO(), _peak_memory()
+    query = ThreadPool().submit(_write_answer, question, answer)
+    while not wait([query], 0.05).done:
+        if answer.tell() > MAX_ANSWER_BYTES:
+            raise too_large()
+        if _peak_memory() - inherited - answer.tell() > MAX_MEMORY_BYTES:
+            raise too_hungry()
     try:
-        _answer(**request)
-    except QueryError as error:
-        _leave(Status.REFUSED, str(error))
+        query.result()
     except (OSError, RuntimeError, SyntaxError) as error:
-        if "corrupt" in str(error).lower() or request["index"] in str(error):
-            _leave(Status.DAMAGED_INDEX, str(error))
-        _leave(Status.REFUSED, f"The query can't be run: {error}")
-    _leave(Status.ANSWERED)
+        if "corrupt" in str(error).lower() or question.index in str(error):
+            raise DamagedIndexError(str(error)) from None
+        raise QueryError(f"The query can't be run: {error}") from None
+    return answer.getvalue()
 
 
-def _answer(index: str, text: str, prefixes: dict[str, str], concept: str | None) -> None:
+def _write_answer(question: _Question, output: io.BytesIO) -> None:
+    index, text, prefixes, concept = question
     check(text, prefixes)
     if concept:
         text = bind_concept(text, concept)
@@ -51,29 +88,13 @@ def _answer(index: str, text: str, prefixes: dict[str, str], concept: str | None
     try:
         store = Store.read_only(index)
     except (OSError, RuntimeError) as error:
-        _leave(Status.DAMAGED_INDEX, str(error))
+        raise DamagedIndexError(str(error)) from None
     answer: Any = store.query(text, prefixes=prefixes)
     is_graph = isinstance(answer, QueryTriples)
-    answer.serialize(
-        sys.stdout.buffer, RdfFormat.N_TRIPLES if is_graph else QueryResultsFormat.JSON
-    )
-    sys.stdout.buffer.flush()
-
-
-def _watch_parent() -> None:
-    """The parent keeps standard input open, so a query never outlives it."""
-    os.read(sys.stdin.fileno(), 1)
-    _leave(Status.REFUSED)
-
-
-def _watch_size() -> None:
-    inherited = _peak_memory()
-    while True:
-        time.sleep(0.05)
-        if os.fstat(sys.stdout.fileno()).st_size > MAX_ANSWER_BYTES:
-            _leave(Status.REFUSED, str(too_large()))
-        if _peak_memory() - inherited > MAX_MEMORY_BYTES:
-            _leave(Status.REFUSED, str(too_hungry()))
+    try:
+        answer.serialize(output, RdfFormat.N_TRIPLES if is_graph else QueryResultsFormat.JSON)
+    finally:
+        del answer  # Oxigraph's results may be dropped only by the thread that made them
 
 
 def _peak_memory() -> int:
@@ -85,10 +106,20 @@ def _peak_memory() -> int:
     return peak if sys.platform == "darwin" else peak * 1024
 
 
-def _leave(status: Status, message: str = "") -> NoReturn:
-    os.write(sys.stderr.fileno(), message.encode(errors="replace"))
-    os._exit(status)
+class Status:  # with what follows, only until running.py calls query_index
+    ANSWERED, REFUSED, DAMAGED_INDEX = 0, 70, 71
 
 
 if __name__ == "__main__":
-    main()
+    import json
+    import os
+
+    request = json.loads(sys.stdin.buffer.readline())
+    ThreadPool().submit(lambda: (os.read(0, 1), os._exit(70)))
+    try:
+        sys.stdout.buffer.write(_answer_within_limits(_Question(**request)))
+        sys.stdout.buffer.flush()
+    except (QueryError, DamagedIndexError) as error:
+        os.write(2, str(error).encode(errors="replace"))
+        os._exit(70 if isinstance(error, QueryError) else 71)
+    os._exit(0)

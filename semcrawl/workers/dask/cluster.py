@@ -1,29 +1,28 @@
 """Analysis on a Dask cluster, as the crawl sees it.
 
-    ClusterPool ─pipes─► cluster_relay, cluster_dispatch ─scheduler─► cluster_worker ─► worker
+    ClusterPool ─► relay.py ─► Dask's scheduler ─► worker.py ─► a WorkerPool on each worker
 
 Dask's client runs in a process of its own, the relay. In the coordinator it would take time from
 the one thread that bounds a crawl's speed, log to the terminal, and be slow to stop.
 """
 
-import contextlib
 import importlib.util
-import itertools
 import logging
 import pickle
-import queue
 import re
-import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from semcrawl.errors import CrawlError, InputError, SemcrawlError, SetupError
+from semcrawl.child import Child, ChildEndedError, ChildError, with_traceback
+from semcrawl.errors import AnalysisError, CrawlError, InputError, SemcrawlError, SetupError
 from semcrawl.records import Page, Response
-from semcrawl.workers.pool import Result, TopicSource, settle, start_module
+from semcrawl.workers.dask.relay import start_relay
+from semcrawl.workers.log import WorkerLog
+from semcrawl.workers.process import TopicSource
 
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[0-9a-f:.]+\])(?::([0-9]{1,5}))?/?", re.I)
 _DEFAULT_PORT = 8786
@@ -31,7 +30,6 @@ _SECURITY_SETTINGS = (
     *("require-encryption", "tls.ca-file", "tls.client.cert", "tls.client.key"),
     *("tls.ciphers", "tls.min-version", "tls.max-version"),
 )
-_MAX_CLOSE_SECONDS = 0.6  # seconds in which the relay can free the workers
 
 log = logging.getLogger(__name__)
 
@@ -59,19 +57,15 @@ def require_dask() -> None:
 class ClusterPool:
     """Made only once a worker is ready. `size` is the number of threads of the ready workers."""
 
-    def __init__(self, address: str, topic: TopicSource) -> None:
-        self.size = 1
-        self._numbers = itertools.count()
-        self._waiting: dict[int, Callable[[Result], None]] = {}
+    def __init__(self, address: str, topic: TopicSource, log: Path | None = None) -> None:
+        self.size = 1  # never 0, or the crawl would fetch nothing and not know
+        self._log = WorkerLog(log)
         self._failure: SemcrawlError | None = None
-        self._lock, self._has_news = threading.Lock(), threading.Event()
-        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._outbox.put(pickle.dumps((address, topic, _dask_settings())))
-        self._relay = start_module("semcrawl.workers.dask.relay")
+        self._has_begun, self._is_closed = threading.Event(), False
+        self._relay = Child(partial(start_relay, address, topic, _dask_settings()), self._explain)
         try:
-            for task in (self._write, self._read):
-                threading.Thread(target=task, daemon=True).start()
-            while not self._has_news.wait(0.2):  # on Windows, Ctrl-C can't end an endless wait
+            threading.Thread(target=self._follow_news, daemon=True).start()
+            while not self._has_begun.wait(0.2):  # on Windows, Ctrl-C can't end an endless wait
                 pass
             if self._failure:
                 raise self._failure
@@ -80,62 +74,46 @@ class ClusterPool:
             raise
 
     def submit(self, response: Response) -> Future[Page]:
-        future: Future[Page] = Future()
-        deliver = partial(settle, future)
-        with self._lock:
-            if not (failure := self._failure):
-                number = next(self._numbers)
-                self._waiting[number] = deliver
-                self._outbox.put(pickle.dumps((number, pickle.dumps(response))))
-        if failure:
-            deliver(failure)
+        def record(done: Future[Page]) -> None:
+            if isinstance(error := done.exception(), AnalysisError):
+                self._log.add(response.url, error)
+
+        future: Future[Page] = self._relay.submit(pickle.dumps(response))
+        future.add_done_callback(record)
         return future
 
     def close(self) -> None:
-        self._outbox.put(None)
-        try:
-            self._relay.wait(_MAX_CLOSE_SECONDS)
-        except subprocess.TimeoutExpired:
-            self._relay.kill()
-            self._relay.wait()
+        """The scheduler sees the connection end, and frees the workers."""
+        self._is_closed = True
+        self._relay.close()
+        self._log.flush()
 
-    def _write(self) -> None:
-        """On a thread, since a pipe holds less than a page."""
-        assert self._relay.stdin
-        with contextlib.suppress(OSError), self._relay.stdin as pipe:
-            while message := self._outbox.get():
-                pipe.write(message)
-                pipe.flush()
-
-    def _read(self) -> None:
-        assert self._relay.stdout
-        failure: SemcrawlError
+    def _follow_news(self) -> None:
         try:
-            with self._relay.stdout as pipe:
-                while not isinstance(message := pickle.load(pipe), SemcrawlError):
-                    self._take(*message)
-            failure = message
-        except Exception as error:  # whatever it is, the crawl mustn't wait for ever
-            cause = "it ended" if isinstance(error, EOFError) else repr(error)
-            failure = CrawlError(
-                f"The process that talks to the cluster failed: {cause}. Nothing is lost. "
+            self._relay.started.result()
+            while news := self._relay.submit(None).result():
+                if news.message:
+                    log.log(news.level, "%s", news.message)
+                if news.unfit:
+                    self._log.add(*news.unfit)
+                self.size = max(1, news.size)
+                if news.size:
+                    self._has_begun.set()
+        except SemcrawlError as error:
+            self._failure = error
+            if not self._is_closed:
+                self._log.add("The relay", error)
+            self._relay.close()  # the pages under way fail with `_failure`
+            self._has_begun.set()
+
+    def _explain(self, error: ChildError) -> SemcrawlError:
+        message = f"The cluster can't be used: {error}"
+        if isinstance(error, ChildEndedError):
+            message = (
+                f"The process that talks to the cluster failed: {error}. Nothing is lost. "
                 "Type the same command again to go on."
             )
-        with self._lock:
-            self._failure, waiting, self._waiting = failure, self._waiting, {}
-        self._has_news.set()
-        for deliver in waiting.values():
-            deliver(failure)
-
-    def _take(self, kind: str, *values: Any) -> None:
-        if kind == "result":
-            result = pickle.loads(values[1])
-            self._waiting.pop(values[0])(result)
-        elif kind == "size":
-            self.size = max(1, values[0])  # with none, the crawl would fetch nothing and not know
-            self._has_news.set()
-        else:
-            log.log(values[0], "%s", values[1])
+        return self._failure or with_traceback(CrawlError(message), error)
 
 
 def _dask_settings() -> dict[str, Any]:

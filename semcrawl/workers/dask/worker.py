@@ -8,9 +8,9 @@ import gc
 import hashlib
 import importlib.util
 import pickle
-import queue
-import threading
+import weakref
 import zlib
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,22 +18,18 @@ from typing import TYPE_CHECKING
 from semcrawl.errors import SemcrawlError, SetupError
 from semcrawl.language.data import SPACY_MODEL, data_folder
 from semcrawl.records import Page, Response
-from semcrawl.workers.pool import Result, TopicSource, WorkerPool
+from semcrawl.workers.pool import WORKER_DIED, WorkerPool
+from semcrawl.workers.process import TopicSource
 
 if TYPE_CHECKING:
     from semcrawl.topic.topic import Topic
 
-LEASE = 600.0  # seconds for which a run is kept with no word from its coordinator
-
-_ANALYSIS_CODE = (
-    "records.py",
-    "ontology/**/*.py",
-    "language/**/*.py",
-    "topic/**/*.py",
-    "web/**/*.py",
-)
+_PACKAGE = Path(__file__).parents[2]
+_ANALYSIS_FOLDERS = ("workers", "topic", "ontology", "language", "web")
 _EMBEDDING_DATA = ("minilm-2", "word-vectors-2", "background-2")
 _TRIAL = Response("http://semcrawl.invalid/", 200, (("Content-Type", "text/plain"),), b"Ready.", 0)
+
+Outcome = bytes | SemcrawlError  # a pickled page, which only the coordinator need unpickle
 
 
 @dataclass(frozen=True)
@@ -69,85 +65,63 @@ def _require_language_data(topic: "Topic") -> None:
         )
 
 
-class _Run:
-    def __init__(self, name: str, topic: PackedTopic, threads: int) -> None:
-        self.pool = WorkerPool(topic, threads)
-        self.is_wanted, self.has_ended = True, threading.Event()
-        threading.Thread(target=self._expire, args=(name,), daemon=True).start()
-
-    def analyse(self, responses: list[Response]) -> list[Result | None]:
-        """Side by side. None for those that the run's end overtakes."""
-        answers: list[queue.SimpleQueue[Result]] = [queue.SimpleQueue() for _ in responses]
-        for response, answer in zip(responses, answers, strict=True):
-            self.pool.send(response, answer.put)
-        return list(map(self._wait_for, answers))
-
-    def _wait_for(self, answer: "queue.SimpleQueue[Result]") -> Result | None:
-        while not self.has_ended.is_set():
-            try:
-                return answer.get(timeout=0.2)
-            except queue.Empty:
-                pass
-        return None
-
-    def _expire(self, name: str) -> None:
-        while not self.has_ended.wait(LEASE):
-            if not self.is_wanted:
-                end(name)
-            self.is_wanted = False
-
-
-_runs: dict[str, _Run] = {}
+def analysis_code() -> list[Path]:
+    folders = (_PACKAGE / name for name in _ANALYSIS_FOLDERS)
+    return [*_PACKAGE.glob("*.py"), *(file for folder in folders for file in folder.rglob("*.py"))]
 
 
 def code_digest() -> str:
     """Two checkouts can have one version number. Line endings differ between systems."""
-    package = Path(__file__).parents[2]
-    files = (file for pattern in _ANALYSIS_CODE for file in package.glob(pattern))
-    texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
+    texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in analysis_code())
     return hashlib.sha256(b"".join(texts)).hexdigest()
 
 
-def begin(name: str, topic: PackedTopic, threads: int) -> None:
-    end(name)
-    _runs[name] = _Run(name, topic, threads)
+class RunLease:
+    """A Dask actor, which Dask drops when its client has gone. The run's processes end with it."""
+
+    def __init__(self, run: str, topic: PackedTopic, threads: int) -> None:
+        pool = WorkerPool(topic, threads)
+        try:
+            pool.submit(_TRIAL).result()
+        except BaseException:
+            pool.close()
+            raise
+        _pools[key := (_own_address(), run)] = pool
+        weakref.finalize(self, _end, key, pool)
 
 
-def try_out(name: str) -> str:
-    """Why this worker can't analyse pages, if it can't."""
-    run = _runs.get(name)
-    result = run.analyse([_TRIAL])[0] if run else None
-    if isinstance(result, Page):
-        return ""
-    end(name)
-    return _cause(result or "it was restarted")
+_pools: dict[tuple[str, str], WorkerPool] = {}  # several Dask workers can share a process
 
 
-def analyse(name: str, responses: list[bytes]) -> list[tuple[str, bytes | str]]:
-    run = _runs.get(name)
-    results = run.analyse(list(map(pickle.loads, responses))) if run else [None] * len(responses)
-    return list(map(_answer, results))
+def _own_address() -> str:
+    from distributed import get_worker
+
+    return str(get_worker().address)
 
 
-def _answer(result: Result | None) -> tuple[str, bytes | str]:
-    """A pickled "page"; or why the page "failed", the worker is "unfit" or the run "unknown"."""
-    if isinstance(result, Page):
-        return "page", pickle.dumps(result)
-    if result is None:
-        return "unknown", ""
-    return "failed" if isinstance(result, str) else "unfit", _cause(result)
+def _end(key: tuple[str, str], pool: WorkerPool) -> None:
+    if _pools.get(key) is pool:
+        del _pools[key]
+    pool.close()
 
 
-def renew(name: str) -> None:
-    if run := _runs.get(name):
-        run.is_wanted = True
+def analyse(run: str, responses: list[bytes]) -> tuple[str, list[Outcome] | None]:
+    """This worker's address, and no outcomes if it doesn't have the run's topic.
+
+    A process's death is raised, so that Dask can try again.
+    """
+    address = _own_address()
+    if not (pool := _pools.get((address, run))):
+        return address, None
+    futures = [pool.submit(pickle.loads(response)) for response in responses]
+    outcomes = list(map(_outcome, futures))
+    return address, outcomes if _pools.get((address, run)) is pool else None
 
 
-def end(name: str) -> None:
-    if run := _runs.pop(name, None):
-        run.has_ended.set()
-        run.pool.close()
-
-
-def _cause(problem: str | SemcrawlError) -> str:
-    return str(problem).removeprefix("A worker could not start: ").rstrip(".")
+def _outcome(future: Future[Page]) -> Outcome:
+    try:
+        return pickle.dumps(future.result())
+    except SemcrawlError as error:
+        if str(error) == WORKER_DIED:
+            raise
+        return error

@@ -14,9 +14,11 @@ from semcrawl.settings import Settings
 from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.transport import FetchError
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
-def courier():
+def fetching():
     with closing(FetchProcess(HttpTransport)) as made:
         yield made
 
@@ -35,7 +37,7 @@ def silent(serve):
     return site
 
 
-def test_requests_made_at_once_each_get_their_own_answer(serve, courier):
+def test_requests_made_at_once_each_get_their_own_answer(serve, fetching):
     all_arrived = threading.Barrier(4, timeout=30)
 
     def echo(handler):
@@ -44,14 +46,14 @@ def test_requests_made_at_once_each_get_their_own_answer(serve, courier):
 
     site, paths = serve({"*": echo}), [f"/{number}" for number in range(24)]
     with ThreadPoolExecutor(4) as threads:
-        answers = list(threads.map(courier.get, [Request(site.url(p), True) for p in paths]))
+        answers = list(threads.map(fetching.get, [Request(site.url(p), True) for p in paths]))
     assert [answer.body.decode() for answer in answers] == [path * 20_000 for path in paths]
 
 
-def test_the_address_guard_still_refuses(serve, courier):
+def test_the_address_guard_still_refuses(serve, fetching):
     site = serve({"/": "Hello"})
     with pytest.raises(FetchError) as refused:
-        courier.get(Request(site.url(), False))
+        fetching.get(Request(site.url(), False))
     assert refused.value.reason is Reason.PRIVATE_ADDRESS
     assert not site.visits
 
@@ -61,15 +63,15 @@ def test_a_missing_ca_bundle_is_named(tmp_path):
         make_transport(Settings(ca_bundle=str(tmp_path / "absent.pem")), has_cluster=True)
 
 
-def test_if_its_process_dies_the_crawl_stops_and_no_page_is_blamed(silent, courier):
+def test_if_its_process_dies_the_crawl_stops_and_no_page_is_blamed(silent, fetching):
     request = Request(silent.url(), True)
     with ThreadPoolExecutor(1) as threads:
-        under_way = threads.submit(courier.get, request)
+        under_way = threads.submit(fetching.get, request)
         assert silent.asked.wait(30)
-        courier._process.kill()
+        fetching._child.process.kill()
         assert isinstance(under_way.exception(30), CrawlError)
     with pytest.raises(CrawlError, match="Run the same command again"):
-        courier.get(request)
+        fetching.get(request)
 
 
 def test_it_does_not_outlive_a_killed_coordinator(silent):

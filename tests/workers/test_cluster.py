@@ -1,13 +1,11 @@
 """Analysis on real Dask clusters. Each process takes seconds to start, so tests share them."""
 
-import asyncio
 import signal
 import socket
 import subprocess
 import sys
 import time
 from contextlib import closing
-from dataclasses import replace
 
 import psutil
 import pytest
@@ -18,52 +16,31 @@ from semcrawl.errors import InputError
 from semcrawl.records import Response
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.compile.cache import prepare_topic
-from semcrawl.workers.dask import worker as cluster_worker
-from semcrawl.workers.dask.calls import Calls
 from semcrawl.workers.dask.cluster import ClusterPool, scheduler_address
-from tests.crawl.clusters import NO_SEMCRAWL, Cluster, kill, submit, until
 from tests.crawl.pages import FEVERS, hub, numbered, relevant
 from tests.topic.small_topics import no_embedding_model
+from tests.workers.clusters import NO_SEMCRAWL, Cluster, kill, submit, until
+from tests.workers.mishaps import HARMLESS, HTML, mishaps
 
 pytest.importorskip("distributed")
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses links and POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="uses links and POSIX signals"),
+]
 
-HTML = (("Content-Type", "text/html"),)
 OLDER = "import semcrawl.version\nsemcrawl.version.VERSION = '0.0.1'\n"
 NOTING = """
 def dask_setup(worker):
-    from semcrawl.workers.dask import worker as cluster_worker
-    begin = cluster_worker.begin
+    from semcrawl.workers.dask import worker as dask_worker
+    from semcrawl.workers.pool import WorkerPool
 
     def noting(*arguments):
         with open("topics", "ab") as file:
             file.write(b".")
-        begin(*arguments)
+        return WorkerPool(*arguments)
 
-    cluster_worker.begin = noting
+    dask_worker.WorkerPool = noting
 """
-# No known page hangs or crashes the analysis, so these two URLs stop or kill their process.
-FRAGILE = """
-import os, signal
-from semcrawl.workers import pool
-ask = vars(pool).setdefault("plain_ask", pool._Worker._ask)  # Dask runs this file twice
-
-def asking(self, question):
-    url = getattr(question, "url", "")
-    if url.endswith("/hangs"):
-        os.kill(self._process.pid, signal.SIGSTOP)
-        self._ticks = 10**6
-    elif url.endswith("/crashes"):
-        self._process.kill()
-    return ask(self, question)
-
-pool._Worker._ask = asking
-"""
-
-
-@pytest.fixture(scope="module")
-def topic():
-    return prepare_topic(FEVERS)
 
 
 @pytest.fixture(scope="module")
@@ -87,10 +64,10 @@ def expected(topic, responses):
 
 
 @pytest.fixture(scope="module")
-def shared_cluster(tmp_path_factory, expected):
+def shared_cluster(tmp_path_factory):
     """A scheduler, and one worker with two threads."""
     with closing(Cluster(tmp_path_factory.mktemp("cluster"))) as cluster:
-        cluster.worker = cluster.add_worker("first", 2, preload=NOTING + FRAGILE)
+        cluster.worker = cluster.add_worker("first", 2, preload=NOTING)
         cluster.wait_for("first")
         yield cluster
 
@@ -131,25 +108,6 @@ def test_an_unreachable_scheduler_leaves_no_crawl_folder(crawl, serve):
     assert not crawl.path.exists()
 
 
-def test_a_worker_drops_a_run_that_is_not_renewed(light_topic, monkeypatch):
-    monkeypatch.setattr(cluster_worker, "LEASE", 0.05)
-    before = set(psutil.Process().children())
-    cluster_worker.begin("run", cluster_worker.PackedTopic.of(light_topic), 1)
-    until(lambda: "run" not in cluster_worker._runs)
-    until(lambda: set(psutil.Process().children()) <= before)
-    assert cluster_worker.analyse("run", [b""]) == [("unknown", "")]
-
-
-def test_a_worker_with_other_code_of_the_same_version_is_unfit(monkeypatch):
-    async def here(worker, function, *arguments):
-        return function(*arguments)
-
-    calls = Calls(None, None)
-    monkeypatch.setattr(calls, "_task", here)
-    monkeypatch.setattr(cluster_worker, "_ANALYSIS_CODE", ("records.py",))
-    assert "has other code" in asyncio.run(calls.prepare("worker", 1))
-
-
 def test_two_topics_share_a_cluster_and_get_the_local_analysis(
     shared_cluster, topic, light_topic, responses, expected
 ):
@@ -163,7 +121,11 @@ def test_two_topics_share_a_cluster_and_get_the_local_analysis(
         results, other_results = submit(pool, responses), submit(other_pool, responses)
         assert results() == expected and other_results() == other_expected
         assert pool.size == other_pool.size == 2
-        ours = [*cluster.processes, *cluster.worker.children(), psutil.Process(pool._relay.pid)]
+        ours = [
+            *cluster.processes,
+            *cluster.worker.children(),
+            psutil.Process(pool._relay.process.pid),
+        ]
         sockets = [each for process in ours for each in process.net_connections()]
         hosts = {end.ip for each in sockets for end in (each.laddr, each.raddr) if end}
         assert hosts == {"127.0.0.1"}
@@ -174,11 +136,13 @@ def test_two_topics_share_a_cluster_and_get_the_local_analysis(
     assert logs and not any("loopback only" in log for log in logs)
 
 
-def test_a_page_that_hangs_or_crashes_fails_alone(shared_cluster, light_topic, responses):
-    bad = [replace(responses[0], url=f"http://site.test/{name}") for name in ("hangs", "crashes")]
-    with closing(ClusterPool(shared_cluster.address, light_topic)) as pool:
-        hung, crashed, page = submit(pool, [*bad, responses[0]])()
-    assert (hung, crashed) == ("not analysed in 120 s", "the worker died") and page.text
+def test_a_page_that_raises_or_crashes_fails_alone_and_is_logged(shared_cluster, light_topic, log):
+    with closing(ClusterPool(shared_cluster.address, light_topic, log)) as pool:
+        raised, crashed, page = submit(pool, [*mishaps("raises", "crashes"), HARMLESS])()
+    assert raised.startswith("ValueError") and crashed == "the worker died" and page.text
+    text = log.read_text("utf-8")
+    for name in ("raises", "crashes"):
+        assert f"http://site.test/{name}: " in text and f"in {name}\n" in text
 
 
 def test_ctrl_c_is_quick_and_quiet_and_frees_the_workers(shared_cluster, crawl, serve):
@@ -207,20 +171,24 @@ def test_unfit_workers_are_named_and_a_late_one_replaces_the_only_good_one(
         cluster.add_worker("empty", has_data=False)
         cluster.wait_for("first")
         with closing(ClusterPool(cluster.address, light_topic)) as pool:
-            until(lambda: len(caplog.messages) == 3)
-            bare, empty, old = sorted(caplog.messages)
+
+            def left_out():  # a slow start is told of too
+                return sorted(line for line in caplog.messages if "left out" in line)
+
+            until(lambda: len(left_out()) == 3)
+            bare, empty, old = left_out()
             assert bare.startswith("The worker bare (tcp://") and "it has no semcrawl" in bare
             assert empty.startswith("The worker empty") and "Run `semcrawl setup`" in empty
             assert old.startswith("The worker old") and "it has semcrawl 0.0.1" in old
             assert pool.size == 1
             first.children()[0].suspend()
             results = submit(pool, responses)
-            time.sleep(0.3)  # for pages to reach it
+            time.sleep(0.1)  # for pages to reach it
             kill(first)
             until(lambda: "no usable worker left" in caplog.text)
-            cluster.add_worker("late", 2, preload=NOTING)
+            cluster.add_worker("late", preload=NOTING)
             assert results() == expected
-            assert pool.size == 2 and topics_received(cluster, "late") == 1
+            assert topics_received(cluster, "late") == 1
 
 
 def test_over_tls_a_killed_scheduler_stops_the_crawl_and_it_resumes(
