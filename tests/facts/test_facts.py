@@ -110,22 +110,26 @@ def facts(finder, text, title="Notes"):
         ("Roses like clay.", ""),
     ],
 )
+@pytest.mark.slow
 def test_a_sentence_gives_what_it_states_and_no_more(finder, text, expected):
     assert ", ".join(sorted(facts(finder, text))) == expected
 
 
+@pytest.mark.slow
 def test_the_title_is_the_subject_where_a_sentence_has_none(finder):
     for text in ("Good companions include basil.", "This plant has companions like basil."):
         assert "tomato hasCompanion basil" in facts(finder, text, "Tomatoes: a guide")
         assert not facts(finder, text, "Tomato sauce")
 
 
+@pytest.mark.slow
 def test_a_line_of_a_list_is_not_counted_again_with_its_list(finder):
     text = "Notes\nWe keep these:\nsoap against aphids\nsoap against slugs"
     evidence = [text[fact.start : fact.end] for fact in finder.facts(text, mentions_in(text))]
     assert evidence == ["soap against aphids", "soap against slugs"]
 
 
+@pytest.mark.slow
 def test_confidence_falls_with_a_hedge_a_reference_and_a_wordnet_synonym(finder):
     (plain,) = facts(finder, "Bees pollinate beans.").values()
     for text in ("Bees may pollinate beans.", "Bees can fly. They pollinate beans."):
@@ -138,6 +142,7 @@ WORDS = "rose aphids plant it the is by attacked companion of for not and that ,
 
 
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=25))
+@pytest.mark.slow
 def test_any_text_gives_only_facts_within_domain_and_range(finder, words):
     text = " ".join(["rose\n", *words])
     for fact in finder.facts(text, mentions_in(text)):
@@ -164,6 +169,7 @@ def store(crawl, path, text):
     crawl.db.commit()
 
 
+@pytest.mark.slow
 def test_facts_follow_the_pages_and_the_properties_as_a_rebuilt_index_would(tmp_path):
     crawl = Crawl(tmp_path / "crawl")
     tree = [(G + name, name, "topic", [G + PARENTS[name]]) for name in PARENTS]
@@ -194,6 +200,7 @@ def test_facts_follow_the_pages_and_the_properties_as_a_rebuilt_index_would(tmp_
     crawl.db.close()
 
 
+@pytest.mark.slow
 def test_the_example_site_states_facts_and_denies_others(example_crawl):
     found = {row[:3] for row in rows(CrawlFolder(example_crawl), "facts")}
     assert ("Lyme disease", "transmitted by", "tick") in found

@@ -1,11 +1,13 @@
 """Crawl folders written straight through the Store, so that each fact in them is known."""
 
+import io
 import re
 from dataclasses import replace
 
-from pyoxigraph import CanonicalizationAlgorithm, Dataset
+from pyoxigraph import CanonicalizationAlgorithm, Dataset, RdfFormat
 from pyoxigraph import Store as RdfStore
 
+from semcrawl.graph.export.formats import export
 from semcrawl.graph.index.store import current_index
 from semcrawl.graph.query.running import run_query
 from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason, Response
@@ -145,13 +147,23 @@ class Crawl:
         self.db.commit()
 
     def indexed(self):
-        """Every statement and graph name in the index, with blank nodes named alike."""
         with current_index(self.folder) as path:
-            store = RdfStore.read_only(str(path))
-            dataset, graphs = Dataset(store), {str(name) for name in store.named_graphs()}
-            del store
-        dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
-        return {str(quad) for quad in dataset} | graphs
+            return contents(RdfStore.read_only(str(path)))
+
+
+def in_memory(folder):
+    """The graph as it is exported, which is quicker to query than by an index and a process."""
+    stream, store = io.BytesIO(), RdfStore()
+    export(folder, "nquads", stream)
+    store.load(stream.getvalue(), RdfFormat.N_QUADS)
+    return store
+
+
+def contents(store):
+    """Every statement and graph name, with blank nodes named alike."""
+    dataset = Dataset(store)
+    dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
+    return {str(each) for each in (*dataset, *store.named_graphs())}
 
 
 def change_something(crawl, chance, paths, most_words=8):

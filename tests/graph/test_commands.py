@@ -26,11 +26,13 @@ def test_query_alone_lists_the_saved_queries(run):
     assert "The best relevant pages." in run(query).out
 
 
+@pytest.mark.slow
 def test_query_prints_a_table_or_says_there_is_nothing(run):
     assert "0.600  Lungs  http://other.test/" in run(query, "top-pages", "--concept", "asthma").out
     assert run(query, "top-pages", "--concept", "gout").err == "No results.\n"
 
 
+@pytest.mark.slow
 def test_csv_has_a_bom_in_a_file_only(run, tmp_path):
     run(query, "who", "--output", tmp_path / "who.CSV")
     piped = run(query, "who", "--format", "csv").out
@@ -38,6 +40,7 @@ def test_csv_has_a_bom_in_a_file_only(run, tmp_path):
     assert piped.startswith("name,type,pages\r\n")
 
 
+@pytest.mark.slow
 def test_a_failed_query_keeps_the_existing_file(run, tmp_path):
     file = tmp_path / "kept.ttl"
     file.write_text("precious")
@@ -71,6 +74,7 @@ def test_a_bad_output_is_explained(run, folder, tmp_path):
             run(export, "--output", output)
 
 
+@pytest.mark.slow
 def test_the_commands_import_nothing_heavy_until_they_run():
     script = "import sys, semcrawl.cli.query, semcrawl.cli.export; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

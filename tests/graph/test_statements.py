@@ -7,16 +7,23 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, QueryResultsFormat
 
 from semcrawl.graph.iris import page_iri
-from semcrawl.graph.query.running import run_query
+from semcrawl.graph.prefixes import prefixes_of
+from semcrawl.graph.query.results import QueryResult
 from semcrawl.graph.statements import P
 from semcrawl.vocabulary import PREFIXES, RESOURCE
 from semcrawl.web.urls import normalize_url
-from tests.graph.crawls import EX, SITE, rows
+from tests.graph.crawls import EX, SITE, in_memory
 
 ODD = "http://other.test/a?f%5B0%5D=100%25"
+
+
+def rows(folder, query):
+    solutions = in_memory(folder).query(query, prefixes=prefixes_of(folder))
+    result = QueryResult(solutions.serialize(format=QueryResultsFormat.JSON), {})
+    return [tuple(row.values()) for row in result]
 
 
 def test_a_page_has_its_metadata(folder):
@@ -109,7 +116,7 @@ def test_the_ontology_and_the_compiled_tree_are_there(folder):
 
 
 def test_what_a_page_claims_stays_in_its_own_graph(folder):
-    assert not run_query(folder, 'ASK { ?page sc:score "99" }')
+    assert rows(folder, 'SELECT * { ?page sc:score "99" }') == []
     query = "SELECT ?g ?score { GRAPH ?g { ?s sc:score ?score } }"
     assert rows(folder, query) == [(SITE + "dengue", "99")]
 

@@ -8,6 +8,7 @@ import rdflib
 
 from semcrawl.errors import CrawlError, OntologyError, QueryError
 from semcrawl.graph.query.running import run_query, run_sparql
+from semcrawl.graph.query.saved import query_text
 from semcrawl.graph.query.sparql import check
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.vocabulary import PREFIXES
@@ -24,6 +25,7 @@ def written(result, format=None):
 
 
 @pytest.mark.parametrize("name", ["Dengue", "ex:Dengue", EX + "Dengue", "breakbone fever"])
+@pytest.mark.slow
 def test_a_concept_is_found_by_any_name(folder, name):
     assert rows(folder, PARENT, concept=name) == [("infection",)]
 
@@ -42,6 +44,7 @@ def test_a_concept_is_found_by_any_name(folder, name):
         "DESCRIBE ?concept",
     ],
 )
+@pytest.mark.slow
 def test_the_concept_is_bound_in_every_shape_of_query(folder, query):
     assert {row[0] for row in rows(folder, query, concept="dengue")} == {EX + "Dengue"}
 
@@ -62,6 +65,7 @@ def test_the_concept_is_bound_in_every_shape_of_query(folder, query):
     ],
     ids=lambda value: str(value)[:20],
 )
+@pytest.mark.slow
 def test_a_mistake_is_explained(folder, query, concept, error, message):
     with pytest.raises(error, match=message):
         run_query(folder, query, concept=concept)
@@ -104,6 +108,7 @@ def test_a_syntax_error_points_at_its_place(query, line, column, cause):
         "\\u0053ERVICE <URL> { ?s ?p ?o }",
     ],
 )
+@pytest.mark.slow
 def test_service_is_refused(folder, serve, pattern):
     site = serve()
     query = f"PREFIX web: <URL> SELECT * {{ {pattern} }}".replace("URL", site.url())
@@ -112,6 +117,7 @@ def test_service_is_refused(folder, serve, pattern):
     assert site.visits == []
 
 
+@pytest.mark.slow
 def test_the_word_service_is_fine_elsewhere(folder):
     query = """PREFIX service: <http://a.test/service#>  # SERVICE <x> {}
         SELECT ?service ?Service { BIND("SERVICE <x> {}" AS ?service) BIND(service:a AS ?Service)
@@ -119,6 +125,7 @@ def test_the_word_service_is_fine_elsewhere(folder):
     assert rows(folder, query) == [("SERVICE <x> {}", "http://a.test/service#a")]
 
 
+@pytest.mark.slow
 def test_a_runaway_query_is_stopped(folder):
     with pytest.raises(QueryError, match="stopped after 0.5 s"):
         run_query(folder, ENDLESS, timeout=0.5)
@@ -127,14 +134,22 @@ def test_a_runaway_query_is_stopped(folder):
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
 )
-def test_a_file_is_read_however_it_was_saved(folder, tmp_path, encoding):
+def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
     file = tmp_path / "q.rq"
     file.write_bytes("# Who?\r\nASK {\r\n?who schema:name 'Zoë Ito' }\r\n".encode(encoding))
+    assert query_text(str(file)) == "# Who?\nASK {\n?who schema:name 'Zoë Ito' }\n"
+
+
+@pytest.mark.slow
+def test_a_stray_byte_leaves_the_rest_of_a_file_as_it_is(folder, tmp_path):
+    file = tmp_path / "q.rq"
+    file.write_bytes(b"# Ana\x92s\n" + "ASK { ?who schema:name 'Zoë Ito' }".encode())
     assert run_query(folder, str(file)).boolean is True
     with pytest.raises(QueryError, match="line 1, column 1"):
         run_sparql(folder, str(file))
 
 
+@pytest.mark.slow
 def test_an_ontologys_prefixes_do_not_hide_semcrawls(crawl):
     crawl.set_topic(ONTOLOGY, CONCEPTS, "2", {"schema": "http://schema.org/", "bad": "no iri"})
     crawl.add("a", "A")
@@ -147,6 +162,7 @@ def test_a_missing_crawl_is_named_and_not_created(tmp_path):
     assert not (tmp_path / "none").exists()
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard_and_its_folder_is_not_imported(folder, tmp_path):
     (tmp_path / "json.py").write_text("raise SystemExit('imported')")
     script = """if True:
@@ -158,6 +174,7 @@ def test_a_script_needs_no_main_guard_and_its_folder_is_not_imported(folder, tmp
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "true\n"
 
 
+@pytest.mark.slow
 def test_select_in_each_format(folder):
     query = f"""SELECT ?c ?score ?none {{ <{SITE}dengue> schema:about ?c ; sc:score ?score }}"""
     result = run_query(folder, query)
@@ -172,6 +189,7 @@ def test_select_in_each_format(folder):
         written(result, "turtle")
 
 
+@pytest.mark.slow
 def test_ask_and_construct_in_their_formats(folder):
     no = run_query(folder, "ASK { ?s a :Nothing }")
     assert (no.boolean, list(no), written(no)) == (False, [], "false\n")

@@ -15,7 +15,9 @@ from semcrawl.graph.index import store as index
 from semcrawl.graph.index.store import current_index
 from semcrawl.graph.query.running import run_query
 from semcrawl.storage.indexes.lock import IndexBusyError, index_lock
-from tests.graph.crawls import CONCEPTS, ONTOLOGY, change_something, rows
+from tests.graph.crawls import CONCEPTS, ONTOLOGY, change_something, contents, in_memory, rows
+
+pytestmark = pytest.mark.slow
 
 TITLES = "SELECT ?title { ?page a schema:WebPage ; schema:name ?title } ORDER BY ?title"
 PATHS = ["0", "1", "2", "3", "4", "[5]", "%5B5%5D"]  # the last two share an IRI
@@ -26,18 +28,17 @@ def forbid_rebuilding(patch):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_updated_index_equals_one_rebuilt_from_nothing(crawl, seed, monkeypatch, tmp_path):
+def test_the_updated_index_equals_one_rebuilt_from_nothing(crawl, seed, monkeypatch):
     chance = random.Random(seed)
     crawl.indexed()
-    for step in range(8):
-        for _ in range(chance.randint(1, 5)):
-            change_something(crawl, chance, PATHS)
-        with monkeypatch.context() as patch:
-            forbid_rebuilding(patch)
-            updated = crawl.indexed()
-        with monkeypatch.context() as patch:
-            patch.setattr(crawl.folder, "index", tmp_path / f"fresh{step}")
-            assert updated == crawl.indexed()
+    with monkeypatch.context() as patch:
+        forbid_rebuilding(patch)
+        for _ in range(8):
+            for _ in range(chance.randint(1, 5)):
+                change_something(crawl, chance, PATHS)
+            assert (updated := crawl.indexed()) == contents(in_memory(crawl.folder))
+    shutil.rmtree(crawl.folder.index)
+    assert updated == crawl.indexed()
 
 
 def test_an_entity_is_renamed_and_then_dropped_with_its_pages(crawl):

@@ -11,10 +11,9 @@ import sys
 import time
 
 import pytest
-from pyoxigraph import QueryResultsFormat, Store
+from pyoxigraph import QueryResultsFormat
 
 from semcrawl.errors import QueryError
-from semcrawl.graph.index.store import current_index
 from semcrawl.graph.index.tables import GraphTables
 from semcrawl.graph.query import saved, saved_answers
 from semcrawl.graph.query.running import run_query
@@ -23,7 +22,16 @@ from semcrawl.graph.query.saved_answers import saved_answer
 from semcrawl.graph.query.sparql import bind_concept
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.vocabulary import PREFIXES
-from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, PLAIN_ONTOLOGY, SITE, change_something, rows
+from tests.graph.crawls import (
+    CONCEPTS,
+    EX,
+    ONTOLOGY,
+    PLAIN_ONTOLOGY,
+    SITE,
+    change_something,
+    in_memory,
+    rows,
+)
 
 NAMES = sorted(set(saved_queries()) - {"claimed-types"})
 ENDLESS = ", n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"  # after a WITH
@@ -61,19 +69,16 @@ def comparable(name, answer):
 
 def assert_alike(folder, concepts):
     """Returns the names of the queries that had rows."""
-    answered = set()
-    with current_index(folder) as path:
-        store = Store.read_only(str(path))
-        for name in NAMES:
-            for concept in concepts:
-                text = query_text(name)
-                solutions = store.query(
-                    bind_concept(text, concept) if concept else text, prefixes=PREFIXES
-                )
-                expected = comparable(name, solutions.serialize(format=QueryResultsFormat.JSON))
-                given = comparable(name, saved_answer(folder, text, concept, 60))
-                assert given == expected, (name, concept)
-                answered.update([name] if given["results"]["bindings"] else [])
+    answered, store = set(), in_memory(folder)
+    for name in NAMES:
+        for concept in concepts:
+            text = query_text(name)
+            bound = bind_concept(text, concept) if concept else text
+            solutions = store.query(bound, prefixes=PREFIXES)
+            expected = comparable(name, solutions.serialize(format=QueryResultsFormat.JSON))
+            given = comparable(name, saved_answer(folder, text, concept, 60))
+            assert given == expected, (name, concept)
+            answered.update([name] if given["results"]["bindings"] else [])
     return answered
 
 
@@ -85,6 +90,7 @@ def test_a_copy_has_the_same_sql_until_it_is_edited(name):
     assert not sql_for(text.replace("ORDER BY", "ORDER BY ?other"))
 
 
+@pytest.mark.slow
 def test_a_query_that_is_edited_in_place_runs_as_written(plain, tmp_path, monkeypatch):
     queries = shutil.copytree(saved.bundled_folder("queries"), tmp_path / "queries")
     os.utime(queries / "top-pages.sql", (time.time() - 60,) * 2)
@@ -97,6 +103,7 @@ def test_a_query_that_is_edited_in_place_runs_as_written(plain, tmp_path, monkey
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_the_answers_are_alike_as_a_crawl_changes(plain, seed):
     chance, answered = random.Random(seed), set()
     paths = [*"012345", "http://other.test:81/", "http://other.test/é"]
@@ -107,6 +114,7 @@ def test_the_answers_are_alike_as_a_crawl_changes(plain, seed):
     assert answered == set(NAMES) - {"facts"}
 
 
+@pytest.mark.slow
 def test_the_answers_are_alike_on_a_real_crawl(example_crawl):
     folder = CrawlFolder(example_crawl)
     iris = dict(rows(folder, "SELECT ?name ?c { ?c sc:role ?role ; schema:name ?name }"))
@@ -123,6 +131,7 @@ def test_a_saved_query_needs_no_rdf_index_and_follows_without_a_rebuild(plain, m
     assert rows(plain.folder, "top-pages") == [(1, "A", SITE + "a")]
 
 
+@pytest.mark.slow
 def test_what_an_ontology_says_in_the_crawls_terms_is_heeded(plain):
     plain.add("a", "A", "dengue and flu")
     assert rows(plain.folder, "where-and-when") == []
@@ -159,6 +168,7 @@ def test_the_limits_of_time_and_size_hold(plain, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+@pytest.mark.slow
 def test_ctrl_c_stops_a_long_one(plain):
     script = f"""if True:
         import signal, sys

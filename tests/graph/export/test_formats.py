@@ -33,6 +33,7 @@ def csv_rows(data):
 
 
 @pytest.mark.parametrize("format", PARSERS)
+@pytest.mark.slow
 def test_each_syntax_holds_the_graph_that_is_queried(folder, format):
     graph = rdflib.Graph().parse(data=exported(folder, format), format=PARSERS[format])
     assert isomorphic(graph, to_rdflib(folder))
@@ -105,6 +106,7 @@ def test_warc_holds_every_response_and_passes_its_checks(folder):
 @settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(st.characters(codec="utf-8") | st.sampled_from(HOSTILE), min_size=1))
 @example(HOSTILE)
+@pytest.mark.slow
 def test_text_survives_into_rdf_and_back(crawl, text):
     sentence = "dengue " + text.replace("\n", "")
     crawl.add("a", text, sentence, author=text)

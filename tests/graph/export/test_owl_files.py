@@ -23,6 +23,8 @@ from semcrawl.vocabulary import SC
 from tests.graph.crawls import FETCHED, Crawl
 from tests.owl_api import load_in_owl_api
 
+pytestmark = pytest.mark.slow
+
 PREFIXES = """@prefix : <http://example.org/b#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix schema: <https://schema.org/> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .

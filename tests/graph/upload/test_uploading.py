@@ -18,8 +18,10 @@ from semcrawl.cli.main import main
 from semcrawl.graph.export.formats import export
 from semcrawl.graph.upload import batches, store_client
 from tests.graph.crawls import CONCEPTS, ONTOLOGY, SITE
-from tests.graph.stores import canonical, gateway, oxigraph_server
+from tests.graph.upload.stores import canonical, gateway, oxigraph_server
 from tests.sites import Reply
+
+pytestmark = pytest.mark.slow
 
 GRAPH = "https://w3id.org/semcrawl/id/crawl/test"
 PASSWORD = "s3crét:@/x"

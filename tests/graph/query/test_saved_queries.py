@@ -99,6 +99,7 @@ ANSWERS = {
 
 
 @pytest.mark.parametrize("name", saved_queries())
+@pytest.mark.slow
 def test_a_saved_query_gives_the_right_answer(folder, name):
     whole, concept, narrowed = ANSWERS[name]
     assert rows(folder, name) == whole
@@ -108,12 +109,13 @@ def test_a_saved_query_gives_the_right_answer(folder, name):
 @pytest.mark.parametrize("name", saved_queries())
 def test_a_saved_query_is_standard_sparql_and_is_documented(name):
     assert prepareQuery(query_text(name), initNs=PREFIXES).algebra.name == "SelectQuery"
-    manual = (Path(__file__).parents[2] / "docs" / "guide/queries.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "guide/queries.md").read_text(encoding="utf-8")
     assert f"| `{name}` | {saved_queries()[name]} |" in manual
 
 
+@pytest.mark.slow
 def test_the_example_in_the_manual_works(folder):
-    manual = (Path(__file__).parents[2] / "docs" / "guide/queries.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "guide/queries.md").read_text(encoding="utf-8")
     example = manual.partition("```sparql")[2].partition("```")[0]
     assert [row[:2] for row in rows(folder, example, concept="disease")] == [
         ("dengue", 2019),
