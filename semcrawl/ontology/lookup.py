@@ -19,7 +19,7 @@ def find_concept(concepts: Mapping[str, Concept], prefixes: Mapping[str, str], t
         return iri
     if found := _best_matches(concepts, prefixes, text):
         raise _ambiguous(found, text.strip())
-    advice = _advice(concepts, _folded(text))
+    advice = _advice(concepts, fold_name(text))
     raise OntologyError(f'The ontology has no concept "{text.strip()}". {advice}')
 
 
@@ -37,13 +37,13 @@ def rank_concepts(
     concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str
 ) -> list[Concept]:
     """A list to pick from: those that `text` names, then those with a name that holds it."""
-    wanted = _folded(text)
+    wanted = fold_name(text)
     named = [
         concept
         for concept in concepts.values()
-        if any(wanted in _folded(spelling) for spelling in _spellings(concept))
+        if any(wanted in name for name in [fold_name(concept.label), *_names(concept, *NameKind)])
     ]
-    named.sort(key=lambda concept: (wanted not in _folded(concept.label), len(concept.label)))
+    named.sort(key=lambda concept: (wanted not in fold_name(concept.label), len(concept.label)))
     best = _best_matches(concepts, prefixes, text)
     return list({concept.iri: concept for concept in best + named}.values()) if wanted else []
 
@@ -52,19 +52,19 @@ def _best_matches(
     concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str
 ) -> list[Concept]:
     text = text.strip()
-    for iri in _as_iris(text, prefixes):
+    for iri in as_iris(text, prefixes):
         if iri in concepts:
             return [concepts[iri]]
-    wanted = _folded(text)
+    wanted = fold_name(text)
     tests: list[Callable[[Concept], bool]] = [
         lambda concept: text == concept.label,
         lambda concept: text == _local_name(concept.iri),
-        lambda concept: wanted == _folded(concept.label),
-        lambda concept: wanted in _folded_names(concept, NameKind.LABEL),
-        lambda concept: wanted == _folded(_local_name(concept.iri)),
-        lambda concept: wanted.replace(":", " ") == _folded(_local_name(concept.iri)),
-        lambda concept: wanted in _folded_names(concept, NameKind.EXACT),
-        lambda concept: wanted in _folded_names(concept, *NameKind),
+        lambda concept: wanted == fold_name(concept.label),
+        lambda concept: wanted in _names(concept, NameKind.LABEL),
+        lambda concept: wanted == fold_name(_local_name(concept.iri)),
+        lambda concept: wanted.replace(":", " ") == fold_name(_local_name(concept.iri)),
+        lambda concept: wanted in _names(concept, NameKind.EXACT),
+        lambda concept: wanted in _names(concept, *NameKind),
     ]
     for test in tests:
         if found := [concept for concept in concepts.values() if test(concept)]:
@@ -72,7 +72,7 @@ def _best_matches(
     return []
 
 
-def _as_iris(text: str, prefixes: Mapping[str, str]) -> Iterator[str]:
+def as_iris(text: str, prefixes: Mapping[str, str]) -> Iterator[str]:
     yield text.removeprefix("<").removesuffix(">")
     prefix, colon, local = text.partition(":")
     if colon:
@@ -89,10 +89,10 @@ def _ambiguous(found: list[Concept], text: str) -> OntologyError:
 
 
 def _advice(concepts: Mapping[str, Concept], wanted: str) -> str:
-    labels = {_folded(concept.label): concept.label for concept in concepts.values()}
+    labels = {fold_name(concept.label): concept.label for concept in concepts.values()}
     for concept in concepts.values():
-        for spelling in (_local_name(concept.iri), *(name.text for name in concept.names)):
-            labels.setdefault(_folded(spelling), concept.label)
+        for spelling in folded_spellings(concept):
+            labels.setdefault(spelling, concept.label)
     word = _local_name(wanted)
     close = difflib.get_close_matches(word, labels, n=5, cutoff=0.75)
     close += sorted((name for name in labels if f" {word} " in f" {name} "), key=len)[:5]
@@ -102,8 +102,9 @@ def _advice(concepts: Mapping[str, Concept], wanted: str) -> str:
     return f"Did you mean {' or '.join(suggestions)}?"
 
 
-def _spellings(concept: Concept) -> list[str]:
-    return [concept.label, *(name.text for name in concept.names)]
+def folded_spellings(concept: Concept) -> list[str]:
+    """Only a concept with one that holds the folded text can match, but for `as_iris`."""
+    return [*map(fold_name, [concept.label, _local_name(concept.iri)]), *_names(concept, *NameKind)]
 
 
 def _local_name(iri: str) -> str:
@@ -111,11 +112,11 @@ def _local_name(iri: str) -> str:
     return unquote(trimmed[max(trimmed.rfind("#"), trimmed.rfind("/")) + 1 :])
 
 
-def _folded_names(concept: Concept, *kinds: NameKind) -> list[str]:
-    return [_folded(name.text) for name in concept.names if name.kind in kinds]
+def _names(concept: Concept, *kinds: NameKind) -> list[str]:
+    return [fold_name(name.text) for name in concept.names if name.kind in kinds]
 
 
-def _folded(text: str) -> str:
+def fold_name(text: str) -> str:
     """Protégé shows a label of several words in single quotes, and people copy them."""
     if not text.isascii() or "`" in text:
         text = unicodedata.normalize("NFKC", text.translate(_QUOTES))

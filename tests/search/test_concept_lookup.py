@@ -1,6 +1,10 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from semcrawl.errors import OntologyError
+from semcrawl.ontology.loading import load_ontology
+from semcrawl.ontology.lookup import rank_concepts
 from semcrawl.storage.indexes.concepts import ConceptLookup, name_key
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY
 
@@ -63,6 +67,19 @@ def test_candidates_are_ranked(lookup):
     assert labels(lookup.candidates("fe")) == ["infection", "dengue"]  # a label, then a synonym
     assert labels(lookup.candidates("seizures")) == ["Seizure"]
     assert lookup.candidates("unicorn") == lookup.candidates(" ") == []
+
+
+def test_the_index_loses_no_candidate_that_the_ontology_gives(lookup, crawl):
+    concepts = load_ontology(crawl.folder.ontology).concepts
+    pieces = st.sampled_from(["ex:", "hp:", "0001250", "Dengue", "S", "’", "e", " ", "_", "\ud800"])
+
+    @settings(max_examples=30)
+    @given(st.lists(pieces, max_size=3).map("".join))
+    def check(text):
+        expected = rank_concepts(concepts, {"ex": EX}, text)
+        assert set(labels(expected)) <= set(labels(lookup.candidates(text)))
+
+    check()
 
 
 def test_a_concept_is_described(lookup):

@@ -76,6 +76,7 @@ def test_pages_through_the_results(crawl):
     assert (results.total, [hit.title for hit in results.hits]) == (2, ["Winter"])
 
 
+@pytest.mark.slow
 def test_any_text_is_a_query(crawl):
     pieces = st.sampled_from([*"\"'*^:-+(){}\\\x00 ", " AND ", " NEAR(", "title:", "flu", "\ud800"])
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semcrawl.errors import InputError
-from semcrawl.ontology.source import Source, decode, quoted, read_bytes
+from semcrawl.ontology.source import Source, decode, quoted
+from semcrawl.textio import read_bytes
 
 MAX_TERMS = 100_000
 
-_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
 _ONTOLOGY = re.compile(r"\s*(<[?!a-zA-Z]|@prefix|@base|Prefix[(:]|Ontology[(:]|format-version:|\{)")
 _INVISIBLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -80,13 +80,7 @@ def read_outline(path: Path) -> Outline:
 
 
 def _read(path: Path) -> Source:
-    data = read_bytes(path)
-    if data.startswith(_NOT_TEXT):
-        raise InputError(f"{path} is not plain text. Save it as a text file.")
-    try:
-        source = decode(data, str(path))
-    except InputError as error:
-        raise InputError(str(error).replace("an ontology", "a list of terms")) from None
+    source = decode(read_bytes(path), str(path))  # as an ontology, it may hold a merge conflict
     if _ONTOLOGY.match(source.text):
         raise InputError(
             f"{path} is not a list of terms. If it is an ontology already, try `semcrawl check`."

@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from semcrawl.language.words import PUNCTUATION, fold, tokenize
-from semcrawl.ontology.lookup import find_concept, match_concept, rank_concepts
+from semcrawl.ontology import lookup
 from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
@@ -17,7 +16,9 @@ from semcrawl.storage.readers.meta import MetaReader
 
 _PLURAL = re.compile(r"(?<=\w{3})(?:(?<=[sxzh])es|(?<![su])s|(?<=[sxzh])e)$")
 _SCHEMA = """
-CREATE TABLE concept (iri TEXT PRIMARY KEY, definition TEXT, equivalents TEXT);
+CREATE TABLE concept (
+    iri TEXT PRIMARY KEY, label TEXT, definition TEXT, equivalents TEXT, spellings TEXT
+);
 CREATE TABLE name (concept TEXT, text TEXT, language TEXT, kind TEXT, key TEXT);
 CREATE INDEX name_key ON name (key);
 CREATE INDEX name_concept ON name (concept);
@@ -43,7 +44,7 @@ class ConceptLookup:
         with self._folder.reading() as db:
             labels = ConceptReader(db).labels()
             labelled = {iri: Concept(iri, label) for iri, label in labels.items()}
-            iri = match_concept(labelled, _prefixes(db), text)
+            iri = lookup.match_concept(labelled, _prefixes(db), text)
         return iri or ConceptIndex.read(self._folder, lambda index: index.find(text))
 
     def candidates(self, text: str) -> list[Concept]:
@@ -61,15 +62,17 @@ def name_key(text: str) -> str:
 
 
 class ConceptIndex(Follower):
-    name, schema, version, purpose = "concepts", _SCHEMA, 1, "searched"
+    name, schema, version, purpose = "concepts", _SCHEMA, 2, "searched"
 
     def find(self, text: str) -> str:
-        return find_concept(self._concepts(), _prefixes(self.db), text)
+        prefixes = _prefixes(self.db)
+        iri = lookup.match_concept(self._concepts(text), prefixes, text)
+        return iri or lookup.find_concept(self._concepts(), prefixes, text)
 
     def candidates(self, text: str) -> list[Concept]:
-        concepts = self._concepts()
-        ranked = rank_concepts(concepts, _prefixes(self.db), text)
-        ranked += [concepts[iri] for iri in self.named(text) if iri in concepts]
+        concepts = self._concepts(text)
+        ranked = lookup.rank_concepts(concepts, _prefixes(self.db), text)
+        ranked += [concepts[iri] for iri in self.named(text)]
         return list({concept.iri: concept for concept in ranked}.values())
 
     def named(self, text: str) -> list[str]:
@@ -86,10 +89,7 @@ class ConceptIndex(Follower):
         from semcrawl.ontology.loading import load_ontology
 
         concepts = load_ontology(self.folder.ontology).concepts.values()
-        self.index.write_each(
-            "INSERT INTO concept VALUES (?, ?, ?)",
-            ((each.iri, each.definition, " ".join(each.equivalents)) for each in concepts),
-        )
+        self.index.write_each("INSERT INTO concept VALUES (?, ?, ?, ?, ?)", map(_row, concepts))
         self.index.write_each(
             "INSERT INTO name VALUES (?, ?, ?, ?, ?)",
             (
@@ -112,23 +112,38 @@ class ConceptIndex(Follower):
             ((iri, word, name_key(word)) for iri, word in words),
         )
 
-    def _concepts(self) -> dict[str, Concept]:
-        """With their names and equivalents. WordNet's names give way to the ontology's."""
-        names, kinds = defaultdict(list), {kind.value: kind for kind in NameKind}
-        for iri, text, language, kind in self.index.rows(
-            """SELECT concept, text, language, kind FROM name
-               UNION ALL SELECT concept, text, 'en', ? FROM wordnet_name
-               WHERE key NOT IN (SELECT key FROM name)""",
-            NameKind.RELATED,
-        ):
-            names[iri].append(Name(text, language, kinds[kind]))
-        same = dict(self.index.rows("SELECT iri, equivalents FROM concept WHERE equivalents != ''"))
+    def _concepts(self, text: str = "") -> dict[str, Concept]:
+        """Those that `text` may mean, or all."""
+        text = text.encode(errors="replace").decode()  # SQLite refuses a lone surrogate
+        iris = [*lookup.as_iris(text.strip(), _prefixes(self.db)), *self.named(text)]
+        rows = self.index.rows(
+            """SELECT iri, label, equivalents FROM concept
+               WHERE instr(spellings, ?1) OR instr(spellings, replace(?1, ':', ' '))
+                  OR iri IN (SELECT concept FROM wordnet_name WHERE instr(text, ?1))
+                  OR iri IN (SELECT value FROM json_each(?2)) ORDER BY iri""",
+            lookup.fold_name(text),
+            json.dumps(iris),
+        )
         return {
-            iri: Concept(
-                iri, label, tuple(names[iri]), equivalents=tuple(same.get(iri, "").split())
-            )
-            for iri, label in ConceptReader(self.db).labels().items()
+            iri: Concept(iri, label, self._names(iri), equivalents=tuple(equivalents.split()))
+            for iri, label, equivalents in rows
         }
+
+    def _names(self, iri: str) -> tuple[Name, ...]:
+        """WordNet's give way to the ontology's, of whichever concept."""
+        rows = self.index.rows(
+            """SELECT text, language, kind FROM name WHERE concept = ?1
+               UNION ALL SELECT text, 'en', ?2 FROM wordnet_name
+               WHERE concept = ?1 AND key NOT IN (SELECT key FROM name)""",
+            iri,
+            NameKind.RELATED,
+        )
+        return tuple(Name(text, language, NameKind(kind)) for text, language, kind in rows)
+
+
+def _row(concept: Concept) -> tuple[str, ...]:
+    spellings = "\n".join(lookup.folded_spellings(concept))
+    return concept.iri, concept.label, concept.definition, " ".join(concept.equivalents), spellings
 
 
 def _label_first(concept: Concept) -> list[Name]:

@@ -91,6 +91,7 @@ def test_a_repeated_term_gets_both_parents(tmp_path):
         ("ab\n  cd\ncd\n  ab", "line 4.*under itself"),
         ("# nothing\n---", "no terms"),
         (b"PK\x03\x04", "not plain text"),
+        ("ab\n<<<<<<< HEAD\ncd", "line 2.*merge conflict"),
         ("<?xml version='1.0'?>", "semcrawl check"),
     ],
 )
@@ -100,6 +101,7 @@ def test_an_unclear_list_is_refused(tmp_path, content, words):
 
 
 @given(st.text(st.sampled_from(' \t\n\n,|-("<&') | st.characters(codec="utf-8"), max_size=40))
+@pytest.mark.slow
 def test_any_list_gives_an_ontology_with_its_terms_or_a_message(tmp_path_factory, text):
     folder = tmp_path_factory.getbasetemp()
     (folder / "any.txt").write_bytes(text.encode())
@@ -113,6 +115,7 @@ def test_any_list_gives_an_ontology_with_its_terms_or_a_message(tmp_path_factory
     assert sorted(labels) == sorted(entry.label for entry in outline.values())
 
 
+@pytest.mark.slow
 def test_a_list_becomes_an_ontology_and_overwrites_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "terms.txt").write_text(CLEAN + "  stroke [stroke.n.03]\n", encoding="utf-8")
@@ -131,6 +134,7 @@ def test_a_list_becomes_an_ontology_and_overwrites_nothing(tmp_path, monkeypatch
     assert (tmp_path / "disease.owl").read_bytes() == b"edited"
 
 
+@pytest.mark.slow
 def test_a_sense_gives_its_hyponyms_pinned(tmp_path):
     command("init", "planet.n.01", "--output", tmp_path / "p.owl")
     concepts = {c.label: c for c in load_ontology(tmp_path / "p.owl").concepts.values()}
@@ -141,6 +145,7 @@ def test_a_sense_gives_its_hyponyms_pinned(tmp_path):
     assert all(concept.senses and concept.definition for concept in concepts.values())
 
 
+@pytest.mark.slow
 def test_depth_bounds_a_wide_word(tmp_path):
     _, said = command("init", "animal", "--output", tmp_path / "a.owl")
     assert "goes deeper" in said
@@ -159,6 +164,7 @@ def test_depth_bounds_a_wide_word(tmp_path):
         ("terms.txt", ["There is no file"]),
     ],
 )
+@pytest.mark.slow
 def test_an_unclear_word_writes_nothing(tmp_path, monkeypatch, source, words):
     monkeypatch.chdir(tmp_path)
     errors = command("init", source, status=1)[1]
