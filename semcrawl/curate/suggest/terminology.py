@@ -33,9 +33,9 @@ class Terminology:
             for entity_type in self.concepts[iri].entity_types
         }
         self._owners: dict[Synset, str] = {}
-        for concept, sense in stored.senses():
-            if concept in self.concepts and (synset := self.wordnet.find(sense)):
-                self._owners[synset] = concept
+        for iri, sense in stored.senses():
+            if iri in self.concepts and (synset := self.wordnet.find(sense)):
+                self._owners[synset] = iri
 
     def key(self, text: str) -> str:
         """What the spellings of a name share, whatever their case, number and hyphens."""
