@@ -104,22 +104,3 @@ def _peak_memory() -> int:
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak if sys.platform == "darwin" else peak * 1024
-
-
-class Status:  # with what follows, only until running.py calls query_index
-    ANSWERED, REFUSED, DAMAGED_INDEX = 0, 70, 71
-
-
-if __name__ == "__main__":
-    import json
-    import os
-
-    request = json.loads(sys.stdin.buffer.readline())
-    ThreadPool().submit(lambda: (os.read(0, 1), os._exit(70)))
-    try:
-        sys.stdout.buffer.write(_answer_within_limits(_Question(**request)))
-        sys.stdout.buffer.flush()
-    except (QueryError, DamagedIndexError) as error:
-        os.write(2, str(error).encode(errors="replace"))
-        os._exit(70 if isinstance(error, QueryError) else 71)
-    os._exit(0)
