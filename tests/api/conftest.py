@@ -1,4 +1,4 @@
-from tests.cli.conftest import example_site, here
+from tests.cli.conftest import example_site, here, inline_workers
 from tests.ui.conftest import crawl
 
-__all__ = ["crawl", "example_site", "here"]
+__all__ = ["crawl", "example_site", "here", "inline_workers"]

@@ -30,7 +30,7 @@ def test_run_takes_every_setting():
 
 
 @pytest.mark.slow
-def test_the_manuals_example_and_going_on_from_it(example_site, here, capsys):
+def test_the_manuals_example_and_going_on_from_it(example_site, here, capsys, request):
     (example,) = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
     names = {}
     exec(example.replace("127.0.0.1:8000", example_site), names)
@@ -40,6 +40,7 @@ def test_the_manuals_example_and_going_on_from_it(example_site, here, capsys):
     assert (here / "places.csv").read_text("utf-8-sig").startswith("what,where,when")
     assert names["status"].stopped == "budget"
 
+    request.getfixturevalue("inline_workers")  # the real ones have just been tried
     seen = []
     status = Crawl("health-crawl").run(max_pages=13, on_progress=seen.append)
     assert status.pages == as_json("status", "--crawl", "health-crawl")["pages"] == 13

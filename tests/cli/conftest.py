@@ -4,7 +4,9 @@ import subprocess
 
 import pytest
 
+from semcrawl.workers import interface
 from tests.commands import COMMAND
+from tests.crawl.runs import InlinePool
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +26,9 @@ def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
     return tmp_path
+
+
+@pytest.fixture
+def inline_workers(monkeypatch):
+    """For a test whose own process loads the models anyway. The demo's test has real workers."""
+    monkeypatch.setattr(interface, "WorkerPool", InlinePool)

@@ -99,7 +99,9 @@ def test_root_narrows_the_topic(here):
 
 
 @pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
-def test_reason_puts_inferred_children_under_a_root_for_annotate_and_run(here, serve):
+def test_reason_puts_inferred_children_under_a_root_for_annotate_and_run(
+    here, serve, inline_workers
+):
     text = "Malaria kills. Malaria is a fever of the tropics, which cholera is not."
     ontology = write_ontology(here, DISEASES + SPREAD_BY_MOSQUITOES)
     root = ["--root", "mosquito-borne disease"]

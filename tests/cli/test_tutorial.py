@@ -57,7 +57,7 @@ def concepts_view(arguments):
             server.kill()
 
 
-def test_the_tutorial(example_site, here):
+def test_the_tutorial(example_site, here, inline_workers):
     page = PAGE.read_text("utf-8").replace("127.0.0.1:8000", example_site)
     done, printed = [], ""
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,8 +11,14 @@ import requests
 from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results
 from SPARQLWrapper import CSV, JSON, POST, POSTDIRECTLY, XML, SPARQLWrapper
 
+from semcrawl.api.sparql_service import saved_query_text
+from semcrawl.graph.index.tables import GraphTables
+from semcrawl.graph.query import saved_answers
+from semcrawl.storage.indexes.lock import index_lock
 from semcrawl.ui.server import serving
-from tests.graph.crawls import SITE, Crawl
+from tests.graph.crawls import CONCEPTS, PLAIN_ONTOLOGY, SITE, Crawl
+
+pytestmark = pytest.mark.slow
 
 TITLE = '=1+1, "é" <b>\x1b'
 TITLES = "SELECT ?title { ?page a schema:WebPage ; schema:name ?title } ORDER BY ?title"
@@ -127,6 +134,46 @@ def test_a_runaway_query_is_stopped_while_others_are_answered(folder, start):
         assert ask(endpoint, "ASK {}").json()["boolean"] and not runaway.done()
     assert runaway.result().status_code == 503 and "after 3 s" in runaway.result().text
     assert workers and not any(worker.is_running() for worker in workers)
+
+
+def in_editor(origin, query):
+    return requests.post(origin + "/query", {"query": query}, headers={"Origin": origin})
+
+
+@pytest.fixture
+def slow_query_began(crawl, monkeypatch):
+    """Makes the saved query "who" endless, and answers any other from the same tables."""
+    crawl.set_topic(PLAIN_ONTOLOGY, CONCEPTS[:-1], "plain")
+    crawl.add("a", "Zoë", "dengue")
+    began = threading.Event()
+
+    def sql_for(text):
+        if text != saved_query_text("who"):
+            return "SELECT 'Zoë' AS title"
+        began.set()
+        return ", n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"
+
+    monkeypatch.setattr(saved_answers, "sql_for", sql_for)
+    return began
+
+
+def test_a_slow_saved_query_holds_up_no_other(crawl, start, slow_query_began):
+    origin, quick = start(crawl.folder, timeout=2), saved_query_text("top-pages")
+    assert "Zoë" in in_editor(origin, quick).text
+    with ThreadPoolExecutor() as threads:
+        stuck = threads.submit(in_editor, origin, saved_query_text("who"))
+        assert slow_query_began.wait(60)
+        for _ in range(2):  # the first might slip in ahead
+            assert "Zoë" in in_editor(origin, quick).text and not stuck.done()
+    assert "stopped after 2 s" in stuck.result().text and "<textarea" in stuck.result().text
+
+
+def test_the_wait_for_another_programs_indexing_is_bounded(crawl, start, slow_query_began):
+    origin, saved = start(crawl.folder, timeout=0.1), saved_query_text("top-pages")
+    with index_lock(crawl.folder, GraphTables.name, 1):
+        reply, editor = ask(origin + "/sparql", saved), in_editor(origin, saved)
+    assert reply.status_code == 503 and "is indexing" in reply.text
+    assert "is indexing" in editor.text and "<textarea" in editor.text
 
 
 def test_a_query_too_many_is_told_to_wait(folder, start, monkeypatch):

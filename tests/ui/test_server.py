@@ -9,6 +9,7 @@ import requests
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semcrawl.api.sparql_service import saved_query_text
 from semcrawl.cli.main import main
 from semcrawl.records import Mention
 from semcrawl.storage.marks import read_marks
@@ -33,6 +34,7 @@ def text_of(reply):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", reply.text)).split())
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process there")
 def test_the_command_serves_until_ctrl_c(crawl, capsys):
     arguments = ["serve", "--crawl", str(crawl.folder.path), "--port"]
@@ -149,6 +151,23 @@ def test_a_wide_and_deep_tree_is_sent_in_parts(crawl, origin):
     assert "wide0200" in more.text
     assert "wide2999" in requests.get(origin + "/concepts", {"name": "E2999"}).text
     assert "deep4499" in requests.get(origin + "/concepts", {"iri": EX + "W4500"}).text
+
+
+def test_the_concept_finder_and_the_editor_take_the_same_names(crawl, origin):
+    crawl.add("a", "First", "dengue")
+    crawl.add("b", "Second", "flu")
+    query = saved_query_text("pages-about")
+    for name, label, title in [
+        ("Breakbone Fever", "dengue", "First"),
+        ("ex:Dengue", "dengue", "First"),
+        ("flu", "influenza", "Second"),
+    ]:
+        found = text_of(requests.get(origin + "/concepts", {"name": name}))
+        assert f"1 concept. Whole tree {label} 1 pages" in found
+        form = {"query": query, "concept": name}
+        rows = text_of(requests.post(origin + "/query", form, headers={"Origin": origin}))
+        assert "1 row" in rows and title in rows
+    assert "0 concepts" in text_of(requests.get(origin + "/concepts", {"name": "zero"}))
 
 
 def test_long_lists_have_pages(crawl, origin):
