@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 from statistics import mean
 
@@ -20,7 +19,7 @@ from generated_web import serving
 from replays import Timed, generated_settings, in_a_new_process, prepare, timed_crawl
 
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.store import read_response
+from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.compile.cache import prepare_topic
 
@@ -31,7 +30,7 @@ PADDING = 100_000
 
 def report(name: str, timed: Timed, folder: Path) -> None:
     pages = timed.status.pages
-    with closing(CrawlFolder(folder).connect_to_read()) as db:
+    with CrawlFolder(folder).reading() as db:
         (links,) = db.execute("SELECT count(*) FROM link").fetchone()
     print(
         f"{name:10}{pages:8,}{links / pages:14.0f}{pages / timed.seconds:9.0f}"
@@ -77,9 +76,9 @@ def wiki(scratch: Path) -> None:
 def analysis_seconds(ontology: Path, folder: Path) -> float:
     """Over the first pages of the crawl, less a few during which the models are loaded."""
     analyser = Analyser(prepare_topic(ontology).load())
-    with closing(CrawlFolder(folder).connect_to_read()) as db:
+    with CrawlFolder(folder).reading() as db:
         ids = db.execute("SELECT id FROM page ORDER BY position LIMIT ?", (ANALYSED_PAGES,))
-        responses = [read_response(db, url_id) for (url_id,) in ids.fetchall()]
+        responses = [ResponseReader(db).response(url_id) for (url_id,) in ids.fetchall()]
     times = []
     for response in responses:
         began = time.process_time()

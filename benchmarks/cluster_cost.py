@@ -27,8 +27,8 @@ from semcrawl.workers.dask import dispatch as cluster_dispatch
 from semcrawl.workers.dask.cluster import ClusterPool
 from semcrawl.workers.interface import Workers
 from semcrawl.workers.pool import Result, WorkerPool
-from tests.workers.clusters import Cluster
 from tests.crawl.pages import FEVERS, ON_TOPIC, html
+from tests.workers.clusters import Cluster
 
 LOCAL_PAGES = 30  # these are really analysed
 REPLAYING = """

@@ -33,8 +33,8 @@ class Conveyor:
 
     size = CLUSTER_SIZE
 
-    def __init__(self, analysts: Workers) -> None:
-        self._analysts = analysts
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
         self._waiting: deque[tuple[Response, Future[Page]]] = deque()
         self.lengths: list[int] = []
 
@@ -46,7 +46,7 @@ class Conveyor:
         if 0 < in_flight == len(self._waiting):
             self.lengths.append(in_flight)
             response, future = self._waiting.popleft()
-            future.set_result(self._analysts.submit(response).result())
+            future.set_result(self._workers.submit(response).result())
 
     def close(self) -> None:
         pass
@@ -63,15 +63,20 @@ def crawl(topic: dict[str, Any], start: str, analyses: KeptAnalyses, in_flight: 
         "delay": 0,
     }
 
-    def analysts(*arguments: Any) -> Conveyor:
+    def workers(*arguments: Any) -> Conveyor:
         return Conveyor(analyses.for_topic(*arguments))
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_session(CrawlFolder(folder), settings, recording, analysts=analysts) as session,
+        open_session(
+            CrawlFolder(folder), settings, recording, workers=workers, concurrency=in_flight or None
+        ) as session,
     ):
-        session.in_flight = in_flight or None
-        conveyor, frontier, gathering = session.pool, session.frontier, session.frontier.gathering
+        conveyor, frontier, gathering = (
+            session.workers,
+            session.frontier,
+            session.frontier.gathering,
+        )
 
         def before_waiting() -> Any:  # the loop gathers when it has started all that it can
             conveyor.move_if_idle(len(frontier.queues.taken))

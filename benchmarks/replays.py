@@ -104,11 +104,12 @@ class Timed(NamedTuple):
 def timed_crawl(
     folder: Path,
     settings: dict[str, Any],
-    analysts: WorkersMaker | None = GeneratedAnalyses,
+    workers: WorkersMaker | None = GeneratedAnalyses,
     in_flight: int | None = None,
 ) -> Timed:
-    with open_session(CrawlFolder(folder), settings, analysts=analysts) as session:
-        session.in_flight = in_flight
+    with open_session(
+        CrawlFolder(folder), settings, workers=workers, concurrency=in_flight
+    ) as session:
         began, cpu_before, progress = time.monotonic(), time.process_time(), []
         status = session.crawl(lambda now: progress.append((time.monotonic() - began, now.pages)))
         seconds, cpu_seconds = time.monotonic() - began, time.process_time() - cpu_before

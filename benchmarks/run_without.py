@@ -91,7 +91,7 @@ def main() -> None:
     if part not in PARTS or not args.ontology:
         sys.exit(f"Name one of {', '.join(PARTS)}, and give --ontology.")
     folder, workers = CrawlFolder(args.crawl), partial(WorkersWithout, part)
-    with open_session(folder, given_settings(args), analysts=workers) as session:
+    with open_session(folder, given_settings(args), workers=workers) as session:
         session.frontier.scorer.learns &= part != "learning"
         session.crawl()
 

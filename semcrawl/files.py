@@ -31,9 +31,9 @@ def replacing(path: Path, *, private: bool = False, keep: bool = False) -> Itera
     partial = path.with_name(f"{stem}{token}{PARTIAL}")
     try:
         with naming_failures(path, partial):
-            with _held(partial, os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666) as descriptor:
+            with _held(partial, os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666):
                 yield partial
-                os.fsync(descriptor)
+                sync_to_disk(partial)
                 if sys.platform != "win32":  # which can't rename an open file
                     _put_in_place(partial, path, token if keep else "")
             if sys.platform == "win32":
@@ -43,20 +43,25 @@ def replacing(path: Path, *, private: bool = False, keep: bool = False) -> Itera
             partial.unlink()
 
 
+def sync_to_disk(path: Path) -> None:
+    with path.open("rb+") as written:
+        os.fsync(written.fileno())
+
+
 @contextmanager
 def naming_failures(path: Path, temporary: Path) -> Iterator[None]:
     """The system names no file when a write fails, or else names the temporary one."""
     try:
         yield
     except OSError as error:
-        if error.filename is not None and str(temporary) not in (error.filename, error.filename2):
+        if error.filename and str(temporary) not in map(str, (error.filename, error.filename2)):
             raise
         was_left = " The earlier file is as it was." if os.path.isfile(path) else ""
         raise WriteError(f"Could not write {path}: {error.strerror or error}.{was_left}") from error
 
 
 @contextmanager
-def _held(path: Path, flags: int, mode: int = 0o666) -> Iterator[int]:
+def _held(path: Path, flags: int, mode: int = 0o666) -> Iterator[None]:
     """A hold tells a file in the making from one that a killed process left behind."""
     descriptor = os.open(path, os.O_RDWR | flags, mode)
     try:
@@ -68,7 +73,7 @@ def _held(path: Path, flags: int, mode: int = 0o666) -> Iterator[int]:
             except OSError:
                 if not flags:  # else the file system has no locks, and writing needs none
                     raise
-        yield descriptor
+        yield
     finally:
         os.close(descriptor)
 

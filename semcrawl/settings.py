@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
 from semcrawl.errors import InputError
@@ -97,12 +97,39 @@ class Settings:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            value, least = getattr(self, setting.name), setting.metadata["least"]
-            if least is None or (value is None and setting.default is None):
-                continue
-            if not isinstance(value, int | float) or not least <= value < math.inf:
-                flag = setting.metadata["flag"]
-                raise InputError(f"{flag} must be a number, {least:g} or more, not {value!r}.")
+            object.__setattr__(self, setting.name, _checked(setting, getattr(self, setting.name)))
+
+
+class SettingError(InputError):
+    def __init__(self, setting: Field[Any], wanted: str, value: object) -> None:
+        self.name, self.wanted, self.value = setting.name, wanted, value
+        super().__init__(f"{setting.metadata['flag']} must be {wanted}, not {value!r}.")
+
+
+def _checked(setting: Field[Any], value: Any) -> Any:
+    """The value in the setting's own type. None is the default, where that means "not set"."""
+    default, least = setting.default, setting.metadata["least"]
+    if value is None and not default:
+        return default
+    if least is not None:
+        is_whole = setting.type in (int, int | None)
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        if not is_number or not least <= value < math.inf:
+            raise SettingError(setting, f"a number, {least:g} or more", value)
+        if is_whole and value % 1:
+            raise SettingError(setting, "a whole number", value)
+        return int(value) if is_whole else value
+    if isinstance(default, bool):
+        if value not in (True, False):
+            raise SettingError(setting, "true or false", value)
+        return bool(value)
+    if isinstance(default, tuple):
+        if not isinstance(value, list | tuple) or not all(isinstance(v, str) for v in value):
+            raise SettingError(setting, 'a list of texts, such as ["one", "two"]', value)
+        return tuple(value)
+    if not isinstance(value, str):
+        raise SettingError(setting, "text in quotes", value)
+    return value
 
 
 def parse_duration(text: str) -> float:

@@ -10,23 +10,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    from semcrawl.api import CrawlFolder, crawling
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_status
-    from semcrawl.crawl.session import open_session
-    from semcrawl.crawl.status import Stop
-    from semcrawl.storage.folder import CrawlFolder
 
     folder = CrawlFolder(args.crawl)
-    folder.require_crawl()
-    with open_session(folder, {}, args.transport) as session:
-        if session.rescored:
-            print_rescored(session.rescored)
-        with progress_display(session.topic.title, None) as show:
-            status = session.refresh(show)
-    counts = session.outcomes.refreshed
+    status, counts = crawling.refresh(
+        folder, progress_display, transport=args.transport, on_rescored=print_rescored
+    )
     kinds = ("unchanged", "changed", "moved", "vanished", "unavailable")
     print(f"Revisited {counts.total():,} pages: {', '.join(f'{counts[k]:,} {k}' for k in kinds)}.")
-    if status.stopped in (Stop.INTERRUPTED, Stop.TIME_LIMIT):
+    if status.stopped and status.stopped.is_early:
         print("The refresh was cut short. Run it again to revisit the rest.")
     print_status(status)
     return exit_status(status) or int(0 < counts.total() == counts["unavailable"])

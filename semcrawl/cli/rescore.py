@@ -12,16 +12,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    from semcrawl.api import CrawlFolder, crawling
     from semcrawl.cli.summary import print_rescored
-    from semcrawl.crawl.session import open_session
-    from semcrawl.storage.folder import CrawlFolder
 
-    folder = CrawlFolder(args.crawl)
-    folder.require_crawl()
-    with open_session(
-        folder, given_settings(args), args.transport, will_fetch=False, cluster=args.cluster
-    ) as session:
-        print_rescored(session.rescored or session.rescore(), most=None)
-        if waiting := session.examples.waiting(session.db):
-            print(f"Examples that the next `semcrawl run` will fetch: {len(waiting):,}.")
+    rescored, waiting = crawling.rescore(
+        CrawlFolder(args.crawl),
+        given_settings(args),
+        cluster=args.cluster,
+        transport=args.transport,
+    )
+    print_rescored(rescored, most=None)
+    if waiting:
+        print(f"Examples that the next `semcrawl run` will fetch: {waiting:,}.")
     return 0

@@ -3,7 +3,6 @@
 import argparse
 import gc
 import os
-from pathlib import Path
 
 from semcrawl.cli.flags import add_cluster_flag, add_crawl_flag, add_setting_flags, given_settings
 
@@ -27,24 +26,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     _spare_the_processor()
+    from semcrawl.api import CrawlFolder, crawling
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_summary
-    from semcrawl.crawl.session import open_session
-    from semcrawl.storage.folder import CrawlFolder
-    from semcrawl.web.seeds.lists import read_seed_file
 
-    given = given_settings(args)
-    for file in args.seed_files:
-        given["seeds"] = [*given.get("seeds", ()), *read_seed_file(Path(file))]
-    folder = CrawlFolder(args.crawl)
-    with open_session(folder, given, args.transport, cluster=args.cluster) as session:
-        if session.rescored:
-            print_rescored(session.rescored)
-        if args.retry_failed:
-            session.retry_failures()
-        with progress_display(session.topic.title, session.settings.max_pages) as show:
-            status = session.crawl(show)
-    print_summary(status, session.settings, args.crawl)
+    status, settings = crawling.run(
+        CrawlFolder(args.crawl),
+        given_settings(args),
+        progress_display,
+        seed_files=args.seed_files,
+        retry_failed=args.retry_failed,
+        cluster=args.cluster,
+        transport=args.transport,
+        on_rescored=print_rescored,
+    )
+    print_summary(status, settings, args.crawl)
     return exit_status(status)
 
 

@@ -8,7 +8,7 @@ from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_crawl_flag
 
 if TYPE_CHECKING:
-    from semcrawl.crawl.examples import Progress
+    from semcrawl.crawl.examples import ExampleProgress as Progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

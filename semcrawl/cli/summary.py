@@ -9,7 +9,7 @@ from semcrawl.records import Reason
 from semcrawl.settings import DEFAULT_FOLDER, Settings
 
 if TYPE_CHECKING:
-    from semcrawl.crawl.rescoring import Rescored
+    from semcrawl.crawl.status import Rescored
 
 _WHY = {
     Stop.BUDGET: "the budget of {budget:,} pages is used up",

@@ -1,23 +1,18 @@
 """A transport that asks the web once, and gives every strategy the same answers."""
 
-import json
-import sqlite3
 import threading
-import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from semcrawl.crawl.fetch.fetcher import asked_rest
 from semcrawl.crawl.fetch.politeness import Politeness
-from semcrawl.errors import CrawlError
 from semcrawl.records import Reason, Request, Response
+from semcrawl.storage.comparison import AnswerCache
 from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
 from semcrawl.web.transport import FetchError, Transport, redirect_target
 from semcrawl.web.urls import host_of, normalize_url, origin_of
 
 _MAX_WAIT = 60
-_SCHEMA = """CREATE TABLE IF NOT EXISTS answer (
-    url TEXT PRIMARY KEY, status INTEGER, headers TEXT, body BLOB, fetched_at REAL)"""
 
 
 class Recording:
@@ -26,6 +21,8 @@ class Recording:
     Those are kept in order, so a strategy's second try gets what the first strategy's did.
     The crawls run with no delay, and only a request that reaches the web waits for its turn.
     """
+
+    is_polite = True  # so the crawls leave Crawl-delay to it
 
     def __init__(self, transport: Transport, delay: float | None, path: Path) -> None:
         """A `delay` of None is for an archive, where not even robots.txt can ask for one."""
@@ -37,12 +34,7 @@ class Recording:
         self._tries: Counter[str] = Counter()
         self._lock, self._ended = threading.Lock(), threading.Event()
         self.asked: list[str] = []  # by the present crawl, in order
-        self._db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
-        try:
-            self._db.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")
-        except sqlite3.Error as error:
-            self._db.close()
-            raise CrawlError(f"Can't use {path}: {error}. Delete it to fetch afresh.") from None
+        self._kept = AnswerCache(path)
 
     def rewind(self) -> None:
         """Call before each crawl."""
@@ -55,7 +47,7 @@ class Recording:
             self.asked.append(url)
             earlier, turn = self._passing.get(url, []), self._tries[url]
             self._tries[url] += 1
-            answer = earlier[turn] if turn < len(earlier) else self._kept(url)
+            answer = earlier[turn] if turn < len(earlier) else self._recall(url)
         if answer is None:
             answer = self._fetch(request)
             with self._lock:
@@ -73,7 +65,7 @@ class Recording:
         self._ended.set()
         self._transport.close()
         with self._lock:
-            self._db.close()
+            self._kept.close()
 
     def _fetch(self, request: Request) -> Response | FetchError:
         origin, politeness = origin_of(request.url), self._politeness
@@ -91,23 +83,14 @@ class Recording:
             politeness.rest(origin, asked_rest(response))
         return response
 
-    def _kept(self, url: str) -> Response | None:
-        query = "SELECT status, headers, body, fetched_at FROM answer WHERE url = ?"
-        if self._ended.is_set() or not (row := self._db.execute(query, (url,)).fetchone()):
-            return None
-        headers = tuple((name, value) for name, value in json.loads(row[1]))
-        return Response(url, row[0], headers, zlib.decompress(row[2]), row[3])
+    def _recall(self, url: str) -> Response | None:
+        return None if self._ended.is_set() else self._kept.get(url)
 
     def _keep(self, url: str, answer: Response | FetchError) -> None:
         if isinstance(answer, FetchError) or _is_passing(answer):
             self._passing[url].append(answer)
         elif not self._ended.is_set():
-            headers = [pair for pair in answer.headers if pair[0].lower() != "set-cookie"]
-            self._db.execute(
-                "REPLACE INTO answer VALUES (?, ?, ?, ?, ?)",
-                (url, answer.status, json.dumps(headers), zlib.compress(answer.body, 1))
-                + (answer.fetched_at,),
-            )
+            self._kept.put(url, answer)
 
     def _heed_robots(self, response: Response) -> None:
         own = origin_of(response.url) if response.url.endswith("/robots.txt") else None

@@ -8,8 +8,8 @@ from semcrawl.compare.labels import read_labels
 from semcrawl.compare.standings import Standing, label_of
 from semcrawl.compare.trials import Trial
 from semcrawl.errors import InputError
+from semcrawl.files import replacing
 from semcrawl.graph.safe_text import write_csv
-from semcrawl.storage.folder import replacing
 
 _WORDS = {True: "yes", False: "no", None: ""}
 

@@ -5,7 +5,7 @@ from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
 
-from semcrawl.compare.trials import Fetched, Trial
+from semcrawl.compare.trials import Trial, TrialPage
 
 
 class Standing(NamedTuple):
@@ -21,7 +21,7 @@ class Standing(NamedTuple):
         return self.found[-1] if self.found else 0
 
 
-def label_of(page: Fetched, labels: Mapping[str, bool]) -> bool | None:
+def label_of(page: TrialPage, labels: Mapping[str, bool]) -> bool | None:
     return next((labels[url] for url in (page.url, *page.aliases) if url in labels), None)
 
 

@@ -1,9 +1,7 @@
 """One strategy's crawl in a comparison."""
 
-import sqlite3
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,11 +9,14 @@ from semcrawl.compare.analyses import SharedAnalyses
 from semcrawl.compare.recording import Recording
 from semcrawl.crawl.session import open_session
 from semcrawl.crawl.status import Status, Stop
+from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.schema import State
+from semcrawl.storage.readers.pages import PageReader
+from semcrawl.storage.readers.status import StatusReader
+from semcrawl.storage.readers.urls import UrlReader
 
 
-class Fetched(NamedTuple):
+class TrialPage(NamedTuple):
     """A URL that used a page of the budget."""
 
     url: str
@@ -27,7 +28,7 @@ class Fetched(NamedTuple):
 
 class Trial(NamedTuple):
     strategy: str
-    fetched: list[Fetched]  # in order
+    fetched: list[TrialPage]  # in order
     seconds: float  # of CPU, without page analysis, which is the same for all
     stopped: Stop | None
 
@@ -45,31 +46,26 @@ def run_trial(
     settings = {**given, "strategy": strategy, "delay": 0}
     with (
         tempfile.TemporaryDirectory(prefix="semcrawl-") as folder,
-        open_session(CrawlFolder(folder), settings, recording, analysts=analyses.for_topic) as run,
+        open_session(
+            CrawlFolder(folder),
+            settings,
+            recording,
+            workers=analyses.for_topic,
+            concurrency=in_flight,
+        ) as run,
     ):
-        run.in_flight = in_flight
-        run.outcomes.fetcher.obeys_crawl_delay = False  # the recording does
         began = time.process_time()
         status = run.crawl(watch)
         seconds = time.process_time() - began
-        return Trial(strategy, _fetched(run.db, recording.asked), seconds, status.stopped)
+        return Trial(strategy, _fetched(run.writer.db, recording.asked), seconds, status.stopped)
 
 
-def _fetched(db: sqlite3.Connection, asked: Sequence[str]) -> list[Fetched]:
-    sources = defaultdict(list)
-    query = "SELECT id, url, same_as FROM url WHERE same_as IS NOT NULL AND state = ?"
-    for url_id, url, target in db.execute(query, (State.REDIRECTED,)):
-        sources[target].append((url_id, url))
-
-    def aliases(url_id: int) -> list[str]:
-        return [name for source, url in sources.pop(url_id, ()) for name in (url, *aliases(source))]
-
-    rows = db.execute(
-        "SELECT id, url, coalesce(title, ''), iif(reason IS NULL, score, NULL), "
-        "relevant AND reason IS NULL FROM url LEFT JOIN page USING (id) WHERE counted"
-    ).fetchall()
+def _fetched(db: Database, asked: Sequence[str]) -> list[TrialPage]:
+    urls, pages, fetched = UrlReader(db), PageReader(db), []
+    for url in map(urls.by_id, StatusReader(db).counted_urls()):
+        aliases = tuple(alias.url for alias in urls.aliases(url.id, duplicates=False))
+        page = pages.by_id(url.id)
+        verdict = (page.score, bool(page.relevant)) if page and url.is_result else (None, False)
+        fetched.append(TrialPage(url.url, aliases, page.title if page else "", *verdict))
     turns = {url: turn for turn, url in enumerate(asked)}
-    return [
-        Fetched(url, tuple(aliases(url_id)), title, score, bool(relevant))
-        for url_id, url, title, score, relevant in sorted(rows, key=lambda r: turns.get(r[1], -1))
-    ]
+    return sorted(fetched, key=lambda page: turns.get(page.url, -1))

@@ -1,1 +1,1 @@
-"""The loop, frontier, politeness, store and workers."""
+"""The crawl: start reading at `loop`. `session` puts its parts together."""

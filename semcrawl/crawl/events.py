@@ -1,56 +1,66 @@
-"""Lets the crawl's one thread hand slow work to others, and hear back."""
+"""The work that the loop has started elsewhere, and the queue on which it comes back."""
 
 import queue
 import time
-from collections.abc import Callable
-from functools import partial
-from typing import TypeVar
+from collections.abc import Iterator
+from concurrent.futures import Future
+from typing import NamedTuple
 
-from semcrawl.threads import ThreadPool
-from semcrawl.web.transport import FetchError
+from semcrawl.crawl.visit import Visit
+from semcrawl.records import Page, Response
+from semcrawl.web.robots import RobotsRules
 
-Answer = TypeVar("Answer")
+
+class RobotsRead(NamedTuple):
+    visit: Visit
+    answer: Future[RobotsRules]
 
 
-class Errands:
+class Fetched(NamedTuple):
+    visit: Visit
+    answer: Future[Response]
+
+
+class Refetched(NamedTuple):
+    """The answer holds any redirects, and then the last response."""
+
+    visit: Visit
+    answer: Future[list[Response]]
+
+
+class Analysed(NamedTuple):
+    visit: Visit
+    response: Response
+    answer: Future[Page]
+
+
+class Rendered(NamedTuple):
+    """`response` and `page` are what the URL gave without JavaScript."""
+
+    visit: Visit
+    response: Response
+    page: Page
+    answer: Future[Response]
+
+
+Event = RobotsRead | Fetched | Refetched | Analysed | Rendered
+
+
+class EventQueue:
     def __init__(self) -> None:
-        self._events: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._threads = ThreadPool()
+        self._finished: queue.SimpleQueue[Event] = queue.SimpleQueue()
 
-    def start(
-        self, errand: Callable[[], Answer], then: Callable[[Answer | FetchError], None]
-    ) -> None:
-        """Run `errand` on another thread, and `then` within a later `handle`."""
-        deliver = self.relay_to(then)
-        future = self._threads.submit(errand)
-        future.add_done_callback(lambda done: deliver(done.exception() or done.result()))
+    def expect(self, event: Event) -> None:
+        """It joins the queue once its answer has come."""
+        event.answer.add_done_callback(lambda _: self._finished.put(event))
 
-    def relay_to(
-        self, then: Callable[[Answer | FetchError], None]
-    ) -> Callable[[Answer | BaseException], None]:
-        """For any thread to call. An error that isn't a FetchError is raised by `handle`."""
-
-        def finish(answer: Answer | BaseException) -> None:
-            if isinstance(answer, BaseException) and not isinstance(answer, FetchError):
-                raise answer
-            then(answer)
-
-        return lambda answer: self.post(partial(finish, answer))
-
-    def post(self, event: Callable[[], None]) -> None:
-        """From any thread."""
-        self._events.put(event)
-
-    def handle(self, patience: float, longest: float) -> None:
-        """Wait for an event, and go on for at most `longest` seconds while more are at hand."""
+    def take(self, wait: float, max_seconds: float) -> Iterator[Event]:
+        """Wait for an event, and go on for at most `max_seconds` while more are at hand."""
         try:
-            event = self._events.get(timeout=patience)
+            first = self._finished.get(timeout=wait)
         except queue.Empty:
             return
-        give_up = time.monotonic() + longest
-        event()
-        while not self._events.empty() and time.monotonic() < give_up:
-            self._events.get()()
-
-    def close(self) -> None:
-        self._threads.close()
+        give_up = time.monotonic() + max_seconds
+        yield first
+        while not self._finished.empty() and time.monotonic() < give_up:
+            yield self._finished.get()

@@ -1,19 +1,22 @@
 """The user's example pages: which they are, which are yet to be fetched, and what they said."""
 
 import logging
-import sqlite3
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from semcrawl.crawl.frontier.queues import FIRST
 from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
+from semcrawl.storage.database import Database
+from semcrawl.storage.readers.meta import MetaReader
+from semcrawl.storage.readers.pages import PageReader
+from semcrawl.storage.readers.status import StatusReader
+from semcrawl.storage.readers.urls import UrlReader, UrlRecord
 from semcrawl.storage.schema import State
-from semcrawl.storage.store import Store, read_meta
-from semcrawl.storage.url_table import Known, LeadTable
+from semcrawl.storage.writer.queue import FIRST
+from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.topic.compile.cache import CompiledTopic
 from semcrawl.topic.compile.example_tree import ExampleTree, Sample, name_of_file
 from semcrawl.topic.compile.training import prepare_example_topic
@@ -32,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Progress:
+class ExampleProgress:
     read: int
     unread: dict[str, str]  # each URL, with the reason
 
@@ -64,16 +67,16 @@ class Examples:
     samples: dict[str, Sample] = field(default_factory=dict)  # by the URL in the user's file
 
     @classmethod
-    def held(cls, db: sqlite3.Connection) -> "Examples":
-        held = read_meta(db, "examples")
+    def held(cls, db: Database) -> "Examples":
+        held = MetaReader(db).get("examples")
         if not held:
             return cls()
         bookmarks = [Bookmark(url, tuple(folders)) for url, folders in held["bookmarks"]]
         return cls(held["name"], bookmarks, {u: Sample(*s) for u, s in held["samples"].items()})
 
-    def save(self, store: Store) -> None:
-        if self != Examples.held(store.db):
-            store.save_meta("examples", vars(self))
+    def save(self, writer: CrawlWriter) -> None:
+        if self != Examples.held(writer.db):
+            writer.save_meta("examples", vars(self))
 
     @property
     def urls(self) -> list[str]:
@@ -103,43 +106,40 @@ class Examples:
                     found[url] = iris.get(name.casefold(), found[url])
         return found
 
-    def waiting(self, db: sqlite3.Connection) -> list[Known]:
+    def waiting(self, db: Database) -> list[UrlRecord]:
         """The queued URLs that are examples, or that examples redirect to."""
         ends = self._ends(db).values()
         return list({end.id: end for end in ends if end.state == State.QUEUED}.values())
 
-    def put_off(self, frontier: "Frontier") -> None:
+    def put_off(self, db: Database, frontier: "Frontier") -> None:
         """Those that a run left waiting are no part of a refresh, and must heed the budget."""
-        for known in self.waiting(frontier.db):
-            frontier.queues.remove(known.id, origin_of(known.lead.url))
-            frontier.enqueue([known.lead], FIRST)
+        for waiting in self.waiting(db):
+            frontier.queues.remove(waiting.id, origin_of(waiting.url))
+            frontier.enqueue([frontier.lead(waiting.id)], FIRST)
 
-    def collect(self, db: sqlite3.Connection) -> None:
+    def collect(self, db: Database) -> None:
         """Keep the text of those that have been fetched since the last time."""
-        query = "SELECT title, text, language FROM page JOIN content USING (id) WHERE id = ?"
+        pages = PageReader(db)
         for url, end in self._ends(db).items():
-            if end.state == State.ANSWERED and end.reason in _READABLE:
-                self.samples[url] = Sample.of(*db.execute(query, (end.id,)).fetchone())
+            if end.reason in _READABLE and (page := pages.by_id(end.id)):
+                self.samples[url] = Sample.of(page.title, pages.text(page.id), page.language)
 
-    def progress(self, db: sqlite3.Connection) -> Progress:
-        query = "SELECT trouble FROM host JOIN url ON url.host = host.id WHERE url.id = ?"
+    def progress(self, db: Database) -> ExampleProgress:
         unread = dict.fromkeys((url for url in self.urls if url not in self.samples), _WAITING)
         for url, end in self._ends(db).items():
             otherwise = _WAITING if end.state == State.QUEUED else Reason.NOT_A_DOCUMENT
-            unread[url] = end.reason or db.execute(query, (end.id,)).fetchone()[0] or otherwise
-        return Progress(len(self.samples), dict(sorted(unread.items(), key=_waiting_last)))
+            unread[url] = end.reason or StatusReader(db).trouble_of(end.host) or otherwise
+        return ExampleProgress(len(self.samples), dict(sorted(unread.items(), key=_waiting_last)))
 
-    def _ends(self, db: sqlite3.Connection) -> dict[str, Known]:
+    def _ends(self, db: Database) -> dict[str, UrlRecord]:
         """Where each example that has no sample leads, in the order of `urls`."""
         wanted = [url for url in self.urls if url not in self.samples]
-        if not wanted:
-            return {}
-        table = LeadTable(db)
-        met = table.by_url(wanted)
-        return {url: table.behind_redirects(met[url])[-1] for url in wanted if url in met}
+        urls = UrlReader(db)
+        met = urls.find_all(wanted)
+        return {url: urls.final(met[url], duplicates=False) for url in wanted if url in met}
 
 
-def load_examples(settings: Settings, db: sqlite3.Connection | None, is_given: bool) -> Examples:
+def load_examples(settings: Settings, db: Database | None, is_given: bool) -> Examples:
     """From the user's file or, if that is gone, as the crawl last read it."""
     if not settings.examples:
         return Examples()

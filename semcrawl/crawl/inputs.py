@@ -2,8 +2,7 @@
 
 import logging
 import os
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +13,6 @@ from semcrawl.crawl.fetch.process import FetchProcess
 from semcrawl.errors import InputError
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.settings import Settings
-from semcrawl.storage.folder import CrawlFolder
 from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
 from semcrawl.web.seeds.lists import parse_seed
 from semcrawl.web.transport import Transport
@@ -31,7 +29,7 @@ def merge_settings(stored: Settings | None, given: Mapping[str, Any]) -> Setting
     for name, value in given.items():
         if name not in defaults:
             raise InputError(f'There is no setting "{name}". There are: {", ".join(defaults)}.')
-        if isinstance(defaults[name], tuple):
+        if isinstance(defaults[name], tuple) and isinstance(value, Iterable):
             changes[name] = (value,) if isinstance(value, str) else tuple(value)
     if "ontology" in changes:
         changes["ontology"] = str(find_ontology(changes["ontology"]).resolve())
@@ -73,7 +71,9 @@ def _search_address(text: str) -> str:
         raise InputError(f"--search takes the address of a SearXNG instance. {error}") from None
 
 
-def make_transport(settings: Settings, *, has_cluster: bool = False) -> Transport:
+def make_transport(
+    settings: Settings, cookie_file: Path | None = None, has_cluster: bool = False
+) -> Transport:
     if settings.replay:
         from semcrawl.web.archive import ReplayTransport
 
@@ -87,7 +87,11 @@ def make_transport(settings: Settings, *, has_cluster: bool = False) -> Transpor
 
     ca_bundle = Path(settings.ca_bundle) if settings.ca_bundle else None
     make = partial(
-        HttpTransport, contact=settings.contact, ca_bundle=ca_bundle, timeout=settings.timeout
+        HttpTransport,
+        contact=settings.contact,
+        ca_bundle=ca_bundle,
+        timeout=settings.timeout,
+        cookie_file=cookie_file,
     )
     # With few workers the coordinator has time to spare, and another process would take theirs.
     return FetchProcess(make) if has_cluster or (settings.workers or 0) >= _MANY_WORKERS else make()
@@ -100,14 +104,6 @@ def compile_settings_topic(settings: Settings, fetcher: Fetcher) -> CompiledTopi
         reason=settings.reason,
         fetch_import=fetcher.download if settings.fetch_imports else None,
     )
-
-
-def is_unstarted(folder: CrawlFolder) -> bool:
-    """True of a new crawl, and of one that was killed before its seeds were committed."""
-    if not folder.database.is_file():
-        return True
-    with closing(folder.connect_to_read()) as db:
-        return db.execute("SELECT 1 FROM url").fetchone() is None
 
 
 def seeds_for(

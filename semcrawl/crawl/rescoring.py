@@ -1,83 +1,95 @@
 """Analyses the stored pages again for an edited ontology, with no network."""
 
+import logging
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
-from typing import NamedTuple
+from concurrent.futures import Future, wait
 
 from semcrawl.crawl.frontier.frontier import Frontier
-from semcrawl.crawl.outcomes import Outcomes
+from semcrawl.crawl.pipeline import PagePipeline
+from semcrawl.crawl.status import Rescored
 from semcrawl.errors import AnalysisError
-from semcrawl.records import Document, Page, Reason
+from semcrawl.records import Document, Link, Page, Reason
+from semcrawl.storage.readers.pages import PageReader, StoredPage
+from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.storage.schema import State
-from semcrawl.storage.store import Store, read_response
+from semcrawl.storage.writer.urls import KnownUrl
+from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.workers.interface import Workers
 
-_UNREACHED = 1000
+_AHEAD_PER_WORKER = 8
+
+log = logging.getLogger(__name__)
 
 
-class Rescored(NamedTuple):
-    pages: int
-    entered: list[str]  # URLs that became relevant
-    left: list[str]
-
-
-def rescore(outcomes: Outcomes, pool: Workers) -> Rescored:
+def rescore(
+    writer: CrawlWriter, frontier: Frontier, pipeline: PagePipeline, workers: Workers
+) -> Rescored:
     """Replay the crawl in its order, so that the links' evidence and the model are made anew.
 
     Nothing is committed here: an interruption leaves the crawl as it was.
     """
-    store, frontier, db = outcomes.store, outcomes.frontier, outcomes.store.db
-    before = _relevant_urls(store)
-    pages = db.execute("SELECT id, fetched_at FROM page ORDER BY position").fetchall()
-    listings = [row[0] for row in db.execute("SELECT id FROM url WHERE state = ?", (State.LISTED,))]
-    times = dict(pages)
-    _forget_links(frontier)
+    reader, urls = PageReader(writer.db), writer.urls
+    before, analysed = _relevant_urls(reader), 0
+    pages = {page.id: page.fetched_at for page in reader.in_order()}
+    feeds = [feed.id for feed in urls.in_state(State.LISTED)]
+    urls.forget_evidence()
+    frontier.traps.forget_pages()
     # A page must gather evidence until its turn comes, as it did when it was only a link.
-    frontier.unreplayed = set(times)
-    for url_id, page in _analyse(store, pool, [*listings, *times]):
+    frontier.unreplayed = set(pages)
+    for url_id, page in _analyse(ResponseReader(writer.db), workers, [*feeds, *pages]):
         frontier.unreplayed.discard(url_id)
         lead = frontier.lead(url_id)
-        if url_id in times:
-            outcomes.take_in(lead, page, store.save_page(url_id, page, times[url_id]))
+        if url_id not in pages:
+            unread = Page(lead.url, Document(), links=() if page else _bare(urls.found_in(url_id)))
+            pipeline.add_feed_links(lead, page or unread)
+            continue
+        if page:
+            analysed += 1
+            is_original = writer.pages.save(url_id, page, pages[url_id])
         else:
-            outcomes.take_in_listing(lead, page)
-    frontier.revive(frontier.leads("state = ? AND reason = ?", State.SKIPPED, Reason.TRAP))
+            (stored,) = reader.by_ids([url_id])
+            page = _as_stored(stored, _bare(urls.linked_from([url_id])))
+            is_original = stored.reason != Reason.DUPLICATE
+        pipeline.learn(lead, page, is_original)
+        pipeline.add_links(lead, page, is_original)
+    frontier.revive(urls.with_reason(State.SKIPPED, [Reason.TRAP]))
     frontier.rank_all()
-    after = _relevant_urls(store)
-    return Rescored(len(pages), sorted(after - before), sorted(before - after))
+    after = _relevant_urls(reader)
+    return Rescored(analysed, sorted(after - before), sorted(before - after))
 
 
-def _forget_links(frontier: Frontier) -> None:
-    """All that depends on the topic: evidence, embeddings, and the lengths of tunnels."""
-    frontier.db.execute("DELETE FROM url_vector")
-    frontier.db.execute(
-        "UPDATE url SET evidence = NULL, "
-        "distance = CASE WHEN is_listing THEN distance ELSE min(depth, 1) * ? END",
-        (_UNREACHED,),
-    )
-    frontier.families.forget_pages()
+def _relevant_urls(pages: PageReader) -> set[str]:
+    return {page.url for page in pages.results(only_relevant=True)}
 
 
-def _relevant_urls(store: Store) -> set[str]:
-    query = "SELECT url FROM page JOIN url USING (id) WHERE relevant AND reason IS NULL"
-    return {url for (url,) in store.db.execute(query)}
-
-
-def _analyse(store: Store, pool: Workers, ids: Sequence[int]) -> Iterator[tuple[int, Page]]:
-    """In order, a few ahead."""
+def _analyse(
+    responses: ResponseReader, workers: Workers, ids: Sequence[int]
+) -> Iterator[tuple[int, Page | None]]:
+    """In order, a few ahead. None for a page on which the worker failed."""
     pending: deque[tuple[int, str, Future[Page]]] = deque()
     remaining = deque(ids)
     while pending or remaining:
-        while remaining and len(pending) < 8 * pool.size:
-            response = read_response(store.db, remaining[0])
-            pending.append((remaining.popleft(), response.url, pool.submit(response)))
-        url_id, url, answer = pending[0]
-        try:
-            result = answer.result(timeout=0.2)  # on Windows, Ctrl-C can't end an endless wait
-        except TimeoutError:
+        while remaining and len(pending) < _AHEAD_PER_WORKER * workers.size:
+            response = responses.response(remaining[0])
+            pending.append((remaining.popleft(), response.url, workers.submit(response)))
+        if not wait([pending[0][2]], 0.2).done:  # on Windows, Ctrl-C can't end an endless wait
             continue
-        except AnalysisError:
-            result = Page(url, Document(), flaw=Reason.WORKER_FAILED)
-        pending.popleft()
-        yield url_id, result
+        url_id, url, analysis = pending.popleft()
+        try:
+            page: Page | None = analysis.result()
+        except AnalysisError as error:
+            log.warning("%s could not be analysed again (%s), and keeps what it had.", url, error)
+            page = None
+        yield url_id, page
+
+
+def _as_stored(stored: StoredPage, links: tuple[Link, ...]) -> Page:
+    """Enough of the page for its turn in the replay."""
+    flaw = None if stored.reason in (None, Reason.DUPLICATE) else Reason(stored.reason or "")
+    return Page(stored.url, Document(), "", flaw, stored.score, stored.relevant, links=links)
+
+
+def _bare(targets: Sequence[KnownUrl]) -> tuple[Link, ...]:
+    """Links of which nothing is known but where they lead."""
+    return tuple(Link(one.lead.url, "", True, 0, 0, 0, 0, 0.5, 0, 0, 0, b"") for one in targets)

@@ -1,60 +1,58 @@
-"""Opens a crawl folder for writing, and puts the parts of a run together."""
+"""Puts the parts of a crawl together, for the commands that change it."""
 
+import gc
 import logging
-import sqlite3
+import math
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from semcrawl.crawl import ontology_change as adoption
-from semcrawl.crawl.briefing import choose_strategy, make_briefing, recall
-from semcrawl.crawl.examples import load_examples
-from semcrawl.crawl.fetch.fetcher import Fetcher
+from semcrawl.crawl import ontology_change
+from semcrawl.crawl.checkpoints import Checkpoints
+from semcrawl.crawl.fetch.concurrency import ConcurrencyLimit
 from semcrawl.crawl.fetch.health import HostHealth
-from semcrawl.crawl.fetch.politeness import Politeness
 from semcrawl.crawl.frontier.frontier import Frontier
-from semcrawl.crawl.frontier.queues import FIRST, REVISIT, HostQueues
-from semcrawl.crawl.inputs import (
-    compile_settings_topic,
-    is_unstarted,
-    make_transport,
-    merge_settings,
-    seeds_for,
-)
-from semcrawl.crawl.loop import Crawler
+from semcrawl.crawl.frontier.queues import HostQueues
+from semcrawl.crawl.loop import CrawlLoop
 from semcrawl.crawl.marks import learn_from_marks
-from semcrawl.crawl.outcomes import Outcomes
-from semcrawl.crawl.rescoring import Rescored, rescore
-from semcrawl.crawl.scope import CHOSEN_REASONS, Scope
+from semcrawl.crawl.pipeline import PagePipeline
+from semcrawl.crawl.plan import RunPlan, plan_run
+from semcrawl.crawl.rescoring import rescore
+from semcrawl.crawl.responses import ResponseHandler
+from semcrawl.crawl.revisits import Revisits
+from semcrawl.crawl.scheduler import RunBounds, Scheduler
+from semcrawl.crawl.scope import CHOSEN_REASONS
 from semcrawl.crawl.status import (
+    LiveStatus,
+    Rescored,
     Status,
     Stop,
-    Tally,
-    has_page,
-    host_and_port,
+    Watcher,
     read_status,
-    why_no_page,
+    require_a_page,
 )
-from semcrawl.errors import CrawlError
+from semcrawl.crawl.strategy_setup import choose_strategy, crawl_context, recall, save_model
+from semcrawl.crawl.view import CrawlView
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
 from semcrawl.signals import calling_on_stop
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.lead import Lead
+from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.schema import State
-from semcrawl.storage.store import Store, read_meta
+from semcrawl.storage.writer.queue import FIRST, REVISIT
+from semcrawl.storage.writer.writer import CrawlWriter, open_writer
+from semcrawl.strategies.base import Strategy
 from semcrawl.web.transport import Transport
-from semcrawl.workers.interface import WorkersMaker, workers_maker
-from semcrawl.workers.pool import WorkerPool, default_workers
+from semcrawl.workers.interface import Workers, WorkersMaker, workers_maker
+from semcrawl.workers.pool import default_workers
 
-if TYPE_CHECKING:
-    from semcrawl.web.browser.render import Renderer
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # links are short-lived tuples, in no cycles
 
 log = logging.getLogger(__name__)
-
-Watcher = Callable[[Status], None]
 
 
 @contextmanager
@@ -65,149 +63,175 @@ def open_session(
     *,
     will_fetch: bool = True,
     cluster: str | None = None,
-    analysts: WorkersMaker | None = None,
+    workers: WorkersMaker | None = None,
+    strategy: Callable[[Settings], Strategy] = choose_strategy,
+    concurrency: int | None = None,
 ) -> Iterator["Session"]:
     """`given` overrides the stored settings. Nothing is written until it has been checked.
 
-    A session that won't fetch needs no seeds, browser, archive or certificates.
+    `concurrency` fixes how many pages may be under way. With 1, a crawl is repeatable.
     """
-    analysts = analysts or (None if cluster is None else workers_maker(cluster))
+    make_workers = workers or workers_maker(cluster)
     with ExitStack() as resources:
-        try:
-            yield Session(folder, given, transport, will_fetch, bool(cluster), analysts, resources)
-        except sqlite3.Error as error:
-            raise folder.database_error(error) from error
+        writer = resources.enter_context(open_writer(folder)) if folder.stored_settings() else None
+        db = writer.db if writer else None
+        plan = resources.enter_context(
+            plan_run(folder, db, given, strategy, transport, will_fetch, bool(cluster))
+        )
+        pool = make_workers(plan.topic, plan.settings.workers or default_workers(), folder.log)
+        resources.callback(pool.close)
+        writer = writer or resources.enter_context(open_writer(folder, new=plan.settings))
+        session = Session(writer, plan, pool, make_workers, strategy, concurrency)
+        with closing(session):
+            session.catch_up()
+            yield session
 
 
 class Session:
+    """`run`, `refresh` and `rescore`. No part is given the session, only the parts it needs."""
+
     def __init__(
         self,
-        folder: CrawlFolder,
-        given: Mapping[str, Any],
-        transport: Transport | None,
-        will_fetch: bool,
-        has_cluster: bool,
-        analysts: WorkersMaker | None,
-        resources: ExitStack,
+        writer: CrawlWriter,
+        plan: RunPlan,
+        workers: Workers,
+        make_workers: WorkersMaker,
+        make_strategy: Callable[[Settings], Strategy],
+        concurrency: int | None,
     ) -> None:
-        self.folder, self._resources = folder, resources
-        stored = self._open_folder() if folder.stored_settings() else None
-        settings = self.settings = merge_settings(stored, given)
-        tools = settings
-        if not will_fetch:
-            tools = replace(settings, render=False, replay="", ca_bundle="", workers=None)
-            has_cluster = False
-        self._make_analysts = analysts or WorkerPool
-        strategy = choose_strategy(self.settings)
-        self.examples = load_examples(settings, self.db if stored else None, "examples" in given)
-        scope = Scope(settings, strategy.longest_tunnel, self.examples.urls)
-        politeness = Politeness(0 if settings.replay else settings.delay)
-        transport = transport or make_transport(tools, has_cluster=has_cluster)
-        fetcher = Fetcher(transport, politeness, scope)
-        resources.callback(fetcher.close)
-        fetcher.obeys_crawl_delay = not settings.replay
-        fetcher.downloads.update(self.db.execute("SELECT * FROM download") if stored else ())
-        self.renderer = self._start_renderer(tools)
-        source = adoption.topic_source(folder, settings, "ontology" in given)
-        if settings.ontology:
-            self.topic = compile_settings_topic(source, fetcher)
-        else:
-            self.topic = self.examples.topic(settings.query)
-        is_new = is_unstarted(folder)
-        seeds = seeds_for(settings, self.topic, fetcher, is_new=is_new) if will_fetch else []
-        self.pool = self._make_analysts(
-            self.topic, settings.workers or default_workers(), self.folder.log
+        self.writer, self.workers, self._plan = writer, workers, plan
+        self.settings, self.topic, self.examples = plan.settings, plan.topic, plan.examples
+        self._make_workers, self._make_strategy = make_workers, make_strategy
+        self._concurrency = concurrency
+        self.rescored: Rescored | None = None  # if the topic had changed
+        fetcher = plan.fetcher
+        queues = HostQueues(writer, fetcher.politeness, keeps_order=concurrency == 1)
+        self.frontier = Frontier(writer, queues, fetcher.scope, plan.strategy.scorer)
+        filed = self.examples.concepts(self.topic, bool(self.settings.ontology))
+        self._view = CrawlView(writer.db, filed)
+        self._context = crawl_context(self._view, self.settings, self.topic, filed)
+        self._health = HostHealth(writer.hosts, fetcher.politeness)
+        self._pipeline = PagePipeline(writer, self.frontier, fetcher, self._view)
+        self._revisits = Revisits(writer, self.frontier, self._pipeline)
+        self._responses = ResponseHandler(
+            writer, self.frontier, fetcher, self._health, self._revisits
         )
-        resources.callback(lambda: self.pool.close())  # it is replaced once examples are read
 
-        if not stored:
-            self._create_folder()
-        store = Store(self.db)
-        store.save_downloads(fetcher.downloads)
-        self.examples.save(store)
-        self.frontier = Frontier(self.db, HostQueues(self.db, politeness), scope, strategy.scorer)
-        self._briefing, view = make_briefing(self.db, settings, self.topic, self.examples)
-        strategy.scorer.begin(self._briefing)
-        health = HostHealth(self.db, politeness)
-        self.outcomes = Outcomes(store, self.frontier, health, fetcher, view)
-        self.in_flight: int | None = None  # fixes what the loop otherwise works out
-        self.rescored: Rescored | None = None
-        self._follow_topic(is_own_copy=source is not settings)
-        self._follow_settings(stored or settings, [*self.examples.urls, *seeds])
+    def catch_up(self) -> None:
+        """Bring the folder in line with this run's topic and settings, in one commit."""
+        writer, plan = self.writer, self._plan
+        writer.save_downloads(plan.fetcher.downloads)
+        self.examples.save(writer)
+        if not plan.uses_own_copy and ontology_change.is_edited(writer, self.topic):
+            what = "ontology" if self.settings.ontology else "topic"
+            log.info("The %s has changed: analysing the stored pages again.", what)
+            self.rescored = self._rescore()
+        else:
+            if not plan.uses_own_copy or MetaReader(writer.db).topic() is None:
+                ontology_change.save_topic(writer, self.topic)
+            self.frontier.scorer.begin(self._context)
+            recall(writer.db, self.frontier, self._view, self.settings.strategy)
+        if plan.stored and plan.stored != self.settings:
+            self._follow_settings(plan.stored)
+        self.frontier.add_seeds([*self.examples.urls, *plan.seeds])
+        writer.commit()
+
+    def crawl(self, watch: Watcher | None = None) -> Status:
+        deadline = self._deadline()
+        stop = self._learn_examples(watch, deadline)
+        if stop and stop.is_early:
+            return read_status(self.writer.db, stop)
+        stop = self._run(watch, RunBounds(self.settings.max_pages, deadline))
+        troubles = self._health.troubles
+        if not stop.is_early or (troubles and stop is Stop.TIME_LIMIT):
+            require_a_page(self.writer.db, troubles)
+        return read_status(self.writer.db, stop)
+
+    def refresh(self, watch: Watcher | None = None) -> tuple[Status, Counter[str]]:
+        """Revisit the relevant pages, or go on with a refresh that was cut short."""
+        writer = self.writer
+        self.examples.put_off(writer.db, self.frontier)
+        if not writer.queue.has_revisits():
+            leads = writer.urls.relevant()
+            writer.urls.forget_tries(lead.id for lead in leads)
+            self.frontier.enqueue(leads, REVISIT)
+        stop = self._run(watch, _only_revisits(self._deadline()))
+        if stop is Stop.HOSTS_UNAVAILABLE:  # give up, or a dead host would stall every refresh
+            self._revisits.counts["unavailable"] += writer.queue.drop_revisits()
+            writer.commit()
+        return read_status(writer.db, stop), self._revisits.counts
 
     def rescore(self) -> Rescored:
         """Call this before crawling: the strategy learns from the stored pages afresh."""
-        self.frontier.scorer = choose_strategy(self.settings).scorer
-        self.frontier.scorer.begin(self._briefing)
-        rescored, store = rescore(self.outcomes, self.pool), self.outcomes.store
-        store.save_meta("strategy", {self.settings.strategy: self.frontier.scorer.state()})
-        store.save_meta("marks", None)  # so that the new model is taught them too
-        adoption.adopt(self.folder, store, self.topic)
+        rescored = self._rescore()
+        self.writer.commit()
         return rescored
 
     def retry_failures(self) -> None:
         """Queue the URLs that failed or met a wall, which gives back the budget that they used."""
-        self._fetch_again(
-            "(state = ? AND reason != ?) OR reason IN (?, ?)",
-            *(State.FAILED, Reason.VANISHED, Reason.BOT_CHALLENGE, Reason.CONSENT_WALL),
+        urls = self.writer.urls
+        self._fetch_again(urls.with_reason(State.FAILED, set(Reason) - {Reason.VANISHED}))
+        walls = (Reason.BOT_CHALLENGE, Reason.CONSENT_WALL)
+        self._fetch_again(urls.with_reason(State.ANSWERED, walls))
+
+    def close(self) -> None:
+        self.workers.close()
+
+    def _run(self, watch: Watcher | None, bounds: RunBounds) -> Stop:
+        writer, frontier, fetcher = self.writer, self.frontier, self._plan.fetcher
+        self._health.resume()
+        learn_from_marks(writer, frontier, self.settings.strategy)
+        limit = ConcurrencyLimit(self.workers, self._concurrency)
+        scheduler = Scheduler(
+            writer.db, frontier, fetcher, self._health, self._responses, limit, bounds
         )
+        loop = CrawlLoop(
+            scheduler,
+            fetcher,
+            self._responses,
+            self.workers,
+            self._plan.renderer,
+            self._pipeline,
+            self._revisits,
+            Checkpoints(writer, fetcher, frontier.queues, frontier.scorer, self.settings.strategy),
+        )
+        status = LiveStatus(writer, self._health.troubles, watch)
+        with calling_on_stop(scheduler.interrupt), _rare_collections():
+            return loop.run(status.report)
 
-    def crawl(self, watch: Watcher | None = None) -> Status:
-        began = time.monotonic()
-        stop = self._learn_examples(watch)
-        if stop in (Stop.INTERRUPTED, Stop.TIME_LIMIT):
-            return replace(read_status(self.db), stopped=stop)
-        status = self._run(watch, only_revisits=False, began=began if stop else None)
-        troubles = self.outcomes.health.troubles
-        is_cut_short = status.stopped is Stop.TIME_LIMIT and not troubles
-        if not (has_page(self.db) or is_cut_short or status.stopped is Stop.INTERRUPTED):
-            raise CrawlError(why_no_page(self.db, troubles))
-        return status
+    def _rescore(self) -> Rescored:
+        writer, frontier = self.writer, self.frontier
+        frontier.scorer = self._make_strategy(self.settings).scorer
+        frontier.scorer.begin(self._context)
+        rescored = rescore(writer, frontier, self._pipeline, self.workers)
+        save_model(writer, frontier.scorer, self.settings.strategy)
+        writer.save_meta("marks", None)  # so that the new model is taught them too
+        ontology_change.save_topic(writer, self.topic)
+        return rescored
 
-    def refresh(self, watch: Watcher | None = None) -> Status:
-        """Revisit the relevant pages, or go on with a refresh that was cut short."""
-        self.examples.put_off(self.frontier)
-        if not self.db.execute("SELECT 1 FROM queue WHERE priority >= ?", (REVISIT,)).fetchone():
-            wanted = "url.id IN (SELECT id FROM page WHERE relevant)"
-            self.db.execute(f"UPDATE url SET attempts = 0, hops = 0 WHERE {wanted}")
-            self.frontier.enqueue(self.frontier.leads(wanted), REVISIT)
-        status = self._run(watch, only_revisits=True)
-        if status.stopped is not Stop.HOSTS_UNAVAILABLE:
-            return status
-        # Give up on what is left, or a dead host would stall every later refresh.
-        left = self.db.execute(
-            "DELETE FROM queue WHERE priority >= ? AND id IN (SELECT id FROM page)", (REVISIT,)
-        ).rowcount
-        self.db.execute("UPDATE queue SET priority = ?1 WHERE priority > ?1", (FIRST,))
-        self.db.commit()
-        self.outcomes.refreshed["unavailable"] += left
-        return replace(read_status(self.db), stopped=status.stopped)
-
-    def _learn_examples(self, watch: Watcher | None) -> Stop | None:
+    def _learn_examples(self, watch: Watcher | None, deadline: float) -> Stop | None:
         """Fetch the examples that wait, before any other page, and make the topic of them."""
-        examples, stop, began = self.examples, None, time.monotonic()
+        examples, db, stop = self.examples, self.writer.db, None
         tried: set[int] = set()
-        while stop not in (Stop.INTERRUPTED, Stop.TIME_LIMIT):
+        while not (stop and stop.is_early):
             # One that robots.txt forbids, say, leaves its place in the budget to the next.
-            room = max(0, self.settings.max_pages - self.outcomes.spent)
-            self.examples.put_off(self.frontier)
-            batch = [known.lead for known in examples.waiting(self.db) if known.id not in tried]
-            if not (batch := batch[:room]):
+            room = max(0, self.settings.max_pages - self.frontier.spent)
+            examples.put_off(db, self.frontier)
+            batch = [url.id for url in examples.waiting(db) if url.id not in tried][:room]
+            if not batch:
                 break
-            tried.update(lead.id for lead in batch)
-            self.frontier.enqueue(batch, REVISIT)
-            stop = self._run(watch, only_revisits=True, began=began).stopped
+            tried.update(batch)
+            self.frontier.enqueue(list(map(self.frontier.lead, batch)), REVISIT)
+            stop = self._run(watch, _only_revisits(deadline))
         if stop is Stop.INTERRUPTED:
             return stop
         if stop:
-            examples.collect(self.db)
-            examples.save(self.outcomes.store)
+            examples.collect(db)
+            examples.save(self.writer)
             self._retrain()
-            self.db.commit()
+            self.writer.commit()
         if stop is not Stop.TIME_LIMIT and examples.bookmarks:
-            examples.progress(self.db).report(
-                self.settings, self.outcomes.spent, is_news=bool(stop)
-            )
+            examples.progress(db).report(self.settings, self.frontier.spent, is_news=bool(stop))
         return stop
 
     def _retrain(self) -> None:
@@ -215,100 +239,43 @@ class Session:
             return
         topic = self.examples.topic(self.settings.query)
         if topic.key != self.topic.key:
-            self.pool.close()
+            self.workers.close()
+            count = self.settings.workers or default_workers()
             self.topic = topic
-            self.pool = self._make_analysts(
-                topic, self.settings.workers or default_workers(), self.folder.log
-            )
-            self.rescore()
+            self.workers = self._make_workers(topic, count, self.writer.folder.log)
+            self._rescore()
 
-    def _open_folder(self) -> Settings | None:
-        self._resources.enter_context(self.folder.locked())
-        self.db = self._resources.enter_context(closing(self.folder.connect_to_write()))
-        return self.folder.stored_settings()  # again: the lock's last holder may have changed them
-
-    def _create_folder(self) -> None:
-        self._resources.enter_context(self.folder.locked())
-        if self.folder.stored_settings():
-            raise CrawlError(
-                f"Another semcrawl has just begun a crawl in {self.folder.path}. Run the command "
-                "again to go on with it, or choose another folder with --crawl."
-            )
-        self.folder.save_settings(self.settings)
-        self.db = self._resources.enter_context(closing(self.folder.connect_to_write()))
-
-    def _start_renderer(self, settings: Settings) -> "Renderer | None":
-        if not settings.render:
-            return None
-        from semcrawl.web.browser.render import Renderer
-
-        browser = Path(settings.browser) if settings.browser else None
-        return self._resources.enter_context(closing(Renderer(browser)))
-
-    def _follow_topic(self, is_own_copy: bool) -> None:
-        store = self.outcomes.store
-        if not is_own_copy and adoption.is_edited(self.folder, store, self.topic):
-            what = "ontology" if self.settings.ontology else "topic"
-            log.info("The %s has changed: analysing the stored pages again.", what)
-            self.rescored = self.rescore()
-            return
-        if not is_own_copy or read_meta(self.db, "topic") is None:
-            adoption.adopt(self.folder, store, self.topic)
-        recall(self.frontier, self.outcomes.view, self.settings.strategy)
-
-    def _follow_settings(self, stored: Settings, seeds: list[str]) -> None:
-        """Bring the frontier in line with the settings that this run changes."""
-        frontier = self.frontier
+    def _follow_settings(self, stored: Settings) -> None:
+        frontier, urls = self.frontier, self.writer.urls
         if replace(stored, max_pages=self.settings.max_pages) != self.settings:
-            marks = ", ".join("?" * len(CHOSEN_REASONS))
-            chosen = f"state = ? AND reason IN ({marks})"
-            frontier.revive(frontier.leads(chosen, State.SKIPPED, *CHOSEN_REASONS))
+            frontier.revive(urls.with_reason(State.SKIPPED, CHOSEN_REASONS))
         if stored.strategy != self.settings.strategy:
             frontier.rank_all()
         if self.settings.render and not stored.render:
-            self._fetch_again("reason = ?", Reason.NEEDS_JAVASCRIPT)
-        frontier.add_seeds(seeds)
-        self.db.commit()
-        if stored != self.settings:
-            self.folder.save_settings(self.settings)
+            self._fetch_again(urls.with_reason(State.ANSWERED, [Reason.NEEDS_JAVASCRIPT]))
+        self.writer.save_settings(self.settings)
 
-    def _fetch_again(self, condition: str, *values: object) -> None:
-        leads, store = self.frontier.leads(condition, *values), self.outcomes.store
+    def _fetch_again(self, leads: Sequence[Lead]) -> None:
+        self.writer.urls.forget_tries(lead.id for lead in leads)
         for lead in leads:
-            self.db.execute("UPDATE url SET hops = 0 WHERE id = ?", (lead.id,))
-            store.remove_page(lead.id)
-            store.save_links(lead.id, ())
+            self.writer.pages.discard(lead.id)
         self.frontier.requeue([lead for lead in leads if lead.via is None], FIRST)
         self.frontier.requeue([lead for lead in leads if lead.via is not None])
-        self.outcomes.recount()
 
-    def _run(
-        self, watch: Watcher | None, *, only_revisits: bool, began: float | None = None
-    ) -> Status:
-        """The time limit counts from `began`, if that is given."""
-        settings, health = self.settings, self.outcomes.health
-        if began and settings.time_limit:
-            left = max(0, began + settings.time_limit - time.monotonic())
-            settings = replace(settings, time_limit=left)
-        health.resume()
-        learn_from_marks(self.folder, self.outcomes.store, self.frontier)
-        crawler = Crawler(
-            settings,
-            self.outcomes,
-            self.pool,
-            self.renderer,
-            only_revisits=only_revisits,
-            in_flight=self.in_flight,
-        )
-        tally = Tally(self.db)
+    def _deadline(self) -> float:
+        limit = self.settings.time_limit
+        return math.inf if limit is None else time.monotonic() + limit
 
-        def report() -> None:
-            if watch:
-                tally.catch_up()
-                troubles = {host_and_port(o): str(t.reason) for o, t in health.troubles.items()}
-                queued, concepts = self.frontier.queues.size, tally.top_concepts()
-                watch(Status(self.outcomes.spent, tally.relevant, queued, concepts, {}, troubles))
 
-        with calling_on_stop(crawler.interrupt):
-            stop = crawler.run(report)
-        return replace(read_status(self.db), stopped=stop)
+def _only_revisits(deadline: float) -> RunBounds:
+    return RunBounds(math.inf, deadline, REVISIT / 2)
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(_OBJECTS_BETWEEN_COLLECTIONS, thresholds[0]))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

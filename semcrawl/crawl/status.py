@@ -1,17 +1,21 @@
 """How a crawl stands, as plain records. Showing them is the command line's job."""
 
-import sqlite3
+import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
-from semcrawl.storage.schema import State
+from semcrawl.storage.database import Database
+from semcrawl.storage.readers.changes import ChangeLog, Revision
+from semcrawl.storage.readers.status import FailedUrl, StatusReader
 
 if TYPE_CHECKING:
     from semcrawl.crawl.fetch.health import Trouble
+    from semcrawl.storage.writer.writer import CrawlWriter
 
 
 class Stop(StrEnum):
@@ -22,6 +26,11 @@ class Stop(StrEnum):
     NO_LINKS = "no-links"
     HOSTS_UNAVAILABLE = "hosts-unavailable"
     INTERRUPTED = "interrupted"
+
+    @property
+    def is_early(self) -> bool:
+        """Whether the run was cut short while it had work to do."""
+        return self in (Stop.TIME_LIMIT, Stop.INTERRUPTED)
 
 
 @dataclass(frozen=True)
@@ -42,54 +51,68 @@ class Status:
         return self.relevant / self.pages if self.pages else 0.0
 
 
+class Rescored(NamedTuple):
+    pages: int
+    entered: list[str]  # URLs that became relevant
+    left: list[str]
+
+
+Watcher = Callable[[Status], None]
+
 _TOP_CONCEPTS = 8
-_RELEVANT = "page JOIN url USING (id) WHERE relevant AND reason IS NULL"
+_SECONDS_BETWEEN_REPORTS = 0.5
 
 
-def read_status(db: sqlite3.Connection) -> Status:
-    """This scans the URLs, so a running crawl uses a Tally."""
-    tally = Tally(db)
-    reasons = Counter(
-        dict(
-            db.execute(
-                "SELECT reason, count(*) FROM url WHERE reason IS NOT NULL GROUP BY 1"
-            ).fetchall()
-        )
-    )
-    waiting = db.execute(
-        "SELECT origin, trouble, (SELECT count(*) FROM queue WHERE host = host.id) FROM host "
-        "WHERE trouble IS NOT NULL ORDER BY 3 DESC, origin"
-    ).fetchall()
-    for _, trouble, count in waiting:
-        reasons[trouble] += count
+def read_status(db: Database, stopped: Stop | None = None) -> Status:
+    """This scans the URLs, so a running crawl uses LiveStatus."""
+    reader, harvest = StatusReader(db), _HarvestCount(db)
+    harvest.catch_up()
+    reasons, hosts = Counter(reader.reasons()), reader.troubled_hosts()
+    for host in hosts:
+        reasons[host.reason] += host.waiting
     return Status(
-        db.execute("SELECT count(*) FROM url WHERE counted").fetchone()[0],
-        tally.relevant,
-        db.execute("SELECT count(*) FROM queue").fetchone()[0],
-        tally.top_concepts(),
+        reader.spent(),
+        len(harvest.pages),
+        reader.queued(),
+        harvest.top_concepts(),
         dict((+reasons).most_common()),
-        {host_and_port(origin): trouble for origin, trouble, _ in waiting},
+        {host_and_port(host.origin): host.reason for host in hosts},
+        stopped,
     )
+
+
+class LiveStatus:
+    """Tells a watcher how a running crawl stands, a few times a second."""
+
+    def __init__(
+        self, writer: "CrawlWriter", troubles: Mapping[str, "Trouble"], watch: Watcher | None
+    ) -> None:
+        self._urls, self._queue, self._harvest = writer.urls, writer.queue, _HarvestCount(writer.db)
+        self._troubles, self._watch, self._reported_at = troubles, watch, time.monotonic()
+
+    def report(self) -> None:
+        if self._watch and time.monotonic() - self._reported_at > _SECONDS_BETWEEN_REPORTS:
+            self._reported_at = time.monotonic()
+            self._harvest.catch_up()
+            troubles = {host_and_port(o): str(t.reason) for o, t in self._troubles.items()}
+            relevant, concepts = len(self._harvest.pages), self._harvest.top_concepts()
+            self._watch(
+                Status(self._urls.spent, relevant, self._queue.size, concepts, {}, troubles)
+            )
 
 
 def host_and_port(origin: str) -> str:
     return origin.partition("://")[2]
 
 
-def has_page(db: sqlite3.Connection) -> bool:
-    """A wall or a "not found" notice is none."""
-    query = "SELECT 1 FROM page JOIN url USING (id) WHERE coalesce(reason, '') NOT IN (?, ?, ?)"
-    walls = (Reason.BOT_CHALLENGE, Reason.CONSENT_WALL, Reason.SOFT_NOT_FOUND)
-    return db.execute(query, walls).fetchone() is not None
-
-
-def why_no_page(db: sqlite3.Connection, troubles: Mapping[str, "Trouble"]) -> str:
-    failures = db.execute(
-        "SELECT url, reason, detail FROM url WHERE reason IS NOT NULL "
-        "AND (depth = 0 OR state != ?) ORDER BY id LIMIT 5",
-        (State.SKIPPED,),
-    ).fetchall()
-    failures += [(host_and_port(o), t.reason, t.detail) for o, t in list(troubles.items())[:8]]
+def require_a_page(db: Database, troubles: Mapping[str, "Trouble"]) -> None:
+    """A crawl with no page at all has failed, and the error says why."""
+    reader = StatusReader(db)
+    if reader.has_page():
+        return
+    failures = reader.first_failures(5)
+    for origin, trouble in list(troubles.items())[:8]:
+        failures.append(FailedUrl(host_and_port(origin), trouble.reason, trouble.detail))
     reasons = {reason for _, reason, _ in failures}
     advice = "Give other seeds with --seed URL, or try these again with --retry-failed."
     if troubles:
@@ -99,38 +122,24 @@ def why_no_page(db: sqlite3.Connection, troubles: Mapping[str, "Trouble"]) -> st
     elif Reason.FILTERED in reasons:
         advice = "Give a seed that the host and URL filters allow, with --seed URL."
     lines = [f"{at}: {why}" + (f" ({detail})" if detail else "") for at, why, detail in failures]
-    return "\n  ".join(["No page could be fetched.", *lines]) + f"\n{advice}"
+    raise CrawlError("\n  ".join(["No page could be fetched.", *lines]) + f"\n{advice}")
 
 
-class Tally:
-    """Counts relevant pages and their concepts, catching up from the log of changes."""
+class _HarvestCount:
+    """The relevant pages and their concepts."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: Database) -> None:
+        self._log, self._reader, self._seen = ChangeLog(db), StatusReader(db), Revision()
         self._concepts: Counter[str] = Counter()
-        self._pages: dict[int, list[str]] = {}
-        self._revision = 0
-        self.catch_up()
-
-    @property
-    def relevant(self) -> int:
-        return len(self._pages)
+        self.pages: dict[int, list[str]] = {}
 
     def catch_up(self) -> None:
-        changed = "SELECT url FROM change WHERE revision > ?"
-        for (page,) in self._db.execute(changed, (self._revision,)) if self._pages else ():
-            self._concepts.subtract(self._pages.pop(page, ()))
-        for page, label in self._db.execute(
-            f"SELECT id, label FROM (SELECT id FROM {_RELEVANT} AND id IN ({changed})) "
-            "LEFT JOIN about ON about.page = id LEFT JOIN concept ON iri = about.concept",
-            (self._revision,),
-        ):
-            self._pages.setdefault(page, []).append(label)
-            self._concepts[label] += 1
-        self._revision = self._db.execute(
-            "SELECT coalesce(max(revision), 0) FROM change"
-        ).fetchone()[0]
+        changed, self._seen = self._log.since(self._seen) or [], self._log.latest()
+        for url_id in self.pages.keys() & changed:
+            self._concepts.subtract(self.pages.pop(url_id))
+        for url_id, labels in self._reader.main_concepts(changed).items():
+            self.pages[url_id] = labels
+            self._concepts.update(labels)
 
     def top_concepts(self) -> tuple[tuple[str, int], ...]:
-        leading = self._concepts.most_common(_TOP_CONCEPTS)
-        return tuple((label, pages) for label, pages in leading if label and pages)
+        return tuple((+self._concepts).most_common(_TOP_CONCEPTS))

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from semcrawl.errors import CrawlError
 
@@ -57,14 +57,14 @@ class Database(sqlite3.Connection):
         try:
             return self.execute(sql, values).fetchall()
         except sqlite3.Error as error:
-            raise DatabaseError(self.path, error) from error
+            self._fail(error)
 
     def row(self, sql: str, *values: object) -> Any:
         """The first row, or None."""
         try:
             return self.execute(sql, values).fetchone()
         except sqlite3.Error as error:
-            raise DatabaseError(self.path, error) from error
+            self._fail(error)
 
     def value(self, sql: str, *values: object) -> Any:
         """The first row's first column, or None."""
@@ -80,29 +80,34 @@ class Database(sqlite3.Connection):
             for row in self.execute(sql, values):  # noqa: UP028 (it would close the cursor late)
                 yield row
         except sqlite3.Error as error:
-            raise DatabaseError(self.path, error) from error
+            self._fail(error)
 
     def write(self, sql: str, *values: object) -> int:
         """Returns the number of rows changed."""
         try:
             return self.execute(sql, values).rowcount
         except sqlite3.Error as error:
-            raise DatabaseError(self.path, error) from error
+            self._fail(error)
 
     def write_each(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         try:
             return self.executemany(sql, rows).rowcount
         except sqlite3.Error as error:
-            raise DatabaseError(self.path, error) from error
+            self._fail(error)
 
     def script(self, sql: str) -> None:
         try:
             self.executescript(sql)
         except sqlite3.Error as error:
-            raise DatabaseError(self.path, error) from error
+            self._fail(error)
 
     def commit(self) -> None:
         try:
             super().commit()
         except sqlite3.Error as error:
-            raise DatabaseError(self.path, error) from error
+            self._fail(error)
+
+    def _fail(self, error: sqlite3.Error) -> NoReturn:
+        if isinstance(error, sqlite3.ProgrammingError):  # ours, and no fault of the file
+            raise error
+        raise DatabaseError(self.path, error) from error

@@ -1,6 +1,8 @@
-"""The tables of a crawl folder, format 1. A change here needs a new format and a migration."""
+"""The tables of a crawl's database. Those of a released format never change."""
 
 from enum import IntEnum
+
+FORMAT = 1
 
 
 class State(IntEnum):
@@ -14,12 +16,14 @@ class State(IntEnum):
     LISTED = 5  # a sitemap or feed that was read
 
 
-SCHEMA = """
+FORMAT_1 = """
 PRAGMA user_version = 1;
 
 -- JSON values. "id": the crawl's own. "topic": digest (of all the ontology), concepts (their
 -- digest), iri, title, prefixes and roots. "strategy": what it has learned. "active": when
 -- a request was last made. "ranking": how far the queue has been ranked again, and must be.
+-- "examples": the user's, with their first texts. "marks": those that the strategy has learned.
+-- "staged": the files that the last commit replaces, each with the name of its new content.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- A host as one scheme and port reach it.
@@ -144,3 +148,6 @@ CREATE INDEX entity_page ON entity (page);
 -- A row whenever a URL's page or `same_as` changes, so the RDF index can catch up.
 CREATE TABLE change (revision INTEGER PRIMARY KEY AUTOINCREMENT, url INTEGER NOT NULL);
 """
+
+# One statement each: tables, and their indexes.
+ADDED_SINCE_FORMAT_1: tuple[str, ...] = ()

@@ -1,7 +1,7 @@
 import pytest
 
-from semcrawl.crawl import session
 from semcrawl.crawl.fetch import health
+from semcrawl.workers import interface
 from tests.crawl.runs import InlinePool, Runs
 
 
@@ -13,7 +13,7 @@ def real_crawl(tmp_path):
 
 @pytest.fixture
 def crawl(real_crawl, monkeypatch):
-    monkeypatch.setattr(session, "WorkerPool", InlinePool)
+    monkeypatch.setattr(interface, "WorkerPool", InlinePool)
     monkeypatch.setattr(health, "_MAX_PAUSE", 0.05)
     return real_crawl
 

@@ -1,6 +1,7 @@
 """Runs the commands in this process, and reads what they stored."""
 
 import io
+import sqlite3
 from concurrent.futures import Future
 from contextlib import closing, redirect_stderr, redirect_stdout
 from functools import cache
@@ -61,8 +62,12 @@ class Runs:
         return [*COMMAND, *map(str, flags)]
 
     def sql(self, query, *values):
-        with closing(self.folder.connect_to_read()) as db:
+        with self.folder.reading() as db:
             return db.execute(query, values).fetchall()
+
+    def change(self, statement, *values):
+        with closing(sqlite3.connect(self.folder.database)) as db, db:
+            db.execute(statement, values)
 
     def sparql(self, query):
         return [tuple(row.values()) for row in run_query(self.folder, query)]

@@ -18,7 +18,7 @@ LIMITS = {
     "URLs being fetched": "crawl.flight:FIRST_IN_FLIGHT",
     "Time to analyse": "crawl.pool:MAX_ANALYSIS_SECONDS",
     "Requests at once to a registrable": "crawl.politeness:MAX_REQUESTS_PER_DOMAIN",
-    "Attempts at a URL": "crawl.outcomes:MAX_ATTEMPTS",
+    "Attempts at a URL": "crawl.responses:MAX_ATTEMPTS",
     "Rest that": "crawl.fetcher:MAX_REST",
     "Redirects in a row": "crawl.fetcher:MAX_REDIRECTS",
     "Age of a stored robots": "crawl.fetcher:ROBOTS_LIFETIME",

@@ -2,17 +2,17 @@
 
 import shutil
 import subprocess
-from contextlib import closing
+from concurrent.futures import Future
 
 import pytest
 from pyoxigraph import Store
 
-from semcrawl.errors import SetupError
+from semcrawl.errors import AnalysisError, SetupError
 from semcrawl.graph.index.store import current_index
 from semcrawl.web.browser.render import Renderer
-from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub, irrelevant, numbered, relevant
+from tests.crawl.fetch.test_politeness import gaps
+from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub, irrelevant, numbered, relevant, sitemap
 from tests.crawl.runs import InlinePool
-from tests.crawl.test_politeness import gaps
 from tests.crawl.test_running import chain
 from tests.crawl.test_web_faults import cookie_gate
 from tests.sites import Reply, redirect
@@ -86,8 +86,7 @@ def test_rescore_renews_verdicts_tunnels_and_vectors_with_no_request(crawl, serv
     site = serve({"/": relevant("home", "/hop"), "/hop": redirect("/t0"), **chain(5, "/far")})
     crawl.start(site, "--ontology", ontology())
     requests = len(site.visits)
-    with closing(crawl.folder.connect_to_write()) as db, db:
-        db.execute("UPDATE url_vector SET vector = zeroblob(length(vector))")
+    crawl.change("UPDATE url_vector SET vector = zeroblob(length(vector))")
     assert crawl.reasons(site)["/far"] == "tunnel-too-long"
 
     printed = crawl.command("rescore", "--ontology", ontology(FERRIES))
@@ -122,6 +121,35 @@ def test_an_interrupted_rescore_changes_nothing(crawl, serve, ontology, monkeypa
     shutil.rmtree(crawl.folder.index)
     assert statements(crawl) == before
     assert "25 entered" in crawl.resume()
+
+
+@pytest.mark.parametrize("victim", ["/", "/t0", "/sitemap.xml"])
+def test_a_page_on_which_a_worker_dies_keeps_what_it_had(crawl, serve, monkeypatch, victim):
+    site = serve({"/": relevant("home", "/t0", "/next"), **chain(2, "/far")})
+    site.routes |= {"/next": relevant("next"), "/robots.txt": "Sitemap: /sitemap.xml"}
+    site.routes |= {"/sitemap.xml": sitemap(site.url("/listed")), "/listed": relevant("listed")}
+    crawl.start(site)
+    tables = ["page", "content", "link", "mention", "entity", "about"]
+    queries = [*(f"SELECT * FROM {t}" for t in tables), "SELECT id, reason, distance FROM url"]
+    before, submit = [set(crawl.sql(query)) for query in queries], InlinePool.submit
+
+    def die(pool, response):
+        if response.url != site.url(victim):
+            return submit(pool, response)
+        (future := Future()).set_exception(AnalysisError("the worker died"))
+        return future
+
+    monkeypatch.setattr(InlinePool, "submit", die)
+    assert f"{site.url(victim)} could not be analysed again" in crawl.command("rescore")
+    assert [set(crawl.sql(query)) for query in queries] == before
+
+
+def test_a_missing_ontology_and_a_missing_copy_are_both_named(crawl, serve, ontology):
+    crawl.start(serve(hub({})), "--ontology", path := ontology())
+    path.unlink()
+    crawl.folder.ontology.unlink()
+    printed = crawl.resume(status=1)
+    assert str(path) in printed and str(crawl.folder.ontology) in printed
 
 
 def test_an_edit_to_other_axioms_reaches_the_graph_without_a_rescore(crawl, serve, ontology):

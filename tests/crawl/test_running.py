@@ -8,7 +8,7 @@ import pytest
 from semcrawl.cli.main import main
 from semcrawl.crawl import session
 from semcrawl.records import Response
-from semcrawl.storage.store import read_meta
+from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.semantic.scorer import MAX_TUNNEL_LENGTH
 from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub, irrelevant, numbered, relevant, sitemap
@@ -59,7 +59,7 @@ def test_the_learned_model_survives_a_resume(crawl, serve):
     crawl.start(site, "--max-pages", 6)
     with session.open_session(crawl.folder, {}) as resumed:
         state = resumed.frontier.scorer.state()
-        assert state == read_meta(resumed.db, "strategy")["semantic"]
+        assert state == MetaReader(resumed.writer.db).get("strategy")["semantic"]
         assert state != make_strategy("semantic").scorer.state()
 
 

@@ -8,11 +8,13 @@ import pytest
 
 from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.crawl.fetch.politeness import Politeness
-from semcrawl.crawl.inputs import is_unstarted, merge_settings, seeds_for
+from semcrawl.crawl.inputs import merge_settings, seeds_for
 from semcrawl.crawl.scope import Scope
 from semcrawl.errors import InputError
 from semcrawl.records import Reason
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.readers.urls import UrlReader
+from semcrawl.storage.writer.writer import open_writer
 from semcrawl.topic.compile.cache import prepare_topic
 from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.transport import FetchError
@@ -140,7 +142,9 @@ def test_a_crawl_searches_once(bare, serve, tmp_path):
     run = ("run", "--crawl", folder.path, "--delay", 0, "--workers", 1, "--max-pages")
     _, said = command(*run, 1, "--ontology", bare, transport=LoopbackWikipedia(site))
     assert 'asking en.wikipedia.org for "infectious disease"' in said
-    assert site.paths[-1] == "/wiki/infectious_disease_0" and not is_unstarted(folder)
+    assert site.paths[-1] == "/wiki/infectious_disease_0"
+    with folder.reading() as db:
+        assert not UrlReader(db).is_empty()
     site.visits.clear()
     command(*run, 2, transport=LoopbackWikipedia(site))
     assert site.paths == ["/wiki/infectious_disease_1"]
@@ -148,8 +152,8 @@ def test_a_crawl_searches_once(bare, serve, tmp_path):
 
 def test_a_crawl_killed_before_its_seeds_were_saved_searches_again(bare, tmp_path):
     folder, transport = CrawlFolder(tmp_path), LoopbackWikipedia()
-    folder.save_settings(merge_settings(None, {"ontology": bare, "workers": 1}))
-    folder.connect_to_write().close()
+    with open_writer(folder, new=merge_settings(None, {"ontology": bare, "workers": 1})):
+        pass
     command("run", "--crawl", tmp_path, transport=transport, status=1)
     assert "/w/api.php" in "".join(request.url for request in transport.requests)
 

@@ -15,8 +15,11 @@ from pathlib import Path
 import psutil
 import pytest
 
+from semcrawl.storage.schema import FORMAT
+from semcrawl.topic.compile.cache import prepare_topic
 from semcrawl.workers import pool
 from tests.crawl.pages import FEVERS, hub, irrelevant, numbered, relevant
+from tests.crawl.test_revisiting import FERRIES
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -39,6 +42,18 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+@contextmanager
+def limited_files(size):
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def files(folder):
@@ -159,7 +174,7 @@ def test_a_worker_that_dies_or_hangs_fails_only_its_page(real_crawl, serve, monk
     [
         ("thesis.txt", "Mine", "not a crawl folder"),
         ("crawl.json", '{"pages": 3}', "not a crawl folder"),
-        ("crawl.json", '{"semcrawl_format": 2}', "newer semcrawl"),
+        ("crawl.json", f'{{"semcrawl_format": {FORMAT + 1}}}', "newer semcrawl"),
         ("crawl.json", '{"semcrawl_format": 1, "settings": {"warp": 9}}', "newer semcrawl"),
     ],
 )
@@ -177,6 +192,32 @@ def test_a_damaged_database_is_named(crawl, serve):
     crawl.folder.database.write_bytes(b"Not a database" * 999)
     for command in ("run", "status"):
         assert "crawl.sqlite can't be read" in crawl.command(command, status=1)
+
+
+@pytest.mark.parametrize("table", ["url", "page", "response", "queue", "change", "meta"])
+def test_a_damaged_table_is_a_message_that_says_what_to_do(crawl, serve, table):
+    crawl.start(serve(hub(numbered(2))), "--max-pages", 2)
+    ((size,),) = crawl.sql("PRAGMA page_size")
+    pages = crawl.sql("SELECT rootpage FROM sqlite_master WHERE tbl_name = ?", table)
+    with crawl.folder.database.open("rb+") as file:
+        for (page,) in pages:
+            file.seek((page - 1) * size)
+            file.write(b"\xff" * size)
+    for command in ("refresh", "rescore"):
+        assert "Restore it from a backup" in crawl.command(command, status=1)
+
+
+@posix_only
+def test_a_rescore_that_cant_write_changes_nothing(crawl, serve, tmp_path):
+    ontology = shutil.copyfile(FEVERS, tmp_path / "mine.ttl")
+    crawl.start(serve(hub(numbered(20))), "--ontology", ontology)
+    ontology.write_text(FEVERS.read_text("utf-8") + FERRIES, "utf-8")
+    prepare_topic(ontology)
+    before = files(crawl.path)
+    with limited_files(40 * 1024):
+        assert "Could not write" in crawl.command("rescore", status=1)
+    assert "21 pages" in crawl.command("status")
+    assert before.items() <= files(crawl.path).items() and not crawl.folder.staged_files()
 
 
 @pytest.mark.parametrize("strategy", ["breadth-first", "semantic"])

@@ -8,8 +8,9 @@ import pytest
 
 from semcrawl.crawl import session
 from semcrawl.crawl.fetch.fetcher import MAX_REDIRECTS
-from semcrawl.crawl.frontier import trap_budgets as families
+from semcrawl.crawl.frontier import trap_budgets
 from semcrawl.strategies.catalogue import make_strategy
+from semcrawl.workers import interface
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, hub, irrelevant, relevant, sitemap
 from tests.crawl.runs import InlinePool, Runs
 from tests.sites import Reply, Site, redirect
@@ -152,7 +153,7 @@ def site():
 def crawled(site, tmp_path_factory):
     runs = Runs(tmp_path_factory.mktemp("faults") / "crawl")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(session, "WorkerPool", InlinePool)
+        patch.setattr(interface, "WorkerPool", InlinePool)
         # Breadth-first, so that no tunnel's end bounds the traps in their stead.
         runs.start(site, "--timeout", 1.5, "--strategy", "breadth-first")
     return runs
@@ -201,7 +202,7 @@ def test_what_must_not_be_requested_is_not(crawled, site):
 
 
 def test_endless_series_are_bounded(crawled, site):
-    assert sum(path.startswith("/calendar") for path in site.paths) == families.MAX_MISSES
+    assert sum(path.startswith("/calendar") for path in site.paths) == trap_budgets.MAX_MISSES
     assert 1 < sum(path.startswith("/maze") for path in site.paths) < 5
     assert list(crawled.reasons(site).values()).count("trap") == 2
 

@@ -3,9 +3,9 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 
-from semcrawl.crawl.marks import save_mark
 from semcrawl.crawl.session import open_session
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.marks import save_mark
 from semcrawl.strategies.classifiers.catalogue import Classifier
 from semcrawl.strategies.examples.kernels import Ridge, Row, part
 from tests.crawl.pages import html
@@ -26,8 +26,7 @@ def shelves(site, listed):
 
 
 def crawl(folder, given, **more):
-    with open_session(CrawlFolder(folder), given | more, analysts=InlinePool) as run:
-        run.in_flight = 1
+    with open_session(CrawlFolder(folder), given | more, workers=InlinePool, concurrency=1) as run:
         run.crawl()
         return run.frontier.scorer
 

@@ -165,7 +165,7 @@ def test_wordnet_is_not_loaded_without_need_and_done_without_when_missing(tmp_pa
 def store(crawl, path, text):
     mentions = tuple(mentions_in(text))
     page = Page(SITE + path, Document(path), text, score=0.8, relevant=True, mentions=mentions)
-    crawl.store.save_page(crawl.url_id(path), page, FETCHED)
+    crawl.writer.pages.save(crawl.url_id(path), page, FETCHED)
     crawl.db.commit()
 
 

@@ -12,9 +12,12 @@ from semcrawl.graph.index.store import current_index
 from semcrawl.graph.query.running import run_query
 from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason, Response
 from semcrawl.settings import Settings
+from semcrawl.storage import migrations
+from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.readers.meta import StoredTopic
 from semcrawl.storage.schema import State
-from semcrawl.storage.store import Store
+from semcrawl.storage.writer.writer import CrawlWriter
 
 EX = "http://example.org/health#"
 SITE = "http://site.test/"
@@ -96,17 +99,18 @@ class Crawl:
     def __init__(self, path):
         self.folder = CrawlFolder(path)
         path.mkdir(exist_ok=True)
-        self.folder.save_settings(Settings())
-        self.db = self.folder.connect_to_write()
-        self.store = Store(self.db)
-        self.store.save_meta("id", "test")
+        self.folder.create(Settings())
+        migrations.create(self.folder.database)
+        self.db = Database(self.folder.database)
+        self.writer = CrawlWriter(self.folder, self.db)
+        self.writer.save_meta("id", "test")
         self.set_topic(ONTOLOGY, CONCEPTS, "first")
 
     def set_topic(self, turtle, concepts, digest, prefixes=None):
         self.folder.ontology.write_text(turtle, encoding="utf-8")
-        self.store.save_concepts(concepts)
         topic = {"digest": digest, "iri": EX[:-1], "title": "Health", "roots": [], "concepts": ""}
-        self.store.save_meta("topic", topic | {"prefixes": prefixes or {"": EX, "ex": EX}})
+        topic["prefixes"] = prefixes or {"": EX, "ex": EX}
+        self.writer.save_topic(StoredTopic(**topic), concepts)
         self.db.commit()
 
     def url_id(self, path):
@@ -123,15 +127,17 @@ class Crawl:
         page = analysed(url, title, body, **document)
         page = replace(page, score=score, relevant=score >= 0.5, structured_data=claims, flaw=flaw)
         headers = (("Content-Type", "text/plain"),)
-        self.store.save_response(url_id, Response(url, 200, headers, page.text.encode(), FETCHED))
         self.db.execute("UPDATE url SET state = ? WHERE id = ?", (State.ANSWERED, url_id))
-        self.store.save_page(url_id, page, FETCHED)
-        self.store.save_links(url_id, [self.url_id(link) for link in links])
+        self.writer.pages.save_response(
+            url_id, Response(url, 200, headers, page.text.encode(), FETCHED)
+        )
+        self.writer.pages.save(url_id, page, FETCHED)
+        self.writer.pages.save_links(url_id, [self.url_id(link) for link in links])
         self.db.commit()
 
     def redirect(self, path, target):
         url_id, target_id = self.url_id(path), self.url_id(target)
-        self.store.remove_page(url_id)
+        self.writer.pages.discard(url_id)
         self.db.execute(
             "UPDATE url SET state = ?, reason = NULL, same_as = ? WHERE id = ?",
             (State.REDIRECTED, target_id, url_id),
@@ -140,7 +146,7 @@ class Crawl:
 
     def retire(self, path):
         url_id = self.url_id(path)
-        self.store.remove_page(url_id)
+        self.writer.pages.discard(url_id)
         self.db.execute(
             "UPDATE url SET reason = 'vanished', same_as = NULL WHERE id = ?", (url_id,)
         )

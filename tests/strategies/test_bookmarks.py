@@ -20,8 +20,9 @@ def about(name, text, *targets):
 def last_two(site, folder, strategy, examples, seeds):
     """Of a crawl with no ontology."""
     given = {"examples": str(examples), "seeds": list(map(site.url, seeds)), "strategy": strategy}
-    with open_session(CrawlFolder(folder), {**given, "delay": 0}, analysts=InlinePool) as session:
-        session.in_flight = 1
+    with open_session(
+        CrawlFolder(folder), {**given, "delay": 0}, workers=InlinePool, concurrency=1
+    ) as session:
         session.crawl()
     return site.paths[-2:]
 

@@ -11,7 +11,6 @@ def crawl_order(site, folder, strategy, *, seeds=("/",), **settings):
     given = {"ontology": str(FEVERS), "strategy": strategy, "delay": 0, **settings}
     given["seeds"] = [site.url(path) for path in seeds]
     before = len(site.paths)
-    with open_session(CrawlFolder(folder), given, analysts=InlinePool) as session:
-        session.in_flight = 1
+    with open_session(CrawlFolder(folder), given, workers=InlinePool, concurrency=1) as session:
         session.crawl()
     return site.paths[before:]

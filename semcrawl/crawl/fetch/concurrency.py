@@ -20,20 +20,20 @@ _MAX_EARLY_HOLD = 12.0  # a worker loads spaCy for its first relevant page
 _EARLY_PAGES = 100
 
 
-class Flight:
+class ConcurrencyLimit:
     """Grows with the pages fetched, not with the workers: see docs/development/scale.md."""
 
-    def __init__(self, pool: Workers, fixed: int | None) -> None:
-        self._pool, self._fixed = pool, fixed
+    def __init__(self, workers: Workers, fixed: int | None) -> None:
+        self._workers, self._fixed = workers, fixed
         self._submitted = 0
-        self.free: set[int] = set()  # requests that are no choice: for seeds and robots.txt
+        self.exempt: set[int] = set()  # requests that are no choice: for seeds and robots.txt
         self._requests = _MIN_REQUESTS  # as many as it takes to keep the workers busy
         self._analysing: dict[int, tuple[int, float]] = {}  # URL id to its turn and time
 
     def analysis_began(self, url_id: int) -> None:
-        if len(self._analysing) < self._pool.size:
+        if len(self._analysing) < self._workers.size:
             self._requests = min(MAX_REQUESTS, self._requests + 1)
-        elif len(self._analysing) >= _BACKLOG_PER_WORKER * self._pool.size:
+        elif len(self._analysing) >= _BACKLOG_PER_WORKER * self._workers.size:
             self._requests = max(_MIN_REQUESTS, self._requests - 1)
         self._analysing[url_id] = self._submitted, time.monotonic()
         self._submitted += 1
@@ -48,7 +48,7 @@ class Flight:
         if self._is_analysis_behind(spent):
             return 0
         most = max(FIRST_IN_FLIGHT, int(spent * _IN_FLIGHT_PER_PAGE))
-        most += len(self.free)
+        most += len(self.exempt)
         if most < MAX_REQUESTS:
             most += self._slow_requests(taken)
         return min(most, MAX_IN_FLIGHT, self._requests + len(self._analysing)) - len(taken)
@@ -57,14 +57,14 @@ class Flight:
         """These don't count, or a few silent hosts would halt a young crawl."""
         recently = time.monotonic() - _SLOW_ANSWER
         old = takewhile(lambda url_id: taken[url_id] < recently, taken)
-        return sum(url_id not in self._analysing and url_id not in self.free for url_id in old)
+        return sum(url_id not in self._analysing and url_id not in self.exempt for url_id in old)
 
     def _is_analysis_behind(self, spent: int) -> bool:
         """Relevant pages take the longest, and quick irrelevant ones mustn't race far past them.
 
         The longer the crawl, the less a few such pages matter and the more an idle worker does.
         """
-        backlog = _BACKLOG_PER_WORKER * max(1, self._pool.size)
+        backlog = _BACKLOG_PER_WORKER * max(1, self._workers.size)
         if len(self._analysing) >= backlog:
             return True
         hold = _MAX_EARLY_HOLD if self._submitted < _EARLY_PAGES else _MAX_HOLD

@@ -1,12 +1,12 @@
 """Which hosts are in trouble, how long each rests, and whether any is worth waiting for."""
 
-import sqlite3
 import time
 from collections import Counter
 from dataclasses import dataclass
 
 from semcrawl.crawl.fetch.politeness import Politeness
 from semcrawl.records import Reason
+from semcrawl.storage.writer.hosts import HostTable
 from semcrawl.web.transport import FetchError
 
 MAX_WAIT = 600  # for a resting host, when the crawl has nothing else to do
@@ -33,9 +33,10 @@ class HostHealth:
     Hosts are named by origin here, since one whose https is broken may still answer http.
     """
 
-    def __init__(self, db: sqlite3.Connection, politeness: Politeness) -> None:
-        self._db, self._politeness = db, politeness
+    def __init__(self, hosts: HostTable, politeness: Politeness) -> None:
+        self._hosts, self._politeness = hosts, politeness
         self.troubles: dict[str, Trouble] = {}
+        self.unusable: dict[str, FetchError] = {}  # for this run: private, or not to be trusted
         self._answered: set[str] = set()
         self._silent: set[str] = set()  # known hosts that failed since anything last answered
         self._blocks: Counter[str] = Counter()
@@ -44,12 +45,8 @@ class HostHealth:
     def resume(self) -> None:
         """Keep the rests that hosts asked of an earlier run, and give the others a fresh start."""
         now = time.time()
-        self._db.execute(
-            "UPDATE host SET trouble = NULL WHERE trouble IS NOT NULL AND rest_until <= ?", (now,)
-        )
-        for origin, reason, until in self._db.execute(
-            "SELECT origin, trouble, rest_until FROM host WHERE rest_until > ?", (now,)
-        ):
+        self._hosts.forget_troubles(now)
+        for origin, reason, until in self._hosts.rests(now):
             self._politeness.rest(origin, until - now)
             self.troubles[origin] = Trouble(Reason(reason or Reason.RATE_LIMITED), "")
 
@@ -59,7 +56,7 @@ class HostHealth:
         self._is_offline = False
         if origin in self.troubles and not self._politeness.is_resting(origin):
             del self.troubles[origin]
-            self._db.execute("UPDATE host SET trouble = NULL WHERE origin = ?", (origin,))
+            self._hosts.set_trouble(origin, None)
 
     def unreachable(self, origin: str, error: FetchError) -> None:
         """Pause for longer each time, and in the end for so long that the crawl won't wait."""
@@ -83,11 +80,7 @@ class HostHealth:
     def rest(self, origin: str, seconds: float, reason: Reason) -> None:
         """A rest that the next run keeps too."""
         self._politeness.rest(origin, seconds)
-        is_longest = self._db.execute(
-            "UPDATE host SET rest_until = ?1 WHERE origin = ?2 AND rest_until < ?1",
-            (time.time() + seconds, origin),
-        ).rowcount
-        if is_longest:
+        if self._hosts.extend_rest(origin, time.time() + seconds):
             self._note(origin, reason, "")
 
     def is_worth_waiting_for(self, origin: str) -> bool:
@@ -100,5 +93,5 @@ class HostHealth:
     def _note(self, origin: str, reason: Reason, detail: str) -> Trouble:
         trouble = self.troubles.setdefault(origin, Trouble(reason, detail))
         trouble.reason, trouble.detail = reason, detail
-        self._db.execute("UPDATE host SET trouble = ? WHERE origin = ?", (reason, origin))
+        self._hosts.set_trouble(origin, reason)
         return trouble

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from semcrawl.web.urls import host_of, registrable_domain
 
@@ -26,7 +26,8 @@ class _Host:
     asked_at: float = 0.0
     free_at: float = _NEVER  # when its last answer ended
     latency: float = 0.0
-    crawl_delay: float = 0.0
+    crawl_delay: float = 0.0  # the longest that one of its origins asks for
+    crawl_delays: dict[str, float] = field(default_factory=dict)
     rest_until: float = _NEVER
 
 
@@ -86,7 +87,8 @@ class Politeness:
     def set_crawl_delay(self, origin: str, seconds: float) -> None:
         with self._lock:
             host = self._host(origin)
-            host.crawl_delay = max(host.crawl_delay, seconds)
+            host.crawl_delays[origin] = seconds
+            host.crawl_delay = max(host.crawl_delays.values())
 
     def was_asked(self, origin: str, seconds_ago: float) -> None:
         """By an earlier run."""

@@ -1,20 +1,23 @@
 """Every URL that the crawl knows, what became of it, and which to fetch next."""
 
-import json
 import math
-import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from semcrawl.crawl.frontier.queues import FIRST, HostQueues
+from semcrawl.crawl.frontier.queues import HostQueues
 from semcrawl.crawl.frontier.ranking import MAX_RANKED_AT_ONCE, RankedQueue
 from semcrawl.crawl.scope import Scope
 from semcrawl.records import Link, Reason
 from semcrawl.storage.lead import Lead, Parent
+from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.schema import State
-from semcrawl.storage.url_table import Known
+from semcrawl.storage.writer.queue import FIRST
+from semcrawl.storage.writer.urls import KnownUrl
+from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.strategies.base import NEVER, LinkScorer
 from semcrawl.strategies.view import SeenPage
 from semcrawl.web.urls import origin_of
+
+UNJUDGED_SCORE = 0.3  # as a parent: of a sitemap, or a page that is empty without JavaScript
 
 _REVIVABLE = (Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG)
 _PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
@@ -32,12 +35,17 @@ def onward_distance(distance: int, score: float, is_relevant: bool) -> int:
 
 class Frontier(RankedQueue):
     def __init__(
-        self, db: sqlite3.Connection, queues: HostQueues, scope: Scope, scorer: LinkScorer
+        self, writer: CrawlWriter, queues: HostQueues, scope: Scope, scorer: LinkScorer
     ) -> None:
-        super().__init__(db, queues, scorer)
+        super().__init__(writer, queues, scorer)
         self.scope, self._demotions_left = scope, _MAX_DEMOTIONS
-        self._ranked_in_turn = -1
+        self._pages, self._ranked_in_turn = PageReader(writer.db), -1
         self.unreplayed: set[int] = set()  # while rescoring: pages whose turn is yet to come
+
+    @property
+    def spent(self) -> int:
+        """Pages of the budget."""
+        return self._table.spent
 
     def add_seeds(self, urls: Sequence[str]) -> None:
         met = self._table.by_url(urls)
@@ -45,33 +53,40 @@ class Frontier(RankedQueue):
         self.enqueue(self._admit(new), FIRST)
         waiting = [one for one in met.values() if one.state in (State.QUEUED, State.SKIPPED)]
         self._shorten(list(met.values()), 0, 0)
-        self.db.executemany(
-            "UPDATE url SET via = NULL, depth = 0 WHERE id = ?", [(one.id,) for one in waiting]
-        )
+        self._table.make_seeds(known.id for known in waiting)
         self.requeue([known.lead for known in waiting], FIRST)
 
-    def add_listing(self, url: str, source: Lead) -> None:
-        if not self.db.execute("SELECT 1 FROM url WHERE url = ?", (url,)).fetchone():
-            listing = self._table.new(url, source.depth, 0, source.id)._replace(is_listing=True)
-            self.enqueue(self._admit([listing]))
+    def add_feed(self, url: str, source: Lead) -> None:
+        if not self._table.by_url([url]):
+            feed = self._table.new(url, source.depth, 0, source.id)._replace(is_listing=True)
+            self.enqueue(self._admit([feed]))
 
     def add_links(
-        self, source: Lead, parent: Parent, links: Sequence[Link], distance: int
+        self,
+        source: Lead,
+        parent: Parent,
+        links: Sequence[Link],
+        distance: int,
+        counted: Collection[int] = (),
     ) -> list[int]:
-        """Note what a page says of its links' targets, and return the targets' ids."""
+        """Note what a page says of its links' targets, and return the targets' ids.
+
+        The links to the ids in `counted` are in their targets' evidence already.
+        """
         by_url, depth = {link.url: link for link in links}, source.depth + 1
         met = self._table.by_url(by_url)
         new: list[Lead] = []
-        credited: dict[int, tuple[Known, Link]] = {}
-        settled: list[Known] = []
+        credited: dict[int, tuple[KnownUrl, Link]] = {}
+        settled: list[KnownUrl] = []
         for url, link in by_url.items():
             if (known := met.get(url)) is None:
                 lead = self._table.new(url, depth, distance, source.id)
                 new.append(_credited(lead, link, parent, depth, distance))
                 continue
+            is_new_link = known.id not in counted
             if known.state == State.REDIRECTED:
-                known = self._table.behind_redirects(known)[-1]
-            if _is_open(known) or known.id in self.unreplayed:
+                known = self._table.redirect_chain(known.id)[-1]
+            if is_new_link and (_is_open(known) or known.id in self.unreplayed):
                 credited[known.id] = known, link
             else:
                 settled.append(known)
@@ -80,17 +95,18 @@ class Frontier(RankedQueue):
         self._shorten(settled, depth, distance)
         return [*(known.id for known in met.values()), *(lead.id for lead in new)]
 
-    def add_redirect(self, source: Lead, url: str, priority: float) -> None:
-        """The target takes the source's place, unless it is dealt with already."""
+    def add_redirect(self, source_id: int, url: str, priority: float) -> int:
+        """The target takes the source's place, unless it is dealt with already. Returns its id."""
+        source = self.lead(source_id)
         known, hops = self._table.by_url([url]).get(url), source.hops + 1
         if known is None:
             heir = self._table.new(url, source.depth, source.distance, source.via or source.id)
             heir = source._replace(id=heir.id, url=url, via=heir.via, attempts=0, hops=hops)
             self.settle(source, State.REDIRECTED, same_as=heir.id)
             self.enqueue(self._admit([heir]), priority)
-            return
+            return heir.id
         # A site may send us round to set a cookie, so a circle is followed until hops run out.
-        chain = self._table.behind_redirects(known)
+        chain = self._table.redirect_chain(known.id)
         self.settle(source, State.REDIRECTED, same_as=known.id)
         if _is_open(known) or any(each.id == source.id for each in chain):
             depth, distance = min(known.depth, source.depth), min(known.distance, source.distance)
@@ -99,6 +115,7 @@ class Frontier(RankedQueue):
             self.requeue([target], priority)
         else:
             self._shorten([known], source.depth, source.distance)
+        return known.id
 
     def next_lead(self, least: float = -math.inf, wanted: int = 1) -> tuple[Lead, float] | None:
         """The best lead whose host is ready, and its priority. It stays queued until taken.
@@ -136,10 +153,7 @@ class Frontier(RankedQueue):
             self.enqueue(self._queued(link.target for link in page.links))
 
     def lead(self, url_id: int) -> Lead:
-        return self.leads("url.id = ?", url_id)[0]
-
-    def leads(self, condition: str, *values: object) -> list[Lead]:
-        return [known.lead for known in self._table.known(condition, *values)]
+        return self._table.by_id(url_id).lead
 
     def settle(
         self,
@@ -151,28 +165,17 @@ class Frontier(RankedQueue):
         counted: bool = False,
         same_as: int | None = None,
     ) -> None:
-        self.db.execute(
-            "UPDATE url SET state = ?, reason = ?, detail = ?, counted = ?, same_as = ?, "
-            "is_listing = ? WHERE id = ?",
-            (state, reason, detail, counted, same_as, lead.is_listing, lead.id),
-        )
+        self._table.settle(lead, state, reason, detail, same_as, counted)
         self._gathered.pop(lead.id, None)
         self.queues.remove(lead.id, origin_of(lead.url))
 
     def retry(self, lead: Lead, *, attempts: int = 0, hops: int = 0) -> None:
         """Leave the lead queued, and add to its counts."""
-        self.db.execute(
-            "UPDATE url SET attempts = max(0, attempts + ?), hops = hops + ? WHERE id = ?",
-            (attempts, hops, lead.id),
-        )
+        self._table.add_tries(lead.id, attempts, hops)
         self.queues.put_back(lead.id, origin_of(lead.url))
 
     def requeue(self, leads: Sequence[Lead], priority: float | None = None) -> None:
-        self.db.executemany(
-            "UPDATE url SET state = ?, reason = NULL, detail = NULL, counted = 0, same_as = NULL, "
-            "attempts = 0 WHERE id = ?",
-            [(State.QUEUED, lead.id) for lead in leads],
-        )
+        self._table.reopen([lead.id for lead in leads])
         self.enqueue([lead._replace(attempts=0) for lead in leads], priority)
 
     def revive(self, leads: Sequence[Lead]) -> None:
@@ -181,8 +184,8 @@ class Frontier(RankedQueue):
             self.requeue(allowed)
 
     def _queued(self, ids: Iterable[int]) -> list[Lead]:
-        wanted = "state = ? AND url.id IN (SELECT value FROM json_each(?))"
-        return self.leads(wanted, State.QUEUED, json.dumps(list(ids)))
+        found = self._table.by_ids(sorted(set(ids)))
+        return [known.lead for known in found if known.state == State.QUEUED]
 
     def _admit(self, leads: Sequence[Lead], anchors: Sequence[str] = ()) -> list[Lead]:
         """Record new leads, and return those that may be queued."""
@@ -195,7 +198,7 @@ class Frontier(RankedQueue):
         return [lead for lead, reason in zip(leads, reasons, strict=True) if not reason]
 
     def _credit(
-        self, targets: Sequence[tuple[Known, Link]], parent: Parent, depth: int, distance: int
+        self, targets: Sequence[tuple[KnownUrl, Link]], parent: Parent, depth: int, distance: int
     ) -> list[Lead]:
         """Add each link to its target's evidence, and return the targets that are queued."""
         leads = [_credited(known.lead, link, parent, depth, distance) for known, link in targets]
@@ -205,7 +208,7 @@ class Frontier(RankedQueue):
         self.revive([lead for known, lead in pairs if known.state == State.SKIPPED])
         return [lead for known, lead in pairs if known.state == State.QUEUED]
 
-    def _shorten(self, targets: Sequence[Known], depth: int, distance: int) -> None:
+    def _shorten(self, targets: Sequence[KnownUrl], depth: int, distance: int) -> None:
         """Pass a shorter way on through the pages held, so order doesn't decide what is in reach.
 
         Nearly every link shortens some depth, so those are passed on only when they are limited.
@@ -219,22 +222,21 @@ class Frontier(RankedQueue):
                 ):
                     steps += self._steps_from(known, lead)
 
-    def _steps_from(self, known: Known, lead: Lead) -> list[tuple[Sequence[Known], int, int]]:
+    def _steps_from(self, known: KnownUrl, lead: Lead) -> list[tuple[Sequence[KnownUrl], int, int]]:
         if known.reason in _REVIVABLE:
             self.revive([lead])
-        elif known.state == State.REDIRECTED:
-            return [(self._table.known("url.id = ?", known.same_as), lead.depth, lead.distance)]
+        elif known.state == State.REDIRECTED and known.same_as:
+            return [([self._table.by_id(known.same_as)], lead.depth, lead.distance)]
         elif known.state == State.ANSWERED and known.id not in self.unreplayed:
-            query = "SELECT score, relevant FROM page WHERE id = ?"
-            verdict = (0, False) if known.reason else self.db.execute(query, lead[:1]).fetchone()
+            page = None if known.reason else self._pages.by_id(lead.id)
+            verdict = (page.score, page.relevant) if page else (0.0, False)
             onward = onward_distance(lead.distance, *verdict)
             if self.scope.limits_depth or onward < onward_distance(known.distance, *verdict):
-                linked = "url.id IN (SELECT target FROM link WHERE source = ?)"
-                return [(self._table.known(linked, lead.id), lead.depth + 1, onward)]
+                return [(self._table.linked_from([lead.id]), lead.depth + 1, onward)]
         return []
 
 
-def _is_open(known: Known) -> bool:
+def _is_open(known: KnownUrl) -> bool:
     return known.state == State.QUEUED or known.reason in _REVIVABLE
 
 

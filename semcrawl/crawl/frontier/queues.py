@@ -1,7 +1,6 @@
 """A queue of URL ids for each origin, in SQLite, and the choice of the one to ask next."""
 
 import math
-import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,12 +9,9 @@ from heapq import heappop, heappush
 
 from semcrawl.crawl.fetch.politeness import Politeness
 from semcrawl.crawl.frontier.heap import ScoreHeap
+from semcrawl.storage.writer.queue import FIRST, QueueEntry
+from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.web.urls import host_of
-
-FIRST = 1e5  # the priority of seeds and redirects' targets, which no strategy changes
-REVISIT = 1e6
-
-Row = tuple[int, int, float]  # the URL's id, the host's id and the priority
 
 
 @dataclass(slots=True)
@@ -35,35 +31,36 @@ class HostQueues:
     Only each origin's best URL is held in memory, and no choice looks at all the origins.
     """
 
-    def __init__(self, db: sqlite3.Connection, politeness: Politeness) -> None:
-        self._db, self._politeness = db, politeness
+    def __init__(
+        self, writer: CrawlWriter, politeness: Politeness, *, keeps_order: bool = False
+    ) -> None:
+        """`keeps_order` waits for the best URL, so that timing decides nothing."""
+        self._table, self._hosts, self._politeness = writer.queue, writer.hosts, politeness
         self._ids: dict[str, int] = {}
         self._queues: dict[int, _Queue] = {}
         self._namesakes: dict[str, list[int]] = defaultdict(list)  # a host's origins
         self._awake, self._asleep = ScoreHeap(), ScoreHeap()
         self._alarms: list[tuple[float, int]] = []
-        for origin, host in db.execute("SELECT origin, id FROM host"):
+        for origin, host in self._hosts.ids().items():
             self._register(origin, host)
         self._stale = set(self._queues)
         self.taken: dict[int, float] = {}  # with the time, the oldest first
         self.turns = 0  # how many times a URL has been taken
-        self.size: int = db.execute("SELECT count(*) FROM queue").fetchone()[0]
-        self.keeps_order = False  # whether to wait for the best URL, so that timing decides nothing
+        self._keeps_order = keeps_order
+
+    @property
+    def size(self) -> int:
+        return self._table.size
 
     def host_id(self, origin: str) -> int:
         if origin not in self._ids:
-            added = self._db.execute(
-                "INSERT INTO host (origin, name) VALUES (?, ?)", (origin, host_of(origin))
-            )
-            self._register(origin, added.lastrowid or 0)
+            self._register(origin, self._hosts.add(origin, host_of(origin)))
         return self._ids[origin]
 
-    def push(self, rows: Iterable[Row]) -> None:
+    def push(self, rows: Iterable[QueueEntry]) -> None:
         """One that is queued already takes the new priority."""
         rows = list(rows)
-        added = self._db.executemany("INSERT OR IGNORE INTO queue VALUES (?, ?, ?)", rows).rowcount
-        self.size += added
-        if added < len(rows):
+        if self._table.add(rows) < len(rows):
             self.rerank(rows)
             return
         for url_id, host, priority in rows:
@@ -72,17 +69,13 @@ class HostQueues:
                 queue.top, queue.best = url_id, priority
                 self._place(host)
 
-    def rerank(self, rows: Iterable[Row]) -> None:
+    def rerank(self, rows: Iterable[QueueEntry]) -> None:
         rows = list(rows)
-        self._db.executemany(
-            f"UPDATE queue SET priority = ?3 WHERE id = ?1 AND host = ?2 AND priority != ?3 "
-            f"AND (priority < {FIRST} OR priority < ?3)",
-            rows,
-        )
+        self._table.rerank(rows)
         self._doubt_tops(rows)
 
     def remove(self, url_id: int, origin: str) -> None:
-        self.size -= self._db.execute("DELETE FROM queue WHERE id = ?", (url_id,)).rowcount
+        self._table.remove(url_id)
         host = self._release(url_id, origin)
         if self._queues[host].top == url_id:
             self._stale.add(host)
@@ -99,6 +92,10 @@ class HostQueues:
 
     def put_back(self, url_id: int, origin: str) -> None:
         self._stale.add(self._release(url_id, origin))
+
+    def set_aside(self, url_id: int) -> None:
+        """A taken URL is in flight no longer, yet isn't chosen again in this run."""
+        self.taken.pop(url_id, None)
 
     def wake(self, origin: str) -> None:
         self._queues[self._ids[origin]].is_asking = False
@@ -152,10 +149,10 @@ class HostQueues:
     def _is_better_coming(self, score: float, host: int, patience: float) -> bool:
         """Whether a much better URL is only waiting out the usual delay, or a quick answer."""
         politeness = self._politeness
-        bar = (score, -host) if self.keeps_order else (score + patience, math.inf)
+        bar = (score, -host) if self._keeps_order else (score + patience, math.inf)
         while (first := self._asleep.first()) and (first[0], -first[1]) > bar:
             queue = self._queues[first[1]]
-            if self.keeps_order and politeness.wait_for(queue.origin) <= politeness.delay:
+            if self._keeps_order and politeness.wait_for(queue.origin) <= politeness.delay:
                 return True
             if queue.best < FIRST and politeness.is_prompt(queue.origin):
                 return True
@@ -186,7 +183,7 @@ class HostQueues:
         else:
             heap.drop(host)
 
-    def _doubt_tops(self, rows: list[Row]) -> None:
+    def _doubt_tops(self, rows: list[QueueEntry]) -> None:
         for url_id, host, priority in rows:
             queue = self._queues[host]
             if priority >= queue.best or url_id == queue.top:
@@ -195,10 +192,7 @@ class HostQueues:
     def _refresh(self) -> None:
         for host in self._stale:
             queue = self._queues[host]
-            leaders = self._db.execute(
-                "SELECT id, priority FROM queue WHERE host = ? ORDER BY priority DESC, id LIMIT ?",
-                (host, len(queue.taken) + 1),
-            ).fetchall()
+            leaders = self._table.leaders(host, len(queue.taken) + 1)
             free = (row for row in leaders if row[0] not in queue.taken)
             queue.top, queue.best = next(free, (0, -math.inf))
             self._place(host)

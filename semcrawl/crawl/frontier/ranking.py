@@ -1,14 +1,15 @@
 """Gives queued leads their priorities, and keeps those true without ever pausing for long."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from semcrawl.crawl.frontier.queues import HostQueues, Row
-from semcrawl.crawl.frontier.trap_budgets import Families
+from semcrawl.crawl.frontier.queues import HostQueues
+from semcrawl.crawl.frontier.trap_budgets import TrapBudgets
 from semcrawl.storage.lead import Lead
-from semcrawl.storage.store import read_meta, save_meta
-from semcrawl.storage.url_table import LeadTable, QueuedLead
+from semcrawl.storage.readers.meta import MetaReader
+from semcrawl.storage.writer.queue import QueueEntry
+from semcrawl.storage.writer.urls import QueuedLead
+from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.strategies.base import LinkScorer
 from semcrawl.web.urls import origin_of
 
@@ -23,12 +24,12 @@ _MAX_FORESEEN = 32
 class RankedQueue:
     """All its work is paced by counts and none by the clock, so that a crawl can be repeated."""
 
-    def __init__(self, db: sqlite3.Connection, queues: HostQueues, scorer: LinkScorer) -> None:
-        self.db, self.queues, self.scorer = db, queues, scorer
-        self.families = Families(db)
-        self._table = LeadTable(db)
+    def __init__(self, writer: CrawlWriter, queues: HostQueues, scorer: LinkScorer) -> None:
+        self._writer, self.queues, self.scorer = writer, queues, scorer
+        self.traps = TrapBudgets(writer.hosts)
+        self._table = writer.urls
         # Ranking goes round the queue by id. A place on that way is a lap and an id.
-        places: list[list[int]] = read_meta(db, "ranking") or [[0, 0], [0, 0]]
+        places: list[list[int]] = MetaReader(writer.db).get("ranking") or [[0, 0], [0, 0]]
         self._reached, self._goal = places
         self._ranked_at, self._ranking_credit = 0, 0.0
         self._is_gathering = False
@@ -89,7 +90,7 @@ class RankedQueue:
         for _ in range(MAX_RANKED_AT_ONCE // _PART):
             if self._reached < self._goal:
                 self._rank_part()
-        save_meta(self.db, "ranking", [self._reached, self._goal])
+        self._writer.save_meta("ranking", [self._reached, self._goal])
         return True
 
     def _rank_part(self) -> None:
@@ -117,8 +118,8 @@ class RankedQueue:
         for lead in others:
             gathered[lead.id] = lead, False
         if gathered and not self._is_gathering:
-            held: list[Row] = []
-            new: list[Row] = []
+            held: list[QueueEntry] = []
+            new: list[QueueEntry] = []
             priorities = self._priorities([lead for lead, _ in gathered.values()])
             for (lead, is_queued), priority in zip(gathered.values(), priorities, strict=True):
                 (held if is_queued else new).append(self._row(lead, priority))
@@ -130,14 +131,15 @@ class RankedQueue:
         """A lead and its priority as of now. Asking about the next few too costs little more."""
         if url_id not in self._foreseen:
             others = self.queues.runners_up(min(wanted, _MAX_FORESEEN)) if wanted > 1 else ()
-            leads = self._table.by_id(sorted({url_id, *others}.difference(self._foreseen)))
+            ids = sorted({url_id, *others}.difference(self._foreseen))
+            leads = [known.lead for known in self._table.by_ids(ids)]
             for lead, priority in zip(leads, self._priorities(leads), strict=True):
                 self._foreseen[lead.id] = lead, priority
         return self._foreseen[url_id]
 
     def _priorities(self, leads: Sequence[Lead]) -> list[float]:
         ranks = zip(leads, self.scorer.priorities(leads) if leads else (), strict=True)
-        return [rank - lead.attempts - self.families.penalty(lead) for lead, rank in ranks]
+        return [rank - lead.attempts - self.traps.penalty(lead) for lead, rank in ranks]
 
-    def _row(self, lead: Lead, priority: float) -> Row:
+    def _row(self, lead: Lead, priority: float) -> QueueEntry:
         return lead.id, self.queues.host_id(origin_of(lead.url)), priority

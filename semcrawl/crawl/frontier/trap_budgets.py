@@ -1,56 +1,51 @@
 """Bounds the series of URLs that may never end: calendars, result pages, sitemaps."""
 
-import sqlite3
 from functools import lru_cache
 
 from semcrawl.storage.lead import Lead
+from semcrawl.storage.writer.hosts import HostTable, SeriesCount
 from semcrawl.web.traps import url_family
 from semcrawl.web.urls import host_of, origin_of, registrable_domain
 
 MAX_MISSES = 20  # irrelevant or repeated pages of one series
 MAX_PAGES = 1000
-MAX_LISTINGS = 50  # sitemaps and feeds of one registrable domain
+MAX_FEEDS = 50  # sitemaps and feeds of one registrable domain
 
 _PENALTY = 0.3  # of priority for each page, so the rest of a site goes first
-_LISTINGS = "listings of "
+_FEEDS = "listings of "  # crawl folders hold this
 _family = lru_cache(50_000)(url_family)  # asked again at every ranking
 
 
-class Families:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._counts = {
-            key: (pages, misses) for key, pages, misses in db.execute("SELECT * FROM family")
-        }
+class TrapBudgets:
+    def __init__(self, hosts: HostTable) -> None:
+        self._hosts, self._counts = hosts, hosts.series_counts()
         self._origins = {origin_of(key) for key in self._counts}  # that have a series
 
     def count(self, lead: Lead, is_hit: bool) -> None:
         if key := _key(lead):
             pages, misses = self._counts.get(key, (0, 0))
-            self._counts[key] = pages + 1, misses + (not is_hit)
+            self._counts[key] = SeriesCount(pages + 1, misses + (not is_hit))
             self._origins.add(origin_of(key))
-            self._db.execute("REPLACE INTO family VALUES (?, ?, ?)", (key, *self._counts[key]))
+            self._hosts.save_series_count(key, self._counts[key])
 
     def forget_pages(self) -> None:
         """Before they are counted again. Sitemaps and feeds keep their counts."""
-        self._counts = {key: n for key, n in self._counts.items() if key.startswith(_LISTINGS)}
-        self._db.execute("DELETE FROM family WHERE key NOT LIKE ?", (_LISTINGS + "%",))
+        self._counts = {key: n for key, n in self._counts.items() if key.startswith(_FEEDS)}
+        self._hosts.forget_series(except_prefix=_FEEDS)
 
     def is_spent(self, lead: Lead) -> bool:
         pages, misses = self._count_of(lead)
-        return (
-            pages >= MAX_LISTINGS if lead.is_listing else misses >= MAX_MISSES or pages >= MAX_PAGES
-        )
+        return pages >= MAX_FEEDS if lead.is_listing else misses >= MAX_MISSES or pages >= MAX_PAGES
 
     def penalty(self, lead: Lead) -> float:
         return _PENALTY * self._count_of(lead)[0] if self._counts else 0.0
 
     def _count_of(self, lead: Lead) -> tuple[int, int]:
         could_be_counted = lead.is_listing or origin_of(lead.url) in self._origins
-        return self._counts.get(_key(lead), (0, 0)) if could_be_counted else (0, 0)
+        return self._counts.get(_key(lead) or "", (0, 0)) if could_be_counted else (0, 0)
 
 
 def _key(lead: Lead) -> str | None:
     if lead.is_listing:  # by domain, as they cost no budget and subdomains can be endless
-        return _LISTINGS + registrable_domain(host_of(lead.url))
+        return _FEEDS + registrable_domain(host_of(lead.url))
     return _family(lead.url)

@@ -41,6 +41,9 @@ class UrlReader:
     def __init__(self, db: Database) -> None:
         self._db = db
 
+    def is_empty(self) -> bool:
+        return self._db.row("SELECT 1 FROM url") is None
+
     def by_id(self, url_id: int) -> UrlRecord:
         return UrlRecord._make(self._db.row(f"{_SELECT} FROM url WHERE id = ?", url_id))
 

@@ -19,6 +19,7 @@ from semcrawl.ontology.loading import load_ontology
 from semcrawl.records import Document, Entity, EntityKind, Mention, Page
 from semcrawl.settings import Settings
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.vocabulary import SC
 from tests.graph.crawls import FETCHED, Crawl
 from tests.owl_api import load_in_owl_api
@@ -57,10 +58,12 @@ AWKWARD = 'A <b>"barn"</b> & \x00\x1b[31m owl'
 def crawl_for(path, ontology_file):
     """One page, which mentions the ontology's first concept and a date."""
     crawl, ontology = Crawl(path), load_ontology(ontology_file)
-    crawl.folder.save_settings(Settings(ontology=str(ontology_file)))
+    crawl.folder.create(Settings(ontology=str(ontology_file)))
     ontology.write_turtle(crawl.folder.ontology)
     concepts = ontology.concepts.values()
-    crawl.store.save_concepts([(c.iri, c.label, "topic", c.parents) for c in concepts])
+    crawl.writer.save_topic(
+        MetaReader(crawl.db).topic(), [(c.iri, c.label, "topic", c.parents) for c in concepts]
+    )
     concept = next(c.iri for c in concepts if not c.is_individual)
     page = Page(
         "http://site.test/?a[]=1",
@@ -72,7 +75,7 @@ def crawl_for(path, ontology_file):
         mentions=(Mention(0, 3, concept, "label", "", False, 0, 8),),
         entities=(Entity(4, 8, EntityKind.DATE, "1998", "1998", "", False, 0, 8),),
     )
-    crawl.store.save_page(crawl.url_id(page.url), page, FETCHED)
+    crawl.writer.pages.save(crawl.url_id(page.url), page, FETCHED)
     crawl.db.commit()
     crawl.db.close()
     return crawl.folder, concept

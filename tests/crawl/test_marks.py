@@ -1,15 +1,14 @@
-import json
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from semcrawl import Crawl
-from semcrawl.crawl.marks import learn_from_marks, read_marks, save_mark
+from semcrawl.crawl.marks import learn_from_marks
 from semcrawl.crawl.session import open_session
-from semcrawl.errors import CrawlError
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.store import read_meta
+from semcrawl.storage.marks import save_mark
+from semcrawl.storage.readers.meta import MetaReader
+from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.strategies.semantic.scorer import MAX_TUNNEL_LENGTH
 from tests.sites import Site
 
@@ -54,10 +53,16 @@ def next_run(site, folder, pages):
     return site.paths
 
 
+def lead_of(session, url):
+    return session.frontier.lead(UrlReader(session.writer.db).find(url).id)
+
+
 def learn(session):
     """What a run does first. Returns the queued paths, best first."""
-    learn_from_marks(session.folder, session.outcomes.store, session.frontier)
-    rows = session.db.execute("SELECT url FROM queue JOIN url USING (id) ORDER BY priority DESC")
+    learn_from_marks(session.writer, session.frontier, "semantic")
+    rows = session.writer.db.execute(
+        "SELECT url FROM queue JOIN url USING (id) ORDER BY priority DESC"
+    )
     return [url.rpartition("/")[2] for (url,) in rows]
 
 
@@ -100,36 +105,19 @@ def test_each_mark_is_taught_once_and_again_after_a_rescore(site, folder, monkey
         save_mark(folder, two, None)
         learn(session)
         assert taught[5:] == [(two, False)]
-        assert session.frontier.leads("url = ?", two + "-x")[0].evidence.best_parent < 0.5
+        assert lead_of(session, two + "-x").evidence.best_parent < 0.5
 
 
 def test_the_model_is_saved_with_what_it_has_learned(example_crawl, tmp_path):
     folder = CrawlFolder(shutil.copytree(example_crawl, tmp_path / "crawl"))
     with open_session(folder, {}) as session:
-        (lead,) = session.frontier.leads("url LIKE '%/chess.html'")
+        lead = lead_of(session, session.settings.seeds[0].replace("index", "sport/chess"))
         before = session.frontier.scorer.priorities([lead])
         save_mark(folder, lead.url, True)
         learn(session)
         assert session.frontier.scorer.priorities([lead]) > before
-        session.db.rollback()
-        assert read_meta(session.db, "strategy") == {"semantic": session.frontier.scorer.state()}
-        assert read_meta(session.db, "marks")["learned"] == {lead.url: True}
-
-
-def test_marks_made_at_once_are_all_kept(tmp_path):
-    folder, urls = CrawlFolder(tmp_path), [f"http://site.test/é{n}" for n in range(12)]
-    with ThreadPoolExecutor(4) as threads:
-        list(threads.map(lambda url: save_mark(folder, url, True), urls))
-    assert read_marks(folder) == dict.fromkeys(urls, True)
-
-
-def test_the_file_may_be_edited_but_a_damaged_one_is_left_alone(tmp_path):
-    folder, path = CrawlFolder(tmp_path), tmp_path / "marks.json"
-    for encoding in ("utf-8-sig", "utf-16"):
-        path.write_text(json.dumps({"relevant": {"é": False}}, ensure_ascii=False), encoding)
-        assert read_marks(folder) == {"é": False}
-    for damaged in (b"", b"[]", b'{"relevant": {"a": 1}}', b'{"relev'):
-        path.write_bytes(damaged)
-        with pytest.raises(CrawlError, match="marks.json is damaged"):
-            save_mark(folder, "http://site.test/", True)
-        assert path.read_bytes() == damaged
+        session.writer.db.rollback()
+        assert MetaReader(session.writer.db).get("strategy") == {
+            "semantic": session.frontier.scorer.state()
+        }
+        assert MetaReader(session.writer.db).get("marks")["learned"] == {lead.url: True}

@@ -1,15 +1,16 @@
 """Chooses a strategy, and tells it about its crawl, and on a resume about earlier pages."""
 
 import logging
-import sqlite3
+from collections.abc import Mapping
 from functools import cache
 
-from semcrawl.crawl.examples import Examples
 from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.view import CrawlView
 from semcrawl.settings import Settings
-from semcrawl.storage.store import read_meta
-from semcrawl.strategies.base import Strategy
+from semcrawl.storage.database import Database
+from semcrawl.storage.readers.meta import MetaReader
+from semcrawl.storage.writer.writer import CrawlWriter
+from semcrawl.strategies.base import LinkScorer, Strategy
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.semantic.scorer import SemanticScorer
 from semcrawl.strategies.view import Branch, CrawlContext
@@ -31,9 +32,9 @@ def choose_strategy(settings: Settings) -> Strategy:
     return strategy
 
 
-def make_briefing(
-    db: sqlite3.Connection, settings: Settings, topic: CompiledTopic, examples: Examples
-) -> tuple[CrawlContext, CrawlView]:
+def crawl_context(
+    view: CrawlView, settings: Settings, topic: CompiledTopic, examples: Mapping[str, str]
+) -> CrawlContext:
     @cache
     def concepts() -> list[Branch]:
         rows = [row for row in topic.tree() if row[2] == "topic"]
@@ -44,22 +45,19 @@ def make_briefing(
         ]
 
     has_ontology = bool(settings.ontology)
-    filed = examples.concepts(topic, has_ontology)
-    view = CrawlView(db, filed)
-    return CrawlContext(
-        view, concepts, filed, settings.query, has_ontology, settings.classifier
-    ), view
+    return CrawlContext(view, concepts, examples, settings.query, has_ontology, settings.classifier)
 
 
-def recall(frontier: Frontier, view: CrawlView, strategy: str) -> None:
-    scorer, db = frontier.scorer, frontier.db
-    if state := (read_meta(db, "strategy") or {}).get(strategy):
+def save_model(writer: CrawlWriter, scorer: LinkScorer, strategy: str) -> None:
+    writer.save_meta("strategy", {strategy: scorer.state()})
+
+
+def recall(db: Database, frontier: Frontier, view: CrawlView, strategy: str) -> None:
+    scorer = frontier.scorer
+    if state := (MetaReader(db).get("strategy") or {}).get(strategy):
         scorer.restore(state)
-    for row in db.execute(
-        "SELECT url, via, score FROM page JOIN url USING (id) WHERE reason IS NULL "
-        "ORDER BY position"
-    ):
-        scorer.recall(*row)
+    for page in view.judged_pages():
+        scorer.recall(*page)
     if scorer.reads_pages:
         scorer.reread(view.stored_pages())
         frontier.rank_all()

@@ -1,13 +1,14 @@
 """Commits for a running crawl, with the copying from SQLite's log left to another thread."""
 
-import sqlite3
-import threading
 import time
+from concurrent.futures import Future
 from contextlib import closing, suppress
+
+from semcrawl.storage.database import Database, DatabaseError
+from semcrawl.threads import ThreadPool
 
 _MIN_GAP, _MAX_GAP = 0.5, 2.0  # seconds between commits
 _SHARE_OF_TIME = 0.02  # that commits may take, within those bounds
-_CACHE_KIB = 384 * 1024  # holds the indexes of a million URLs, which every page writes all over
 _ROWS_BETWEEN_CHECKPOINTS = 20_000
 _MAX_UNCOPIED = 4  # times as many
 _MAX_LOG_PAGES = 60_000  # database pages
@@ -22,13 +23,10 @@ class Committer:
     made as soon as the other thread has caught up.
     """
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._path: str = db.execute("PRAGMA database_list").fetchone()[2]
-        (self._automatic,) = db.execute("PRAGMA wal_autocheckpoint").fetchone()
-        db.execute("PRAGMA wal_autocheckpoint = 0")
-        db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        self._copier = threading.Thread()
+    def __init__(self, db: Database, threads: ThreadPool) -> None:
+        self._db, self._threads = db, threads
+        db.write("PRAGMA wal_autocheckpoint = 0")
+        self._copying: Future[None] | None = None
         self._copied_rows = db.total_changes
         self._is_log_long, self._early_commits = False, 0
         self._gap, self._due_at = _MIN_GAP, time.monotonic() + _MIN_GAP
@@ -36,15 +34,15 @@ class Committer:
     @property
     def is_due(self) -> bool:
         """A fast crawl's pages share the blocks of the indexes, so rarer commits write less."""
-        is_catching_up = self._is_log_long and not self._copier.is_alive()
+        is_catching_up = self._is_log_long and not self._is_copying
         return time.monotonic() >= self._due_at or (is_catching_up and self._db.in_transaction)
 
     def commit(self) -> None:
         rows = self._db.total_changes - self._copied_rows
         if rows >= _MAX_UNCOPIED * _ROWS_BETWEEN_CHECKPOINTS:  # the disk is behind
-            self._wait()
+            self.wait()
         # Asked first, since a checkpoint with nothing to copy could race a restart of the log.
-        can_copy = self._db.in_transaction and not self._copier.is_alive()
+        can_copy = self._db.in_transaction and not self._is_copying
         began = time.monotonic()
         self._db.commit()
         if not self._is_log_long:  # else this commit was early, and says nothing of the usual ones
@@ -58,22 +56,21 @@ class Committer:
                 self._checkpoint(self._db)
                 self._is_log_long, self._early_commits = False, 0
             else:
-                self._copier = threading.Thread(target=self._copy, daemon=True)
-                self._copier.start()
+                self._copying = self._threads.submit(self._copy)
 
-    def close(self) -> None:
-        self._wait()
-        self._db.execute(f"PRAGMA wal_autocheckpoint = {self._automatic}")
+    def wait(self) -> None:
+        """Until the other thread has done its copying."""
+        if self._copying:
+            self._copying.result()
 
-    def _wait(self) -> None:
-        if self._copier.is_alive():
-            self._copier.join()
+    @property
+    def _is_copying(self) -> bool:
+        return self._copying is not None and not self._copying.done()
 
     def _copy(self) -> None:
-        with suppress(sqlite3.Error), closing(sqlite3.connect(self._path)) as own:
+        with suppress(DatabaseError), closing(Database(self._db.path)) as own:
             self._checkpoint(own)
 
-    def _checkpoint(self, db: sqlite3.Connection) -> None:
-        with suppress(sqlite3.Error):  # the log keeps everything, and a commit reports a full disk
-            length = db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1]
-            self._is_log_long = length > _MAX_LOG_PAGES
+    def _checkpoint(self, db: Database) -> None:
+        with suppress(DatabaseError):  # the log keeps everything, and a commit reports a full disk
+            self._is_log_long = db.row("PRAGMA wal_checkpoint(PASSIVE)")[1] > _MAX_LOG_PAGES

@@ -1,6 +1,5 @@
 """Seeded properties of the frontier's order and budget, over random webs."""
 
-import sqlite3
 import tempfile
 import time
 from pathlib import Path
@@ -11,9 +10,9 @@ from hypothesis import strategies as st
 from semcrawl.crawl.fetch.politeness import Politeness
 from semcrawl.crawl.frontier.queues import HostQueues
 from semcrawl.records import Response
-from semcrawl.storage.schema import SCHEMA
 from tests.crawl.pages import FEVERS, html
 from tests.crawl.runs import Runs
+from tests.storage.writers import new_writer
 
 SIZE = 12
 NODES = st.tuples(
@@ -25,9 +24,11 @@ WEBS = st.lists(NODES, min_size=SIZE, max_size=SIZE)
 
 @given(st.lists(st.tuples(st.integers(1, 20), st.floats(-9, 9))))
 def test_urls_come_out_once_each_and_best_first(pushes):
-    db = sqlite3.connect(":memory:")
-    db.executescript(SCHEMA)
-    queues = HostQueues(db, Politeness(0))
+    with new_writer() as writer:
+        check_order(HostQueues(writer, Politeness(0)), pushes)
+
+
+def check_order(queues, pushes):
     for url_id, priority in pushes:
         queues.push([(url_id, queues.host_id(f"http://10.0.0.{url_id % 3}"), priority)])
     assert queues.size == len(dict(pushes))
@@ -38,7 +39,6 @@ def test_urls_come_out_once_each_and_best_first(pushes):
         queues.wake(origin)
     assert sorted(order) == sorted(dict(pushes).items())
     assert [priority for _, priority in order] == sorted(dict(pushes).values(), reverse=True)
-    db.close()
 
 
 def url(node):

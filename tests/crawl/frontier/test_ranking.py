@@ -1,19 +1,13 @@
-"""What keeps a long crawl quick, and a short one on its topic."""
+"""The queues give the best URL, and ranking never holds the crawl up for long."""
 
 import random
-import sqlite3
 import time
-import zlib
 from concurrent.futures import Future
-from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semcrawl.crawl.fetch import concurrency as flight
-from semcrawl.crawl.fetch.concurrency import Flight
 from semcrawl.crawl.fetch.politeness import Politeness
 from semcrawl.crawl.frontier import frontier, ranking
 from semcrawl.crawl.frontier.frontier import Frontier
@@ -23,20 +17,18 @@ from semcrawl.crawl.scope import Scope
 from semcrawl.crawl.session import open_session
 from semcrawl.records import Document, Link, Page, Response
 from semcrawl.settings import Settings
-from semcrawl.storage import commits
-from semcrawl.storage.compression import Packer
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.lead import Parent
-from semcrawl.storage.schema import SCHEMA, State
+from semcrawl.storage.schema import State
 from semcrawl.strategies.base import LinkScorer
 from tests.crawl.pages import FEVERS
+from tests.storage.writers import new_writer
 
 
 @pytest.fixture
-def db():
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript(SCHEMA)
-        yield db
+def writer():
+    with new_writer() as writer:
+        yield writer
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.none() | st.integers(-3, 3)), max_size=60))
@@ -54,8 +46,8 @@ def test_a_heap_agrees_with_sorting(changes):
     assert heap.leaders(4) == sorted(scores, key=lambda key: (-scores[key], key))[:4]
 
 
-def test_the_choice_is_the_best_through_any_changes(db):
-    chance, queues, priorities = random.Random(1), HostQueues(db, Politeness(0)), {}
+def test_the_choice_is_the_best_through_any_changes(writer):
+    chance, queues, priorities = random.Random(1), HostQueues(writer, Politeness(0)), {}
     for _ in range(3000):
         url_id, step = chance.randrange(1, 30), chance.randrange(4)
         host = queues.host_id(origin := f"http://10.0.0.{url_id % 4}")
@@ -74,9 +66,9 @@ def test_the_choice_is_the_best_through_any_changes(db):
 
 
 @pytest.mark.parametrize(("patience", "chosen"), [(2, None), (9, (2, 0))])
-def test_a_much_better_link_is_waited_for(db, patience, chosen):
+def test_a_much_better_link_is_waited_for(writer, patience, chosen):
     politeness = Politeness(60)
-    queues = HostQueues(db, politeness)
+    queues = HostQueues(writer, politeness)
     queues.push([(1, queues.host_id("http://a.test"), 5), (2, queues.host_id("http://b.test"), 0)])
     politeness.was_asked("http://a.test", 0)
     assert queues.choose(patience) == chosen
@@ -97,8 +89,8 @@ class ById(LinkScorer):
         return [self.slope * lead.id / 1000 + self.shift for lead in leads]
 
 
-def open_frontier(db, scorer, links=0):
-    made = Frontier(db, HostQueues(db, Politeness(0)), Scope(Settings(), 9), scorer)
+def open_frontier(writer, scorer, links=0):
+    made = Frontier(writer, HostQueues(writer, Politeness(0)), Scope(Settings(), 9), scorer)
     if links:
         made.add_seeds(["http://a.test/"])
         made.settle(made.lead(1), State.ANSWERED)
@@ -110,14 +102,14 @@ def numbered(number):
     return link(f"http://host{number % 3}.test/n{number}")
 
 
-def test_a_long_queue_is_ranked_in_parts_and_the_next_run_finishes_it(db, monkeypatch):
+def test_a_long_queue_is_ranked_in_parts_and_the_next_run_finishes_it(writer, monkeypatch):
     monkeypatch.setattr(ranking, "_PART", 10)
     monkeypatch.setattr(ranking, "MAX_RANKED_AT_ONCE", 20)
-    first = open_frontier(db, scorer := ById(), links=100)
+    first = open_frontier(writer, scorer := ById(), links=100)
     scorer.slope, scorer.ranked = -1, 0
     first.rank_all()
     assert scorer.ranked == 20
-    resumed = open_frontier(db, scorer)
+    resumed = open_frontier(writer, scorer)
     for _ in range(6):
         scorer.ranked = 0
         resumed.next_lead()
@@ -127,87 +119,24 @@ def test_a_long_queue_is_ranked_in_parts_and_the_next_run_finishes_it(db, monkey
         resumed.queues.put_back(lead.id, origin)
         resumed.queues.wake(origin)
     assert scorer.ranked <= 1
-    assert db.execute("SELECT max(priority) FROM queue").fetchone()[0] == -2 / 1000
+    assert writer.db.execute("SELECT max(priority) FROM queue").fetchone()[0] == -2 / 1000
 
 
-def test_a_choice_ends_though_every_priority_has_fallen(db, monkeypatch):
+def test_a_choice_ends_though_every_priority_has_fallen(writer, monkeypatch):
     monkeypatch.setattr(frontier, "_MAX_DEMOTIONS", 10)
-    queue = open_frontier(db, scorer := ById(), links=100)
+    queue = open_frontier(writer, scorer := ById(), links=100)
     scorer.shift, scorer.ranked = -5, 0
     assert queue.next_lead() and scorer.ranked == 11
 
 
-def test_a_lead_that_is_settled_while_links_are_gathered_stays_out_of_the_queue(db):
-    queue = open_frontier(db, ById(), links=1)
+def test_a_lead_that_is_settled_while_links_are_gathered_stays_out_of_the_queue(writer):
+    queue = open_frontier(writer, ById(), links=1)
     with queue.gathering():
         ids = queue.add_links(queue.lead(1), Parent(1, 1), [*map(numbered, range(3))], 0)
         queue.add_links(queue.lead(1), Parent(1, 1), [numbered(1)], 0)
         queue.settle(queue.lead(ids[2]), State.FAILED)
-    assert [row[0] for row in db.execute("SELECT id FROM queue ORDER BY id")] == ids[:2]
+    assert [row[0] for row in writer.db.execute("SELECT id FROM queue ORDER BY id")] == ids[:2]
     assert queue.queues.size == 2
-
-
-def test_the_bound_follows_the_crawls_length_and_not_the_cluster():
-    bound = Flight(SimpleNamespace(size=5000), None)
-    for url_id in range(2000):
-        bound.analysis_began(url_id)
-    rooms = [bound.room(spent, {}) for spent in (0, 1000, 10**6)]
-    assert rooms == [flight.FIRST_IN_FLIGHT, 100, flight.MAX_IN_FLIGHT]
-
-
-@pytest.mark.parametrize(("is_idle", "room"), [(True, flight.MAX_REQUESTS), (False, 32)])
-def test_more_requests_go_out_only_for_idle_workers(is_idle, room):
-    bound = Flight(SimpleNamespace(size=2), None)
-    for url_id in range(500):
-        bound.analysis_began(url_id)
-        if is_idle:
-            bound.analysis_ended(url_id)
-    for url_id in range(0 if is_idle else 500):
-        bound.analysis_ended(url_id)
-    assert bound.room(10**6, {}) == room
-
-
-def test_silent_hosts_do_not_halt_a_young_crawl():
-    bound, now = Flight(SimpleNamespace(size=2), None), time.monotonic()
-    assert bound.room(0, dict.fromkeys(range(8), now + 60)) == 0
-    assert bound.room(0, dict.fromkeys(range(8), now - 60)) == 8
-
-
-def test_the_log_stays_short_and_nothing_is_lost(tmp_path, monkeypatch):
-    monkeypatch.setattr(commits, "_ROWS_BETWEEN_CHECKPOINTS", 10)
-    monkeypatch.setattr(commits, "_MAX_LOG_PAGES", 50)
-    with closing(CrawlFolder(tmp_path).connect_to_write()) as db:
-        committer = commits.Committer(db)
-        for batch in range(80):
-            rows = [(f"{batch} {row}", bytes(4000)) for row in range(10)]
-            db.executemany("INSERT INTO download VALUES (?, ?)", rows)
-            committer.commit()
-        committer.close()
-        assert (tmp_path / "crawl.sqlite-wal").stat().st_size < 3_000_000
-        assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-        assert db.execute("SELECT count(*) FROM download").fetchone() == (800,)
-
-
-@pytest.mark.parametrize(("takes", "gap"), [(0, 0.5), (0.02, 1), (5, 2)])
-def test_slow_commits_are_made_less_often(tmp_path, monkeypatch, takes, gap):
-    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(commits, "time", clock)
-    with closing(CrawlFolder(tmp_path).connect_to_write()) as db:
-        committer = commits.Committer(db)
-        db.execute("INSERT INTO download VALUES ('a', '')")
-        db.set_trace_callback(lambda _: setattr(clock, "now", takes))
-        committer.commit()
-        clock.now = takes + gap - 0.01
-        assert not committer.is_due
-        clock.now = takes + gap + 0.01
-        assert committer.is_due
-
-
-def test_bodies_of_any_length_are_packed_whole():
-    bodies = [random.Random(size).randbytes(size) for size in (0, 300_000, 10, 20_000)]
-    with closing(Packer()) as packer:
-        packed = [packer.begin(body) for body in bodies]
-        assert [zlib.decompress(result()) for result in packed] == bodies
 
 
 class JitteryWeb:
@@ -245,9 +174,8 @@ def test_one_page_at_a_time_is_repeatable_on_many_hosts_whatever_the_delay(tmp_p
         settings = {"ontology": str(FEVERS), "seeds": seeds, "max_pages": 40, "delay": delay}
         folder = CrawlFolder(tmp_path / str(delay))
         with open_session(
-            folder, settings | {"strategy": strategy}, web, analysts=lambda *_: web
+            folder, settings | {"strategy": strategy}, web, workers=lambda *_: web, concurrency=1
         ) as run:
-            run.in_flight = 1
             assert run.crawl().pages == 40
         return web.asked
 

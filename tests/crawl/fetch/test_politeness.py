@@ -2,7 +2,6 @@
 
 import threading
 import time
-from contextlib import closing
 from email.utils import formatdate
 from itertools import pairwise
 
@@ -10,7 +9,7 @@ import pytest
 
 from semcrawl.crawl.fetch import fetcher, health
 from semcrawl.crawl.fetch.politeness import MAX_REQUESTS_PER_DOMAIN
-from semcrawl.crawl.outcomes import MAX_ATTEMPTS
+from semcrawl.crawl.responses import MAX_ATTEMPTS
 from tests.crawl.pages import FEVERS, hub, in_turn, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
 
@@ -138,8 +137,7 @@ def test_robots_after_five_redirects_and_500_kib_binds_redirects_too(crawl, serv
     assert crawl.reasons(site)["/secret/b"] == "robots-forbidden"
 
     site.routes["/robots.txt"] = "User-agent: *\nDisallow: /later"
-    with closing(crawl.folder.connect_to_write()) as db, db:
-        db.execute("UPDATE robots SET fetched_at = fetched_at - ?", (fetcher.ROBOTS_LIFETIME,))
+    crawl.change("UPDATE robots SET fetched_at = fetched_at - ?", fetcher.ROBOTS_LIFETIME)
     crawl.resume("--seed", site.url("/later"))
     assert crawl.reasons(site)["/later"] == "robots-forbidden"
 

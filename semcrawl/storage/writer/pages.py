@@ -1,0 +1,126 @@
+"""Writes responses, and the pages that analysis makes of them."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from semcrawl.records import Page, Reason, Response
+from semcrawl.storage.database import Database
+from semcrawl.storage.writer.compression import compress
+
+
+class PageTable:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._position: int = db.value("SELECT coalesce(max(position), 0) FROM page")
+
+    def save_response(self, url_id: int, response: Response, compressed: bytes = b"") -> None:
+        """`compressed` is its body, if that work is done already."""
+        headers = json.dumps([h for h in response.headers if h[0].lower() != "set-cookie"])
+        self._db.write(
+            "REPLACE INTO response VALUES (?, ?, ?, ?, ?)",
+            *(url_id, response.status, headers, response.fetched_at),
+            compressed or compress(response.body),
+        )
+
+    def save_redirect(self, url_id: int, response: Response) -> None:
+        self.save_response(url_id, response)
+        self._note_change(url_id)
+
+    def save(self, url_id: int, page: Page, fetched_at: float) -> bool:
+        """Add or replace a page. False if it only repeats one that was fetched before it."""
+        held = self._db.value("SELECT position FROM page WHERE id = ?", url_id)
+        if held:
+            self._remove(url_id)
+        else:
+            self._position += 1
+        document = page.document
+        digest = hashlib.sha256(page.text.encode()).hexdigest()[:32]
+        canonical = document.canonical or page.url
+        self._db.write(
+            "INSERT INTO page VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(url_id, held or self._position, fetched_at),
+            *(page.score, page.relevant, digest, canonical, document.title),
+            *(document.media_type, document.language, document.author, document.published),
+        )
+        self._db.write(
+            "INSERT INTO content VALUES (?, ?, ?)", url_id, page.text, page.structured_data
+        )
+        for table, rows in (
+            ("about", page.about),
+            ("mention", page.mentions),
+            ("entity", page.entities),
+        ):
+            if rows:
+                self._db.write_each(
+                    f"INSERT INTO {table} VALUES (?{', ?' * len(rows[0])})",
+                    [(url_id, *row) for row in rows],
+                )
+        self._set_standing(url_id, page.flaw, None)
+        return bool(page.flaw) or self._merge_duplicates(url_id)
+
+    def save_links(self, source: int, targets: Iterable[int]) -> None:
+        self._db.write("DELETE FROM link WHERE source = ?", source)
+        self._db.write(
+            "INSERT OR IGNORE INTO link SELECT ?, value FROM json_each(?)",
+            *(source, json.dumps(list(targets))),
+        )
+
+    def discard(self, url_id: int) -> None:
+        """The URL is a page no longer."""
+        self._remove(url_id)
+        self.save_links(url_id, ())
+
+    def _remove(self, url_id: int) -> None:
+        """Drop a page's analysis. One of its duplicates, if it has any, takes its place."""
+        for table, key in (
+            ("page", "id"),
+            ("content", "id"),
+            ("about", "page"),
+            ("mention", "page"),
+            ("entity", "page"),
+        ):
+            self._db.write(f"DELETE FROM {table} WHERE {key} = ?", url_id)
+        self._note_change(url_id)
+        for duplicate in self._duplicates_of(url_id):
+            self._set_standing(duplicate, None, None)
+            self._merge_duplicates(duplicate)
+
+    def confirm(self, url_id: int, response: Response) -> None:
+        """A revisit found the page unchanged."""
+        self._db.write("UPDATE page SET fetched_at = ? WHERE id = ?", response.fetched_at, url_id)
+        if response.status != 304:
+            self.save_response(url_id, response)
+        self._note_change(url_id)
+
+    def _note_change(self, url_id: int) -> None:
+        self._db.write("INSERT INTO change (url) VALUES (?)", url_id)
+
+    def _set_standing(self, url_id: int, reason: Reason | None, same_as: int | None) -> None:
+        self._db.write(
+            "UPDATE url SET reason = ?, same_as = ? WHERE id = ?", reason, same_as, url_id
+        )
+        self._note_change(url_id)
+
+    def _merge_duplicates(self, url_id: int) -> bool:
+        """Leave one result for a text, the same one in whatever order its URLs were fetched.
+
+        A shared canonical URL counts only with a shared title, as some sites give every page
+        their home page's.
+        """
+        first, *others = twins = self._db.rows(
+            """SELECT twin.id, twin.position < new.position
+               FROM page AS new, page AS twin JOIN url ON url.id = twin.id
+               WHERE new.id = ? AND url.reason IS NULL AND (twin.digest = new.digest
+                     OR (twin.canonical = new.canonical AND twin.title = new.title))
+               ORDER BY url.url != twin.canonical, length(url.url), url.url""",
+            url_id,
+        )
+        for other, _ in others:
+            for repeat in (other, *self._duplicates_of(other)):
+                self._set_standing(repeat, Reason.DUPLICATE, first[0])
+        return not any(is_earlier for _, is_earlier in twins)
+
+    def _duplicates_of(self, url_id: int) -> list[int]:
+        query = "SELECT id FROM url WHERE same_as = ? AND reason = ?"
+        return self._db.column(query, url_id, Reason.DUPLICATE)

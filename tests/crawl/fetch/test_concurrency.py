@@ -1,0 +1,33 @@
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from semcrawl.crawl.fetch import concurrency
+from semcrawl.crawl.fetch.concurrency import ConcurrencyLimit
+
+
+def test_the_bound_follows_the_crawls_length_and_not_the_cluster():
+    bound = ConcurrencyLimit(SimpleNamespace(size=5000), None)
+    for url_id in range(2000):
+        bound.analysis_began(url_id)
+    rooms = [bound.room(spent, {}) for spent in (0, 1000, 10**6)]
+    assert rooms == [concurrency.FIRST_IN_FLIGHT, 100, concurrency.MAX_IN_FLIGHT]
+
+
+@pytest.mark.parametrize(("is_idle", "room"), [(True, concurrency.MAX_REQUESTS), (False, 32)])
+def test_more_requests_go_out_only_for_idle_workers(is_idle, room):
+    bound = ConcurrencyLimit(SimpleNamespace(size=2), None)
+    for url_id in range(500):
+        bound.analysis_began(url_id)
+        if is_idle:
+            bound.analysis_ended(url_id)
+    for url_id in range(0 if is_idle else 500):
+        bound.analysis_ended(url_id)
+    assert bound.room(10**6, {}) == room
+
+
+def test_silent_hosts_do_not_halt_a_young_crawl():
+    bound, now = ConcurrencyLimit(SimpleNamespace(size=2), None), time.monotonic()
+    assert bound.room(0, dict.fromkeys(range(8), now + 60)) == 0
+    assert bound.room(0, dict.fromkeys(range(8), now - 60)) == 8
