@@ -14,7 +14,7 @@ from semcrawl.storage.readers.meta import MetaReader
 
 STAGED = ".staged"  # ends the name of a file that waits for a commit
 
-_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "run.lock"}
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "run.lock", "crawl.cookies"}
 
 
 class CrawlFolder:
@@ -24,7 +24,7 @@ class CrawlFolder:
         self.database = self.path / "crawl.sqlite"
         self.ontology = self.path / "ontology.ttl"  # with its imports merged in
         self.marks = self.path / "marks.json"
-        self.cookies = self.path / "cookies.txt"
+        self.cookies = self.path / "crawl.cookies"
         self.log = self.path / "workers.log"
         self.index = self.path / "index"  # can be deleted: the next query builds it again
 
@@ -118,7 +118,7 @@ class CrawlFolder:
 
 def _is_litter(entry: Path) -> bool:
     """What a system leaves in any folder, or a run that ended before it made its crawl."""
-    is_ours = entry.name.lstrip(".").startswith(("crawl.json.", "cookies.txt."))
+    is_ours = entry.name.lstrip(".").startswith(("crawl.json.", "crawl.cookies."))
     return entry.name in _LITTER or (is_ours and entry.suffix == PARTIAL)
 
 
