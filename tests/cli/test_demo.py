@@ -19,7 +19,7 @@ def test_the_demo_crawls_queries_and_can_be_run_again(here):
 @pytest.mark.parametrize(("host", "budget"), [("127.0.0.1", 500), ("site.test", 45)])
 def test_the_demo_leaves_another_crawl_alone(tmp_path, host, budget):
     folder = CrawlFolder(tmp_path)
-    folder.save_settings(Settings(seeds=(f"http://{host}/",), max_pages=budget))
+    folder.create(Settings(seeds=(f"http://{host}/",), max_pages=budget))
     assert "holds another crawl" in command("demo", "--crawl", tmp_path, status=1)[1]
     assert list(tmp_path.iterdir()) == [folder.manifest]
 

@@ -51,7 +51,7 @@ def test_a_slip_in_editing_is_named_by_its_line(tmp_path):
 def test_a_crawl_owns_its_files_by_any_name(tmp_path):
     with new_writer() as writer:
         folder = writer.folder
-        own = ["marks.json", "Crawl.SQLite-wal", "run.lock", "index", "index/new/x", "crawl.cookies"]
+        own = ["marks.json", "Crawl.SQLite-wal", "run.lock", "index", "index/a/x", "crawl.cookies"]
         assert all(folder.owns(folder.path / name) for name in own)
         others = ["pages.csv", "crawl.jsonl", "index.html", "out/marks.json"]
         assert not any(folder.owns(folder.path / name) for name in others)

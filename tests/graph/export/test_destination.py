@@ -13,7 +13,7 @@ from semcrawl.graph.export.formats import export
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX links and limits")
 OWN = ["crawl.json", "crawl.sqlite", "crawl.sqlite-wal", "crawl.sqlite-shm", "ontology.ttl"]
-OWN += ["marks.json", "cookies.txt", "run.lock", "index/current.json", "index/store-1/a.csv"]
+OWN += ["marks.json", "crawl.cookies", "run.lock", "index/current.json", "index/store-1/a.csv"]
 
 
 def write(output, folder, data=b"new"):
