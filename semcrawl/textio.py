@@ -9,6 +9,7 @@ from semcrawl.errors import InputError
 
 MAX_TEXT_BYTES = 50 * 1024 * 1024
 
+_MAX_STRAY_NULS = 2
 _COMPRESSED = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh9")
 _OFFICE_DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
@@ -47,7 +48,7 @@ def decode(data: bytes, name: str) -> str:
     if data.startswith(_OFFICE_DOCUMENTS):
         unpack = ", or unpack it if it is a zip file" * data.startswith(b"PK")
         raise InputError(f"{name} is not plain text. Save it as a text or CSV file{unpack}.")
-    if "\0" in data[:200].decode(encoding, "replace").rstrip("\0"):
+    if data[:200].decode(encoding, "replace").rstrip("\0").count("\0") > _MAX_STRAY_NULS:
         raise InputError(f"{name} is a binary file, not plain text.")
     try:
         text = data.decode(encoding, "semcrawl-windows-1252")

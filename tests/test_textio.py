@@ -29,6 +29,10 @@ def test_marks_that_old_tools_leave_at_either_end_are_dropped():
     assert decode(b"", "list") == ""
 
 
+def test_a_stray_nul_does_not_make_a_file_binary():
+    assert decode(b"name\0,url", "list") == "name\0,url"
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

@@ -9,7 +9,7 @@ from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.terms import Bag, dot
 from semcrawl.strategies.view import SeenPage
 
-_FEWEST_OF_A_CLASS = 3
+_MIN_OF_A_CLASS = 3
 _MAX_OF_A_CLASS = 100
 
 
@@ -30,7 +30,7 @@ class ClassifierJudge(PageJudge):
     def __init__(self, usual: str) -> None:
         """`usual` names the classifier of the paper, which --classifier replaces."""
         self._usual = usual
-        self._schedule = Schedule(2 * _FEWEST_OF_A_CLASS, 0.5)
+        self._schedule = Schedule(2 * _MIN_OF_A_CLASS, 0.5)
         self._features: dict[int, Bag] = {}
         self.trainings = 0
 
@@ -57,8 +57,8 @@ class ClassifierJudge(PageJudge):
     def train_if_due(self) -> None:
         positives, negatives = self.training_pages()
         query = [self.memory.query] if self.memory.query else []
-        fewest = 1 if query or self.memory.crawl.examples else _FEWEST_OF_A_CLASS
-        if len(positives) + len(query) < fewest or len(negatives) < _FEWEST_OF_A_CLASS:
+        fewest = 1 if query or self.memory.crawl.examples else _MIN_OF_A_CLASS
+        if len(positives) + len(query) < fewest or len(negatives) < _MIN_OF_A_CLASS:
             return
         if self._schedule.is_due(len(positives) + len(negatives)):
             wanted = [*query, *map(self.features, positives)]

@@ -29,7 +29,7 @@ _PART_SHARES = (2, 1, 0.5, 0.5, 0.3, 1)
 _VECTOR_SHARES = (1, 0.5)  # of the text, and its start
 _NOISE, _NOISE_OF_A_KNOWN_PAGE = 2.0, 0.4
 _ROUNDS = 4
-_FEWEST_OTHER_PAGES = 4
+_MIN_OTHER_PAGES = 4
 _TRUST_IN_THE_SCORE, _TRUST_IN_THE_CLASSIFIER = 0.6, 3.0  # in log-odds
 _LENIENCE = 0.7  # the score is strict, since it makes the verdict
 _THRESHOLD = 0.6  # on the way from the unwanted pages' mean to the wanted pages'
@@ -126,7 +126,7 @@ class ExampleJudge:
 
     def train(self) -> None:
         pages = self.pages
-        if len(self._others) >= _FEWEST_OTHER_PAGES:
+        if len(self._others) >= _MIN_OTHER_PAGES:
             known = {page.id: True for page in self._examples} | self.marks
             given = np.array([known.get(page.id, math.nan) for page in pages], float)
             rewards = self._self_train(pages, given)

@@ -18,8 +18,8 @@ from semcrawl.strategies.terms import Bag
 from semcrawl.strategies.view import SeenPage
 
 _ROOT = ""
-_FEWEST_NEGATIVES = 3
-_FEWEST_OF_A_CONCEPT = 3  # pages that the ontology has filed; one bookmark is enough
+_MIN_NEGATIVES = 3
+_MIN_OF_A_CONCEPT = 3  # pages that the ontology has filed; one bookmark is enough
 _MAX_CONCEPTS = 10  # with a classifier, of those that have no bookmark
 _MAX_ARCHETYPES = 50  # of each kind, for a node
 _ARCHETYPE_SHARE = 0.25  # of a node's pages: the rest are too doubtful to learn from
@@ -71,10 +71,8 @@ class _TreeJudge(ClassifierJudge):
     def train_if_due(self) -> None:
         memory, (positives, negatives) = self.memory, self.training_pages()
         is_given = memory.query or memory.crawl.examples
-        has_enough = len(positives) + bool(memory.query) >= (
-            1 if is_given else _FEWEST_OF_A_CONCEPT
-        )
-        if not has_enough or len(negatives) < _FEWEST_NEGATIVES:
+        has_enough = len(positives) + bool(memory.query) >= (1 if is_given else _MIN_OF_A_CONCEPT)
+        if not has_enough or len(negatives) < _MIN_NEGATIVES:
             return
         if self._retraining.is_due(len(memory.pages)):
             self.train(memory.positives if memory.crawl.examples else positives, negatives)
@@ -111,7 +109,7 @@ class _TreeJudge(ClassifierJudge):
         own = [iri for iri, size in sizes.items() if size < sizes[self._parents.get(iri, _ROOT)]]
         if self.memory.crawl.examples:
             return set(own)
-        large = [iri for iri in own if sizes[iri] >= _FEWEST_OF_A_CONCEPT]
+        large = [iri for iri in own if sizes[iri] >= _MIN_OF_A_CONCEPT]
         return set(nlargest(_MAX_CONCEPTS, large, key=sizes.__getitem__))
 
     def _path(self, iri: str) -> list[str]:

@@ -14,9 +14,9 @@ from semcrawl.strategies.view import SeenPage
 
 _CLASSIFIER = "multinomial-nb"
 _HUB_SHARE = 0.1  # of the pages read
-_FIRST_LESSONS = 20
-_FEWEST_OF_A_CLASS = 3
-_MAX_LINKS_TO_A_PAGE = 3  # else the links of a menu would be most of the lessons
+_FIRST_TRAINING = 20
+_MIN_OF_A_CLASS = 3
+_MAX_LINKS_TO_A_PAGE = 3  # else the links of a menu would be most of the training set
 
 
 def chakrabarti(hard: bool = False, distiller: bool = True) -> Strategy:
@@ -56,14 +56,14 @@ def accelerated() -> Strategy:
 
 
 class _Apprentice(LinkRanker):
-    """The judge is its critic. Until it has had enough lessons, a link has its parent's score."""
+    """The judge is its critic. Until it has had enough training, a link has its parent's score."""
 
     def __init__(self) -> None:
         self._model = make_classifier(_CLASSIFIER)
         self._is_trained = False
-        self._schedule = Schedule(_FIRST_LESSONS, 0.5)
+        self._schedule = Schedule(_FIRST_TRAINING, 0.5)
         self._leaves: dict[int, Leaves] = {}
-        self._lessons: list[dict[str, float]] = []
+        self._training: list[dict[str, float]] = []
         self._verdicts: list[bool] = []
         self._pages_trained = 0
         self._chances: dict[int, float] = {}
@@ -75,11 +75,11 @@ class _Apprentice(LinkRanker):
         if page.is_judged and inlinks:
             self._pages_trained += 1
             for inlink in self._best(inlinks):
-                self._lessons.append(self._features(inlink))
+                self._training.append(self._features(inlink))
                 self._verdicts.append(page.id in memory.relevant)
         fewest = min(self._verdicts.count(True), self._verdicts.count(False))
-        if fewest >= _FEWEST_OF_A_CLASS and self._schedule.is_due(self._pages_trained):
-            self._model.fit(self._lessons, self._verdicts)
+        if fewest >= _MIN_OF_A_CLASS and self._schedule.is_due(self._pages_trained):
+            self._model.fit(self._training, self._verdicts)
             self._is_trained, self._chances = True, {}
             waiting = (
                 many for target, many in memory.inlinks.items() if target not in memory.pages

@@ -32,7 +32,7 @@ _DEEPEST = 4
 _MUTATION = 0.2
 _TOURNAMENT = 3
 _NEIGHBOURS = 5
-_FEWEST_OF_A_CLASS = 3
+_MIN_OF_A_CLASS = 3
 _MAX_OF_A_CLASS = 40
 _K1, _B = 1.2, 0.75  # Okapi BM25
 
@@ -41,7 +41,7 @@ class EvolvedJudge(PageJudge):
     """Until there are pages of both classes to learn from, the topic judges."""
 
     def __init__(self) -> None:
-        self._schedule = Schedule(2 * _FEWEST_OF_A_CLASS, 0.5)
+        self._schedule = Schedule(2 * _MIN_OF_A_CLASS, 0.5)
         self._library: Library | None = None
 
     def judge(self, page: SeenPage) -> float:
@@ -49,7 +49,7 @@ class EvolvedJudge(PageJudge):
         wanted = [memory.query] if memory.query else []
         wanted += [memory.bags[one.id] for one in memory.positives[:_MAX_OF_A_CLASS]]
         unwanted = [memory.bags[one.id] for one in memory.negatives[:_MAX_OF_A_CLASS]]
-        is_enough = min(len(wanted), len(unwanted)) >= _FEWEST_OF_A_CLASS
+        is_enough = min(len(wanted), len(unwanted)) >= _MIN_OF_A_CLASS
         if is_enough and self._schedule.is_due(len(wanted) + len(unwanted)):
             self._library = Library([*wanted, *unwanted], memory.corpus)
             self._labels = np.arange(len(wanted) + len(unwanted)) < len(wanted)

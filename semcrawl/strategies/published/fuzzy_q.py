@@ -8,7 +8,12 @@ import numpy as np
 
 from semcrawl.strategies.published.graphs import hits
 from semcrawl.strategies.published.keyword_judges import KeywordJudge
-from semcrawl.strategies.published.lessons import Clues, Lesson, LinkLearner, match
+from semcrawl.strategies.published.link_training import (
+    LinkFeatures,
+    LinkLearner,
+    TrainingLink,
+    match,
+)
 from semcrawl.strategies.terms import Vector
 
 _CLASSES = 4
@@ -25,27 +30,27 @@ class FuzzyQ(LinkLearner):
         super().__init__()
         self._judge, self._discount = judge, discount
 
-    def train(self, lessons: Sequence[Lesson]) -> None:
+    def train(self, training: Sequence[TrainingLink]) -> None:
         from sklearn.feature_extraction import DictVectorizer
         from sklearn.preprocessing import normalize
 
         values, self._keywords = self._q_values(), self._judge.keywords
-        q = np.array([values[lesson.target] for lesson in lessons])
+        q = np.array([values[link.target] for link in training])
         edges = np.linspace(q.min(), q.max(), _CLASSES + 1)[1:-1]
         classes = np.digitize(q, edges)
-        members = (classes == np.unique(classes)[:, None]) * [each.weight for each in lessons]
+        members = (classes == np.unique(classes)[:, None]) * [each.weight for each in training]
         self._values = members @ q / members.sum(axis=1)
 
-        links = [*(lesson.clues for lesson in lessons), *self._unlabelled()]
+        links = [*(link.features for link in training), *self._unlabelled()]
         self._vectorizer = DictVectorizer()
         rows = self._vectorizer.fit_transform(map(self._vector, links))
-        labelled, unlabelled = rows[: len(lessons)], rows[len(lessons) :]
+        labelled, unlabelled = rows[: len(training)], rows[len(training) :]
         self._centres = normalize(members @ labelled)
         if unlabelled.shape[0]:  # a step of fuzzy c-means, which brings in the frontier's words
             pull = normalize(self._memberships(unlabelled).T ** 2 @ unlabelled)
             self._centres = normalize(self._centres + _UNLABELLED_SHARE * pull)
 
-    def predict(self, links: Sequence[Clues]) -> Sequence[float]:
+    def predict(self, links: Sequence[LinkFeatures]) -> Sequence[float]:
         rows = self._vectorizer.transform(map(self._vector, links))
         return list(self._memberships(rows) @ self._values)
 
@@ -53,12 +58,12 @@ class FuzzyQ(LinkLearner):
         nearness = np.exp(_SHARPNESS * (rows @ self._centres.T))
         return nearness / nearness.sum(axis=1, keepdims=True)
 
-    def _vector(self, clues: Clues) -> Vector:
+    def _vector(self, link: LinkFeatures) -> Vector:
         """A link's words, with its match of the keywords and its page's relevance as two more."""
-        own = (*clues.anchor, *clues.url_words)
-        vector = dict.fromkeys(clues.context, _CONTEXT_WEIGHT) | dict.fromkeys(own, 1.0)
-        vector[" keywords"] = min(2.0, 10 * match(clues.anchor + clues.context, self._keywords))
-        vector[" parent"] = clues.relevance
+        own = (*link.anchor, *link.url_words)
+        vector = dict.fromkeys(link.context, _CONTEXT_WEIGHT) | dict.fromkeys(own, 1.0)
+        vector[" keywords"] = min(2.0, 10 * match(link.anchor + link.context, self._keywords))
+        vector[" parent"] = link.relevance
         length = sum(weight * weight for weight in vector.values()) ** 0.5 or 1
         return {term: weight / length for term, weight in vector.items()}
 
@@ -83,8 +88,8 @@ class FuzzyQ(LinkLearner):
             values = {page: rewards[page] + self._discount * onward[page] for page in rewards}
         return values
 
-    def _unlabelled(self) -> list[Clues]:
+    def _unlabelled(self) -> list[LinkFeatures]:
         """The latest links that have not been followed."""
         inlinks, pages = self.memory.inlinks, self.memory.pages
         waiting = (own[0] for lead, own in reversed(inlinks.items()) if own and lead not in pages)
-        return list(map(self.clues_of, islice(waiting, _MAX_UNLABELLED)))
+        return list(map(self.features_of, islice(waiting, _MAX_UNLABELLED)))

@@ -12,7 +12,7 @@ from semcrawl.strategies.view import SeenPage
 
 Pages = Sequence[SeenPage]
 
-_FEWEST_OF_A_CLASS = 3
+_MIN_OF_A_CLASS = 3
 _MAX_OF_A_CLASS = 100
 _MAX_KEYWORDS = 200
 # How far from the negatives' mean cosine to the positives' a page becomes relevant. Less than
@@ -24,7 +24,7 @@ class KeywordJudge(PageJudge):
     """The keywords are the topic's and the positives'. Until it has pages, the topic judges."""
 
     def __init__(self) -> None:
-        self._schedule = Schedule(2 * _FEWEST_OF_A_CLASS, 0.5)
+        self._schedule = Schedule(2 * _MIN_OF_A_CLASS, 0.5)
         self._drawn: Vector = {}
         self._boundary = 0.0
 
@@ -46,8 +46,8 @@ class KeywordJudge(PageJudge):
     def _draw_if_due(self) -> None:
         memory = self.memory
         sets = memory.positives[:_MAX_OF_A_CLASS], memory.negatives[:_MAX_OF_A_CLASS]
-        fewest = 1 if memory.crawl.examples else _FEWEST_OF_A_CLASS
-        has_enough = len(sets[0]) >= fewest and len(sets[1]) >= _FEWEST_OF_A_CLASS
+        fewest = 1 if memory.crawl.examples else _MIN_OF_A_CLASS
+        has_enough = len(sets[0]) >= fewest and len(sets[1]) >= _MIN_OF_A_CLASS
         if has_enough and self._schedule.is_due(len(memory.pages)):
             self._drawn = self.draw(*sets)
             high, low = (fmean(map(self._cosine, pages)) for pages in sets)

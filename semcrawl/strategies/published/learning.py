@@ -18,7 +18,13 @@ from semcrawl.strategies.published.keyword_judges import (
     ChiSquareJudge,
     KeywordJudge,
 )
-from semcrawl.strategies.published.lessons import Clues, Lesson, LinkLearner, LinkScores, match
+from semcrawl.strategies.published.link_training import (
+    LinkFeatures,
+    LinkLearner,
+    LinkScores,
+    TrainingLink,
+    match,
+)
 from semcrawl.strategies.published.rules import discover_rules
 from semcrawl.strategies.terms import terms
 from semcrawl.strategies.view import SeenPage
@@ -42,11 +48,11 @@ class _DecisionTree(LinkLearner):
         super().__init__()
         self._judge = judge
 
-    def train(self, lessons: Sequence[Lesson]) -> None:
+    def train(self, training: Sequence[TrainingLink]) -> None:
         from sklearn.feature_extraction import DictVectorizer
         from sklearn.tree import DecisionTreeClassifier
 
-        links, _, labels, weights = zip(*lessons, strict=True)
+        links, _, labels, weights = zip(*training, strict=True)
         self._keywords = self._judge.keywords
         self._vectorizer = DictVectorizer(dtype=np.float32).fit(map(self._attributes, links))
         rows, least = self._rows(links), min(0.5, max(_SMALLEST_LEAF, 2.5 / sum(weights)))
@@ -56,18 +62,18 @@ class _DecisionTree(LinkLearner):
         sizes = self._tree.tree_.weighted_n_node_samples
         self._chances = (self._tree.tree_.value[:, 0, 1] * sizes + 1) / (sizes + 2)  # Laplace's
 
-    def predict(self, links: Sequence[Clues]) -> Sequence[float]:
+    def predict(self, links: Sequence[LinkFeatures]) -> Sequence[float]:
         return list(self._chances[self._tree.apply(self._rows(links), check_input=False)])
 
-    def _rows(self, links: Sequence[Clues]) -> Any:
+    def _rows(self, links: Sequence[LinkFeatures]) -> Any:
         rows = self._vectorizer.transform(map(self._attributes, links))
         rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
         return rows
 
-    def _attributes(self, clues: Clues) -> dict[str, float]:
-        found = {"parent": clues.relevance}
-        keywords = tuple(word for word in clues.context if word in self._keywords)
-        for place, words in ("anchor", clues.anchor), ("url", clues.url_words), ("near", keywords):
+    def _attributes(self, link: LinkFeatures) -> dict[str, float]:
+        found = {"parent": link.relevance}
+        keywords = tuple(word for word in link.context if word in self._keywords)
+        for place, words in ("anchor", link.anchor), ("url", link.url_words), ("near", keywords):
             found[place] = sum(self._keywords.get(word, 0.0) for word in words)
             found.update((f"{place} {word}", 1) for word in words)
         return found
@@ -85,27 +91,27 @@ class _Rules(LinkLearner):
         super().__init__()
         self._title_facts = lru_cache(4096)(_title_facts)
 
-    def train(self, lessons: Sequence[Lesson]) -> None:
-        links, _, labels, weights = zip(*lessons, strict=True)
+    def train(self, training: Sequence[TrainingLink]) -> None:
+        links, _, labels, weights = zip(*training, strict=True)
         self.rules = discover_rules(list(map(self._facts, links)), labels, weights)
 
-    def predict(self, links: Sequence[Clues]) -> Sequence[float]:
+    def predict(self, links: Sequence[LinkFeatures]) -> Sequence[float]:
         return [
             next((confidence for confidence, body in self.rules if body <= facts), 0.0)
             for facts in map(self._facts, links)
         ]
 
-    def _facts(self, clues: Clues) -> set[str]:
+    def _facts(self, link: LinkFeatures) -> set[str]:
         """What holds when page Y links to X through the anchor A, which stands in the text E."""
         facts = {
-            *(f"text_has(A, {word})" for word in clues.anchor),
-            *(f"url_has(A, {word})" for word in clues.url_words),
-            *(f"text_has(E, {word})" for word in clues.context),
-            *self._title_facts(clues.parent.title),
+            *(f"text_has(A, {word})" for word in link.anchor),
+            *(f"url_has(A, {word})" for word in link.url_words),
+            *(f"text_has(E, {word})" for word in link.context),
+            *self._title_facts(link.parent.title),
         }
-        if clues.parent.id in self.memory.relevant:
+        if link.parent.id in self.memory.relevant:
             facts.add("relevant(Y)")
-        if host_of(clues.url) == host_of(clues.parent.url):
+        if host_of(link.url) == host_of(link.parent.url):
             facts.add("same_host(X, Y)")
         return facts
 
@@ -129,10 +135,10 @@ class _ClassifiedContexts(LinkScores):
         known, self._trainings = self._trainings, self._judge.trainings
         return self._trainings > known
 
-    def predict(self, links: Sequence[Clues]) -> Sequence[float]:
-        bags = [Counter(clues.context + _ANCHOR_WEIGHT * clues.anchor) for clues in links]
+    def predict(self, links: Sequence[LinkFeatures]) -> Sequence[float]:
+        bags = [Counter(link.context + _ANCHOR_WEIGHT * link.anchor) for link in links]
         chances = zip(self._judge.classifier.probabilities(bags), links, strict=True)
-        return [0.75 * chance + 0.25 * clues.relevance for chance, clues in chances]
+        return [0.75 * chance + 0.25 * link.relevance for chance, link in chances]
 
 
 def bayes_link() -> Strategy:
@@ -146,27 +152,27 @@ class _FourAttributes(LinkLearner):
         super().__init__()
         self._judge = judge
 
-    def train(self, lessons: Sequence[Lesson]) -> None:
+    def train(self, training: Sequence[TrainingLink]) -> None:
         from sklearn.naive_bayes import CategoricalNB
 
-        links, _, labels, weights = zip(*lessons, strict=True)
+        links, _, labels, weights = zip(*training, strict=True)
         self._keywords = self._judge.keywords
         columns = self._columns(links)
         self._edges = [
             np.unique([0, *np.quantile(column[column > 0] if column.any() else [0], _LEVELS)])
             for column in columns
         ]
-        # A level that no lesson has can still turn up in the frontier.
+        # A level that no link has can still turn up in the frontier.
         model = CategoricalNB(min_categories=[len(edges) + 1 for edges in self._edges])
         self._model = model.fit(self._levels(columns), labels, np.array(weights))
 
-    def predict(self, links: Sequence[Clues]) -> Sequence[float]:
+    def predict(self, links: Sequence[LinkFeatures]) -> Sequence[float]:
         return list(self._model.predict_proba(self._levels(self._columns(links)))[:, 1])
 
-    def _columns(self, links: Sequence[Clues]) -> Any:
-        texts = [(clues.url_words, clues.anchor, clues.context) for clues in links]
+    def _columns(self, links: Sequence[LinkFeatures]) -> Any:
+        texts = [(link.url_words, link.anchor, link.context) for link in links]
         matches = [[match(words, self._keywords) for words in own] for own in texts]
-        return np.vstack([np.transpose(matches), [clues.relevance for clues in links]])
+        return np.vstack([np.transpose(matches), [link.relevance for link in links]])
 
     def _levels(self, columns: Any) -> Any:
         return np.transpose(list(map(np.searchsorted, self._edges, columns)))
@@ -181,7 +187,7 @@ def q_learning(discount: float = 0.5) -> Strategy:
 
 
 def svm(features: int = 500) -> Strategy:
-    """Best-first by the margin of an SVM on selected features."""
+    """Best-first by the margin of an SVM on selected link."""
     return combine(_SelectingJudge(features), LinkRanker())
 
 

@@ -12,7 +12,7 @@ from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.combination import Combination, LinkRanker, TunnelRule
 from semcrawl.strategies.judges import ClassifierJudge
 from semcrawl.strategies.memory import Schedule
-from semcrawl.strategies.published.lessons import distinct, match
+from semcrawl.strategies.published.link_training import distinct, match
 from semcrawl.strategies.terms import Vector, dot, terms, url_terms
 from semcrawl.strategies.view import SeenPage
 from semcrawl.web.urls import host_of, origin_of
@@ -20,7 +20,7 @@ from semcrawl.web.urls import host_of, origin_of
 _SOURCES, _KEYWORDS, _NEIGHBOURS = " sources", " keywords", " neighbours"
 # The thesis trains on an earlier crawl. With none, a predictor learns its departure from this.
 _PRIOR = {_SOURCES: 0.4, _KEYWORDS: 0.4, _NEIGHBOURS: 0.5}
-_MAX_LESSONS = 2000
+_MAX_TRAINING_LINKS = 2000
 _MAX_ANCHORS = 5
 _FARTHER = 0.25  # what a neighbour counts for, with each directory further up that it shares
 _RECENT = 5  # pages of a host
@@ -56,8 +56,8 @@ class _Predictors:
 
     def __init__(self, is_twin: bool, is_noise_aware: bool) -> None:
         self._is_twin, self._is_noise_aware = is_twin, is_noise_aware
-        self._lessons: dict[bool, deque[tuple[Vector, bool]]] = {
-            side: deque(maxlen=_MAX_LESSONS) for side in (False, True)
+        self._training: dict[bool, deque[tuple[Vector, bool]]] = {
+            side: deque(maxlen=_MAX_TRAINING_LINKS) for side in (False, True)
         }
         self._weights: dict[bool, Vector] = {False: _PRIOR, True: _PRIOR}
         self._met: set[tuple[object, ...]] = set()
@@ -70,17 +70,17 @@ class _Predictors:
         key = host, pattern.has_relevant_sources, pattern.anchors, is_relevant
         if not (self._is_noise_aware and pattern.anchors and key in self._met):
             self._met.add(key)
-            self._lessons[self._side(pattern)].append((pattern.features, is_relevant))
+            self._training[self._side(pattern)].append((pattern.features, is_relevant))
 
     def train(self) -> None:
         from sklearn.feature_extraction import DictVectorizer
         from sklearn.linear_model import Ridge
 
-        for side, lessons in self._lessons.items():
-            if lessons:
+        for side, training in self._training.items():
+            if training:
                 vectorizer = DictVectorizer()
-                rows = vectorizer.fit_transform(features for features, _ in lessons)
-                errors = [label - dot(_PRIOR, features) for features, label in lessons]
+                rows = vectorizer.fit_transform(features for features, _ in training)
+                errors = [label - dot(_PRIOR, features) for features, label in training]
                 model = Ridge(alpha=2, fit_intercept=False, solver="lsqr").fit(rows, errors)
                 learned = dict(zip(vectorizer.feature_names_, model.coef_.tolist(), strict=True))
                 priors = {name: learned.get(name, 0) + weight for name, weight in _PRIOR.items()}
@@ -155,8 +155,8 @@ class _Segments(LinkRanker):
         if self.memory.inlinks.get(page.id):
             pattern = self._pattern(page.id)
             features = {**pattern.features, _NEIGHBOURS: self._neighbours(directory)}
-            lesson = pattern._replace(features=features)
-            self._predictors.add(lesson, host_of(page.url), is_relevant)
+            placed = pattern._replace(features=features)
+            self._predictors.add(placed, host_of(page.url), is_relevant)
         for above in _lineage(directory):
             self._pages[above] += 1
             self._relevant[above] += is_relevant

@@ -33,7 +33,7 @@ BIRDS = {
 
 
 def birds(suffix):
-    return (Path(__file__).parent / "formats" / f"birds.{suffix}").read_text(encoding="utf-8")
+    return (Path(__file__).parent / f"birds.{suffix}").read_text(encoding="utf-8")
 
 
 def with_doctype(entities, suffix="rdf"):

@@ -15,11 +15,11 @@ Words = tuple[str, ...]
 _CONTEXT = 100  # characters on each side
 _MAX_PAGES = 1000
 _MAX_LINKS_TO_A_PAGE = 4
-_FEWEST_OF_A_CLASS = 3
+_MIN_OF_A_CLASS = 3
 _TIE_BREAK = 0.02
 
 
-class Clues(NamedTuple):
+class LinkFeatures(NamedTuple):
     """What is known of a link before it is followed. Each word stands once."""
 
     parent: SeenPage
@@ -30,8 +30,8 @@ class Clues(NamedTuple):
     context: Words
 
 
-class Lesson(NamedTuple):
-    clues: Clues
+class TrainingLink(NamedTuple):
+    features: LinkFeatures
     target: int
     is_relevant: bool
     weight: float  # the links to one page share a weight of 1
@@ -50,7 +50,7 @@ class LinkScores(LinkRanker):
     """A lead is worth its best link. Ties go by parent and anchor, as all do before training."""
 
     def __init__(self) -> None:
-        self._clues: dict[tuple[int, str], Clues] = {}
+        self._features: dict[tuple[int, str], LinkFeatures] = {}
         self._best: dict[int, tuple[int, float]] = {}  # by lead: links scored, and the best score
         self._is_trained = False
 
@@ -58,7 +58,7 @@ class LinkScores(LinkRanker):
         """True if there is a new model."""
         raise NotImplementedError
 
-    def predict(self, links: Sequence[Clues]) -> Sequence[float]:
+    def predict(self, links: Sequence[LinkFeatures]) -> Sequence[float]:
         raise NotImplementedError
 
     def read(self, page: SeenPage) -> bool:
@@ -71,12 +71,12 @@ class LinkScores(LinkRanker):
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:
         unscored = [
-            (lead.id, self.clues_of(inlink))
+            (lead.id, self.features_of(inlink))
             for lead in leads
             for inlink in self.memory.inlinks.get(lead.id, ())[self._state(lead.id)[0] :]
         ]
-        links = [clues for _, clues in unscored]
-        scores = [self._guess(clues) for clues in links]
+        links = [features for _, features in unscored]
+        scores = [self._guess(features) for features in links]
         if links and self._is_trained:
             pairs = zip(self.predict(links), scores, strict=True)
             scores = [learned + _TIE_BREAK * guess for learned, guess in pairs]
@@ -88,16 +88,16 @@ class LinkScores(LinkRanker):
     def _state(self, lead_id: int) -> tuple[int, float]:
         return self._best.get(lead_id, (0, 0.0))
 
-    def _guess(self, clues: Clues) -> float:
-        return clues.relevance / 2 + match(clues.anchor, self.memory.keywords)
+    def _guess(self, features: LinkFeatures) -> float:
+        return features.relevance / 2 + match(features.anchor, self.memory.keywords)
 
-    def clues_of(self, inlink: Inlink) -> Clues:
+    def features_of(self, inlink: Inlink) -> LinkFeatures:
         page, link = inlink
-        if (key := (page.id, link.url)) not in self._clues:
+        if (key := (page.id, link.url)) not in self._features:
             parts = terms(link.text), url_terms(link.url), terms(page.around(link, _CONTEXT))
             relevance = self.memory.relevance[page.id]
-            self._clues[key] = Clues(page, link.url, relevance, *map(distinct, parts))
-        return self._clues[key]
+            self._features[key] = LinkFeatures(page, link.url, relevance, *map(distinct, parts))
+        return self._features[key]
 
 
 class LinkLearner(LinkScores):
@@ -105,17 +105,17 @@ class LinkLearner(LinkScores):
         super().__init__()
         self._schedule = Schedule(1, 0.3)
 
-    def train(self, lessons: Sequence[Lesson]) -> None:
+    def train(self, training: Sequence[TrainingLink]) -> None:
         """Both classes occur."""
         raise NotImplementedError
 
     def update(self, page: SeenPage) -> bool:
-        if self._schedule.is_due(len(self.memory.pages)) and (lessons := self._lessons()):
-            self.train(lessons)
+        if self._schedule.is_due(len(self.memory.pages)) and (training := self._training()):
+            self.train(training)
             return True
         return False
 
-    def _lessons(self) -> list[Lesson]:
+    def _training(self) -> list[TrainingLink]:
         """Of the latest pages; none until both classes have a few."""
         memory = self.memory
         inlinks = {
@@ -124,10 +124,12 @@ class LinkLearner(LinkScores):
             if page.is_judged and memory.inlinks.get(page.id)
         }
         relevant = len(memory.relevant & inlinks.keys())
-        if min(relevant, len(inlinks) - relevant) < _FEWEST_OF_A_CLASS:
+        if min(relevant, len(inlinks) - relevant) < _MIN_OF_A_CLASS:
             return []
         return [
-            Lesson(self.clues_of(inlink), target, target in memory.relevant, 1 / len(links))
+            TrainingLink(
+                self.features_of(inlink), target, target in memory.relevant, 1 / len(links)
+            )
             for target, links in inlinks.items()
             for inlink in links
         ]
