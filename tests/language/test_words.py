@@ -47,6 +47,7 @@ def test_the_lead_is_the_first_prose():
     assert text[lead_start(text) :].startswith("Cholera")
 
 
+@pytest.mark.slow
 def test_entities_are_found_throughout_a_long_text_without_growing_the_vocabulary():
     recognize("Warm up.")
     before = len(load_recognizer().vocab.strings)

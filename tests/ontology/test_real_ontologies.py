@@ -7,6 +7,8 @@ from semcrawl.ontology.loading import load_ontology
 from semcrawl.ontology.lookup import find_concept
 from semcrawl.ontology.tree import ConceptTree
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def formats(shared):

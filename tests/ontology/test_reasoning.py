@@ -5,6 +5,8 @@ import pytest
 from semcrawl.errors import OntologyError, SetupError
 from semcrawl.ontology.loading import load_ontology
 
+pytestmark = pytest.mark.slow
+
 needs_java = pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
 
 ANIMALS = """

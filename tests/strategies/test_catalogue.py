@@ -13,6 +13,8 @@ from tests.crawl.pages import hub, irrelevant, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
 from tests.strategies.webs import crawl_order
 
+pytestmark = pytest.mark.slow
+
 DOCS = Path(__file__).parents[2] / "docs"
 NAMES = strategy_names()
 

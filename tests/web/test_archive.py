@@ -53,6 +53,7 @@ def reason(transport, url):
 
 
 @pytest.mark.parametrize("compress", [True, False])
+@pytest.mark.slow
 def test_our_archive_checks_clean_and_replays(tmp_path, compress):
     pages = [
         response("/robots.txt", b""),
@@ -157,6 +158,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("wget"), reason="wget is not installed")
+@pytest.mark.slow
 def test_wgets_archives(serve, tmp_path):
     packed = gzip.compress(b"<p>Packed")
     coded = {"Content-Encoding": "gzip", "Transfer-Encoding": "chunked", "Content-Length": None}

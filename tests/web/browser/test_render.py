@@ -18,6 +18,8 @@ from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.transport import FetchError
 from tests.sites import Reply
 
+pytestmark = pytest.mark.slow
+
 # Enough text that a page isn't waited on as empty.
 FILLER = "<p>" + "Some words. " * 30 + "</p>"
 

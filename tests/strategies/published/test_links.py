@@ -10,6 +10,8 @@ from semcrawl.strategies.published.layers import back_link_layers
 from semcrawl.strategies.view import CrawlContext, Outlink, SeenPage
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
 
+pytestmark = pytest.mark.slow
+
 # Neither has a word of the topic, so only their place in the graph can tell them from the ferry.
 SHELF = "This shelf of the library holds leaflets, sorted by author, which readers may borrow."
 CAMPUS = "The campus has lawns, a tower and a gate, where students and visitors meet the porter."

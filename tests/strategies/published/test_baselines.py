@@ -6,7 +6,9 @@ import pytest
 from semcrawl.errors import InputError
 from semcrawl.strategies.catalogue import make_strategy
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
-from tests.strategies.orders import anchor
+from tests.strategies.published.orders import anchor
+
+pytestmark = pytest.mark.slow
 
 TREE = {"/a": irrelevant("a", "/c", "/d"), "/c": irrelevant("c", "/e")}
 CHAIN = {f"/{n}": irrelevant(n, f"/{n + 1}") for n in range(1, 6)}

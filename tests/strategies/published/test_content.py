@@ -10,7 +10,9 @@ from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.published.evolution import MEASURES, Library, evolve, value, votes
 from semcrawl.strategies.terms import Corpus
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
-from tests.strategies.orders import PROBES, TRAINING, anchor
+from tests.strategies.published.orders import PROBES, TRAINING, anchor
+
+pytestmark = pytest.mark.slow
 
 
 def pair(first, second):

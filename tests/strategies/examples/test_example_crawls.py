@@ -12,8 +12,10 @@ from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.semantic.scorer import SemanticScorer
 from tests.commands import COMMAND
 from tests.crawl.pages import FEVERS, html, relevant
-from tests.examples.library import bookmarks, page
 from tests.sites import Reply, redirect
+from tests.strategies.examples.library import bookmarks, page
+
+pytestmark = pytest.mark.slow
 
 BREAD = ["/bread0", "/bread1", "/bread2"]
 ALL_BREAD = {f"/bread{number}" for number in range(6)}

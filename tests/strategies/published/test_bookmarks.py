@@ -4,7 +4,9 @@ from semcrawl.crawl.session import open_session
 from semcrawl.storage.folder import CrawlFolder
 from tests.crawl.pages import html, irrelevant, relevant
 from tests.crawl.runs import InlinePool
-from tests.strategies.schools import both_classes, link
+from tests.strategies.published.schools import both_classes, link
+
+pytestmark = pytest.mark.slow
 
 CHESS = "A gambit gives up a pawn, so that the bishop and the rook can trap the king. "
 BREAD = "Knead flour, yeast and salt into a dough, and bake the loaf in a hot oven. "

@@ -8,8 +8,8 @@ from semcrawl.ontology.loading import load_ontology
 from semcrawl.topic.compile.example_tree import ExampleTree
 from semcrawl.web.seeds.bookmarks import Bookmark, read_bookmarks
 from semcrawl.web.seeds.lists import read_url_file
-from tests.examples.library import bookmarks
 from tests.owl_api import load_in_owl_api
+from tests.strategies.examples.library import bookmarks
 
 A, B, C, D = (f"https://example.org/{name}" for name in "abcd")
 BROWSERS = {
@@ -72,6 +72,7 @@ def saved(tmp_path):
     return tmp_path / "tree.owl"
 
 
+@pytest.mark.slow
 def test_init_saves_folders_as_concepts_with_their_pages_as_seeds(saved):
     concepts = load_ontology(saved).concepts
     assert {
@@ -85,6 +86,7 @@ def test_init_saves_folders_as_concepts_with_their_pages_as_seeds(saved):
     }
 
 
+@pytest.mark.slow
 def test_the_saved_tree_is_owl_that_protege_opens(saved):
     report = load_in_owl_api([saved])[saved]
     assert not report["violation"] and not report["unparsed"]

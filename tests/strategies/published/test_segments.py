@@ -1,6 +1,10 @@
+import pytest
+
 from tests.crawl.pages import irrelevant, relevant
-from tests.strategies.schools import index, link
+from tests.strategies.published.schools import index, link
 from tests.strategies.webs import crawl_order
+
+pytestmark = pytest.mark.slow
 
 BARE = "segment:neighbourhood=off,history=off"
 

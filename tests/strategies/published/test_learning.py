@@ -6,7 +6,9 @@ from semcrawl.errors import InputError
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.strategies.published.rules import discover_rules
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
-from tests.strategies.schools import both_classes, index, link
+from tests.strategies.published.schools import both_classes, index, link
+
+pytestmark = pytest.mark.slow
 
 CLINIC = "Mosquitoes, nets, drugs and a vaccine are what doctors in clinics give to patients."
 

@@ -4,7 +4,9 @@ from semcrawl.errors import InputError
 from semcrawl.strategies.catalogue import make_strategy
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, irrelevant, relevant
 from tests.sites import Reply
-from tests.strategies.orders import anchor
+from tests.strategies.published.orders import anchor
+
+pytestmark = pytest.mark.slow
 
 FILLER = (
     "Please read these notes slowly and in peace, as they were written with care long ago. " * 2

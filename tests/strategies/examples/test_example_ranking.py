@@ -10,8 +10,10 @@ from semcrawl.strategies.classifiers.catalogue import Classifier
 from semcrawl.strategies.examples.kernels import Ridge, Row, part
 from tests.crawl.pages import html
 from tests.crawl.runs import InlinePool
-from tests.examples.library import page
+from tests.strategies.examples.library import page
 from tests.topic.small_topics import no_embedding_model
+
+pytestmark = pytest.mark.slow
 
 SUBJECTS = ("tax", "boat", "bread")
 

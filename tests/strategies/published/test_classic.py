@@ -1,5 +1,9 @@
+import pytest
+
 from tests.crawl.pages import OFF_TOPIC, html, irrelevant, relevant
-from tests.strategies.orders import PROBES, TRAINING, anchor
+from tests.strategies.published.orders import PROBES, TRAINING, anchor
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_classifier_steers_by_words_that_the_ontology_lacks(order):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.crawl.conftest import crawl, real_crawl  # noqa: F401
-from tests.examples.library import library
+from tests.strategies.examples.library import library
 
 
 @pytest.fixture
