@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from semcrawl.crawl.status import Status, read_status
+from semcrawl.api import crawling
+from semcrawl.api.crawling import Status
 from semcrawl.settings import DEFAULT_FOLDER
 from semcrawl.storage.folder import CrawlFolder
 
@@ -68,17 +69,15 @@ class Crawl:
         **options: Unpack[RunOptions],
     ) -> Status:
         """Start the crawl, or go on with it. Options that aren't given keep their stored values."""
-        from semcrawl.crawl.session import open_session
-
         given = dict(options) | ({} if ontology is None else {"ontology": os.fspath(ontology)})
-        with open_session(self._folder, given, cluster=cluster) as session:
-            if retry_failed:
-                session.retry_failures()
-            return session.crawl(on_progress)
+        display = crawling.watched_by(on_progress)
+        done = crawling.run(
+            self._folder, given, display, retry_failed=retry_failed, cluster=cluster
+        )
+        return done.status
 
     def status(self) -> Status:
-        with self._folder.reading() as db:
-            return read_status(db)
+        return crawling.status(self._folder)
 
     def query(self, query: FilePath, *, concept: str | None = None) -> "QueryResult":
         """Run SPARQL, given as text, a file or the name of a saved query."""

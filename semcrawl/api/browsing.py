@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from semcrawl.api.coverage import Coverage, CoverageKeeper
 from semcrawl.crawl.status import Status, read_status
 from semcrawl.records import Mention
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.indexes.concepts import ConceptLookup
+from semcrawl.storage.indexes.coverage import ROOT, Coverage, CoverageKeeper
 from semcrawl.storage.marks import read_marks
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.pages import PageReader, StoredPage
 from semcrawl.storage.readers.results import ConceptCount, ResultList, ResultReader
 from semcrawl.storage.readers.urls import UrlReader
+
+__all__ = ["ROOT", "Coverage", "CoverageKeeper", "ListedPage", "Snapshot"]
 
 MAX_SUBJECTS = 3  # of a page in a list
 MAX_LINKS = 8  # to a page, and from it

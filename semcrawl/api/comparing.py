@@ -9,13 +9,10 @@ from semcrawl.compare.comparison import Display, run_trials
 from semcrawl.compare.labels import read_labels
 from semcrawl.compare.results import ResultsFolder, table_rows
 from semcrawl.compare.standings import rank_trials
-from semcrawl.compare.trials import Trial
 from semcrawl.crawl.status import Stop
 from semcrawl.errors import InputError
 from semcrawl.web.seeds.lists import read_seed_file
 from semcrawl.web.transport import Transport
-
-__all__ = ["Comparison", "Trial", "compare_strategies"]
 
 
 class Comparison(NamedTuple):
@@ -33,7 +30,7 @@ def compare_strategies(
     seed_files: Sequence[str],
     labels_file: str | None,
     display: Display,
-    on_trial: Callable[[Trial], None],
+    on_trial: Callable[[str, int], None],  # takes the strategy and its number of pages
     transport: Transport | None = None,
 ) -> Comparison | None:
     """Writes the table and the chart in the folder `output`. None if it was interrupted."""
@@ -50,7 +47,7 @@ def compare_strategies(
         for trial in running:
             if trial.stopped is Stop.INTERRUPTED:
                 return None
-            on_trial(trial)
+            on_trial(trial.strategy, len(trial.fetched))
             trials.append(trial)
     standings = rank_trials(trials, labels)
     judged_by = "the topic's verdicts" if labels is None else "your labels"

@@ -1,17 +1,24 @@
-"""The bundled example site, served on loopback."""
+"""Serving the bundled example site on loopback, and crawling it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
+from semcrawl.api import crawling
+from semcrawl.bundled import bundled_folder
 from semcrawl.errors import CrawlError, InputError
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.threads import ThreadPool
 
-BUDGET = 45
+SITE = bundled_folder("examples") / "site"
+
+_BUDGET = 45
+# On so small a site, a second worker would spend the budget while the first loads spaCy.
+_SETTINGS = {"max_pages": _BUDGET, "delay": 0.0, "workers": 1}
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
@@ -38,13 +45,23 @@ def serving(folder: Path, port: int = 0, advice: str = "Choose another port.") -
             server.shutdown()
 
 
-def earlier_port(folder: CrawlFolder) -> int:
+def crawl_site(
+    folder: CrawlFolder, display: Callable[[str, str, int | None], Any]
+) -> crawling.Status:
+    """For health.owl. `display` takes the site's URL before what `crawling.run` gives it."""
+    ontology = str(bundled_folder("ontologies") / "health.owl")
+    with serving(SITE, _earlier_port(folder), "Start afresh with --crawl DIR.") as seed:
+        given = {"ontology": ontology, "seeds": [seed], **_SETTINGS}
+        return crawling.run(folder, given, partial(display, seed)).status
+
+
+def _earlier_port(folder: CrawlFolder) -> int:
     """A second demo in one folder goes on with the first, so it needs the same URLs."""
     stored = folder.stored_settings()
     if stored is None:
         return 0
     seeds = [urlsplit(seed) for seed in stored.seeds]
-    if [seed.hostname for seed in seeds] != ["127.0.0.1"] or stored.max_pages != BUDGET:
+    if [seed.hostname for seed in seeds] != ["127.0.0.1"] or stored.max_pages != _BUDGET:
         raise CrawlError(
             f"{folder.path} holds another crawl. Give the demo its own with --crawl DIR."
         )

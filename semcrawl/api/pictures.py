@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from semcrawl.api.browsing import ListedPage, Snapshot
-from semcrawl.api.coverage import Coverage
+from semcrawl.api.browsing import Coverage, ListedPage, Snapshot
 from semcrawl.storage.readers.results import ResultList
 from semcrawl.storage.readers.urls import UrlReader
 

@@ -1,6 +1,8 @@
 """Show the mentions of an ontology's concepts in text, HTML or PDF files."""
 
 import argparse
+import json
+from dataclasses import asdict
 
 from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_setting_flags, given_settings
@@ -14,9 +16,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    import json
-    from dataclasses import asdict
-
     from semcrawl.api.annotating import annotate_files
 
     annotated = annotate_files(args.files, Settings(**given_settings(args)))

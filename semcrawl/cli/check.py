@@ -1,14 +1,17 @@
 """Check an ontology before a crawl, and say what to change in Protégé."""
 
 import argparse
+import json
 import shutil
 import textwrap
+from dataclasses import asdict
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from semcrawl.api.formats import printable
 from semcrawl.bundled import bundled_folder
 from semcrawl.cli.flags import add_setting_flags, given_settings
+from semcrawl.settings import Settings
 
 if TYPE_CHECKING:
     from semcrawl.api.checking import Checkup, Finding, SenseReport
@@ -40,11 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    import json
-    from dataclasses import asdict
-
     from semcrawl.api.checking import check_ontology, find_ontology
-    from semcrawl.settings import Settings
 
     settings = Settings(**given_settings(args))
     checkup = check_ontology(find_ontology(args.file), settings.roots, reason=settings.reason)

@@ -3,19 +3,15 @@
 import argparse
 import logging
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import fields
-from typing import TYPE_CHECKING
 
-from semcrawl.cli.flags import add_setting_flags, given_settings
+from semcrawl.api.crawling import Watcher
+from semcrawl.cli.flags import add_seeds_flag, add_setting_flags, given_settings
+from semcrawl.cli.progress import progress_display
+from semcrawl.cli.summary import INTERRUPTED
 from semcrawl.settings import Settings
-
-if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-
-    from semcrawl.api import Status
-    from semcrawl.api.comparing import Trial
 
 USUAL = ("semantic", "shark", "best-first", "breadth-first")
 _UNEQUAL = {"strategy", "time_limit", "workers"}  # these would favour a strategy, or do nothing
@@ -43,21 +39,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the folder for the table and the chart (default: %(default)s)",
     )
     add_setting_flags(parser, only={setting.name for setting in fields(Settings)} - _UNEQUAL)
-    parser.add_argument(
-        "--seeds",
-        dest="seed_files",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="seeds from a list, a CSV file or a browser's bookmarks (repeatable)",
-    )
+    add_seeds_flag(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.api.comparing import compare_strategies
     from semcrawl.api.querying import format_table
     from semcrawl.api.strategies import split_strategies
-    from semcrawl.cli.main import INTERRUPTED
 
     with _each_notice_once():
         done = compare_strategies(
@@ -67,7 +55,7 @@ def execute(args: argparse.Namespace) -> int:
             seed_files=args.seed_files,
             labels_file=args.labels,
             display=_display,
-            on_trial=_print_trial,
+            on_trial=lambda name, pages: print(f"{name}: {pages:,} pages.", file=sys.stderr),
             transport=args.transport,
         )
     if done is None:
@@ -87,16 +75,9 @@ def execute(args: argparse.Namespace) -> int:
     return 0
 
 
-def _print_trial(trial: "Trial") -> None:
-    print(f"{trial.strategy}: {len(trial.fetched):,} pages.", file=sys.stderr)
-
-
-def _display(strategy: str, budget: int) -> "AbstractContextManager[Callable[[Status], None]]":
-    from semcrawl.cli.progress import progress_display
-
-    return (
-        progress_display(strategy, budget) if sys.stderr.isatty() else nullcontext(lambda _: None)
-    )
+def _display(strategy: str, budget: int) -> AbstractContextManager[Watcher]:
+    is_seen = sys.stderr.isatty()
+    return progress_display(strategy, budget) if is_seen else nullcontext(lambda _: None)
 
 
 @contextmanager

@@ -1,13 +1,17 @@
 """Crawl the bundled example site on this computer, and run a query on the harvest."""
 
 import argparse
+import sys
+import time
+from contextlib import AbstractContextManager, suppress
 
+from semcrawl.api import CrawlFolder
+from semcrawl.api.crawling import Watcher
 from semcrawl.cli.flags import add_crawl_flag
+from semcrawl.cli.progress import progress_display
+from semcrawl.cli.summary import crawl_flag, exit_status, print_next, print_status
 
 DEMO_FOLDER = "demo-crawl"
-_BUDGET = 45
-# On so small a site, a second worker would spend the budget while the first loads spaCy.
-_SETTINGS = {"max_pages": _BUDGET, "delay": 0.0, "workers": 1}
 _QUESTION = "where-and-when"
 _CONCEPT = "dengue"
 
@@ -27,16 +31,9 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _serve(port: int) -> int:
-    import contextlib
-    import time
+    from semcrawl.api.demo import SITE, serving
 
-    from semcrawl.api.demo import serving
-    from semcrawl.bundled import bundled_folder
-
-    with (
-        serving(bundled_folder("examples") / "site", port) as url,
-        contextlib.suppress(KeyboardInterrupt),
-    ):
+    with serving(SITE, port) as url, suppress(KeyboardInterrupt):
         print(f"The example site is at {url}. Press Ctrl-C to stop.", flush=True)
         while True:
             time.sleep(3600)  # on Windows, Ctrl-C ends a sleep but no other wait
@@ -44,27 +41,11 @@ def _serve(port: int) -> int:
 
 
 def _crawl_and_query(args: argparse.Namespace) -> int:
-    import sys
-
-    from semcrawl.api import CrawlFolder
-    from semcrawl.api.demo import earlier_port, serving
+    from semcrawl.api.demo import crawl_site
     from semcrawl.api.querying import run_query
-    from semcrawl.bundled import bundled_folder
-    from semcrawl.cli.progress import progress_display
-    from semcrawl.cli.summary import crawl_flag, exit_status, print_status
-    from semcrawl.crawl.session import open_session
 
     folder = CrawlFolder(args.crawl)
-    ontology = bundled_folder("ontologies") / "health.owl"
-    site, afresh = bundled_folder("examples") / "site", "Start afresh with --crawl DIR."
-    with serving(site, earlier_port(folder), afresh) as seed:
-        given = {"ontology": str(ontology), "seeds": [seed], **_SETTINGS}
-        with open_session(folder, given) as session:
-            print(
-                f"Crawling the example site, a town magazine at {seed}, for health.owl.", flush=True
-            )
-            with progress_display(session.topic.title, _BUDGET) as show:
-                status = session.crawl(show)
+    status = crawl_site(folder, _display)
     print_status(status)
     where = crawl_flag(args.crawl)
     print(f"\nDengue: where and when?\n$ semcrawl query {_QUESTION} --concept {_CONCEPT}{where}\n")
@@ -75,6 +56,10 @@ def _crawl_and_query(args: argparse.Namespace) -> int:
         "semcrawl query": "the other saved queries",
         "semcrawl run --ontology health.owl": "crawl the real web",
     }
-    width = max(map(len, steps))
-    print("\nNext:", *(f"  {step:{width}}   # {what}" for step, what in steps.items()), sep="\n")
+    print_next(list(steps.items()))
     return exit_status(status)
+
+
+def _display(seed: str, title: str, budget: int | None) -> AbstractContextManager[Watcher]:
+    print(f"Crawling the example site, a town magazine at {seed}, for health.owl.", flush=True)
+    return progress_display(title, budget)

@@ -1,6 +1,8 @@
 """Show why a page got its score, or why a URL wasn't fetched."""
 
 import argparse
+import json
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from semcrawl.api import CrawlFolder
@@ -34,9 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    import json
-    from dataclasses import asdict
-
     from semcrawl.api.explaining import explain_url
 
     explanation = explain_url(CrawlFolder(args.crawl), args.url)

@@ -22,6 +22,13 @@ def add_cluster_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_seeds_flag(parser: argparse.ArgumentParser) -> None:
+    text = "seeds from a list, a CSV file or a browser's bookmarks (repeatable)"
+    parser.add_argument(
+        "--seeds", dest="seed_files", action="append", default=[], metavar="FILE", help=text
+    )
+
+
 def add_setting_flags(parser: argparse.ArgumentParser, only: Collection[str] | None = None) -> None:
     """A flag that isn't given leaves no trace, so the stored setting holds."""
     for setting in fields(Settings):

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from semcrawl.api.formats import printable
+from semcrawl.cli.summary import INTERRUPTED
 from semcrawl.errors import SemcrawlError
 from semcrawl.version import VERSION
 
@@ -35,7 +36,6 @@ COMMANDS = (
     "demo",
     "setup",
 )
-INTERRUPTED = 130
 
 
 def build_parser() -> argparse.ArgumentParser:

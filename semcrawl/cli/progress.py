@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from semcrawl.api import Status
 from semcrawl.api.formats import printable
 from semcrawl.cli.summary import concept_list, totals, trouble_list
-from semcrawl.crawl.status import Status
 
 _SECONDS_BETWEEN_LINES = 5
 

@@ -1,6 +1,8 @@
 """Search the pages by words and concepts, subclasses and synonyms included."""
 
 import argparse
+import json
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from semcrawl.api import CrawlFolder
@@ -36,9 +38,6 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _as_json(results: "Results") -> str:
-    import json
-    from dataclasses import asdict
-
     pages = [
         {name: getattr(hit, name) for name in ("url", "title", "score", "relevant", "concepts")}
         | {"snippet": "".join(hit.snippet)}

@@ -3,6 +3,8 @@
 import argparse
 import os
 import sys
+import time
+from contextlib import suppress
 
 from semcrawl.api import CrawlFolder
 from semcrawl.cli.flags import add_crawl_flag
@@ -24,8 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    import contextlib
-    import time
     import webbrowser
 
     from semcrawl.api.searching import prepare_index
@@ -36,10 +36,7 @@ def execute(args: argparse.Namespace) -> int:
     if timeout <= 0:
         raise InputError("--timeout must be more than 0.")
     folder = CrawlFolder(args.crawl)
-    with (
-        serving(folder, args.port, timeout) as url,
-        contextlib.suppress(KeyboardInterrupt),
-    ):
+    with serving(folder, args.port, timeout) as url, suppress(KeyboardInterrupt):
         print(f"Open {url} in your browser. Press Ctrl-C to stop.")
         print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)", flush=True)
         background = ThreadPool()

@@ -1,14 +1,13 @@
 """Show how a crawl stands, and why URLs were skipped or failed."""
 
 import argparse
-from contextlib import closing
-from typing import TYPE_CHECKING
+import json
+from dataclasses import asdict
 
+from semcrawl.api import CrawlFolder, crawling
 from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_crawl_flag
-
-if TYPE_CHECKING:
-    from semcrawl.crawl.examples import ExampleProgress as Progress
+from semcrawl.cli.summary import print_status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,13 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    import json
-    from dataclasses import asdict
-
-    from semcrawl.api import Crawl
-    from semcrawl.cli.summary import print_status
-
-    status, examples = Crawl(args.crawl).status(), _examples(args.crawl)
+    folder = CrawlFolder(args.crawl)
+    status, examples = crawling.status(folder), crawling.example_progress(folder)
     if args.json:
         fields = {name: value for name, value in asdict(status).items() if name != "stopped"}
         fields |= {"examples": asdict(examples)} if examples else {}
@@ -33,18 +27,3 @@ def execute(args: argparse.Namespace) -> int:
         if examples:
             print(*map(printable, examples.lines()), sep="\n")
     return 0
-
-
-def _examples(path: str) -> "Progress | None":
-    from semcrawl.api import CrawlFolder
-
-    folder = CrawlFolder(path)
-    if not folder.require_crawl().examples:
-        return None
-    from semcrawl.crawl.examples import Examples
-
-    with closing(folder.connect_to_read()) as db:
-        db.execute("BEGIN")
-        examples = Examples.held(db)
-        examples.collect(db)
-        return examples.progress(db)

@@ -1,15 +1,13 @@
 """What a command says once a crawl has stopped."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from semcrawl.api.crawling import Rescored, Status, Stop
 from semcrawl.api.formats import printable
-from semcrawl.crawl.status import Status, Stop
 from semcrawl.records import Reason
 from semcrawl.settings import DEFAULT_FOLDER, Settings
 
-if TYPE_CHECKING:
-    from semcrawl.crawl.status import Rescored
+INTERRUPTED = 130  # the exit status
 
 _WHY = {
     Stop.BUDGET: "the budget of {budget:,} pages is used up",
@@ -75,11 +73,16 @@ def print_summary(status: Status, settings: Settings, folder: str) -> None:
     steps = steps if status.relevant else steps[-1:]
     if Reason.NEEDS_JAVASCRIPT in status.reasons and not settings.render:
         steps.append((f"semcrawl run --render{where}", "read the pages that need JavaScript"))
+    print_next(steps)
+
+
+def print_next(steps: list[tuple[str, str]]) -> None:
+    """Commands, each with what it is for."""
     width = max(len(command) for command, _ in steps)
     print("\nNext:", *(f"  {command:{width}}   # {what}" for command, what in steps), sep="\n")
 
 
-def print_rescored(rescored: "Rescored", most: int | None = 10) -> None:
+def print_rescored(rescored: Rescored, most: int | None = 10) -> None:
     print(
         f"Analysed {rescored.pages:,} stored pages again: {len(rescored.entered):,} entered the "
         f"harvest and {len(rescored.left):,} left it."
@@ -92,4 +95,4 @@ def print_rescored(rescored: "Rescored", most: int | None = 10) -> None:
 
 
 def exit_status(status: Status) -> int:
-    return 130 if status.stopped is Stop.INTERRUPTED else 0
+    return INTERRUPTED if status.stopped is Stop.INTERRUPTED else 0

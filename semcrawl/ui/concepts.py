@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from flask import Blueprint, abort, render_template, request
 
-from semcrawl.api.coverage import ROOT, Coverage
+from semcrawl.api.browsing import ROOT, Coverage
 from semcrawl.ui.context import Paging, snapshot
 
 views = Blueprint("concepts", __name__)
@@ -78,9 +78,6 @@ def _level(covered: Coverage, parent: str, start: int, path: list[str]) -> Level
 
 
 def _item(covered: Coverage, iri: str, path: list[str]) -> TreeItem:
-    tree = covered.tree
+    tree, pages = covered.tree, covered.counts[iri]
     opened = _level(covered, iri, 0, path[1:]) if path[:1] == [iri] else None
-    has_children = bool(tree.children[iri])
-    return TreeItem(
-        iri, tree.labels[iri], tree.roles[iri], covered.counts[iri], has_children, opened
-    )
+    return TreeItem(iri, tree.labels[iri], tree.roles[iri], pages, bool(tree.children[iri]), opened)

@@ -7,8 +7,7 @@ from urllib.parse import urlencode
 from flask import Flask, current_app, g, request
 
 from semcrawl.api import CrawlFolder
-from semcrawl.api.browsing import Snapshot
-from semcrawl.api.coverage import CoverageKeeper
+from semcrawl.api.browsing import CoverageKeeper, Snapshot
 from semcrawl.api.sparql_service import SparqlService
 from semcrawl.api.suggesting import Adviser
 

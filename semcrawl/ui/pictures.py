@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, render_template, request, url_for
 
-from semcrawl.api.coverage import ROOT
+from semcrawl.api.browsing import ROOT
 from semcrawl.api.pictures import Edge, concept_picture, link_picture
 from semcrawl.ui.context import snapshot
 

@@ -4,8 +4,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from semcrawl.api.browsing import Snapshot
-from semcrawl.api.coverage import ROOT, CoverageKeeper
+from semcrawl.api.browsing import ROOT, CoverageKeeper, Snapshot
 from semcrawl.api.pictures import Edge, link_picture
 from tests.graph.crawls import EX, SITE, change_something
 
