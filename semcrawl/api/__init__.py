@@ -1,24 +1,19 @@
 """Everything that a user can do, a module for each. Commands and the web page call only these.
 
-A module imports what it needs, so a command imports its module when it runs. This file stays light.
+`--help` loads only this file and `formats`: a command imports the module that it needs when it runs.
 """
 
 import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from semcrawl.api import crawling
-from semcrawl.api.crawling import Status
 from semcrawl.settings import DEFAULT_FOLDER
-from semcrawl.storage.folder import CrawlFolder
 
 if TYPE_CHECKING:
     import rdflib
 
+    from semcrawl.api.crawling import Status
     from semcrawl.graph.query.results import QueryResult
-
-__all__ = ["Crawl", "CrawlFolder", "Status"]
 
 FilePath = str | os.PathLike[str]
 
@@ -57,7 +52,9 @@ class Crawl:
     """A crawl folder, which need not exist until `run`."""
 
     def __init__(self, folder: FilePath = DEFAULT_FOLDER) -> None:
-        self._folder = CrawlFolder(Path(folder))
+        from semcrawl.storage.folder import CrawlFolder
+
+        self._folder = CrawlFolder(os.fspath(folder))
 
     def run(
         self,
@@ -65,19 +62,20 @@ class Crawl:
         *,
         retry_failed: bool = False,
         cluster: str | None = None,
-        on_progress: Callable[[Status], None] | None = None,
+        on_progress: Callable[["Status"], None] | None = None,
         **options: Unpack[RunOptions],
-    ) -> Status:
+    ) -> "Status":
         """Start the crawl, or go on with it. Options that aren't given keep their stored values."""
-        given = dict(options) | ({} if ontology is None else {"ontology": os.fspath(ontology)})
-        display = crawling.watched_by(on_progress)
-        done = crawling.run(
-            self._folder, given, display, retry_failed=retry_failed, cluster=cluster
-        )
-        return done.status
+        from semcrawl.api.crawling import run, watched_by
 
-    def status(self) -> Status:
-        return crawling.status(self._folder)
+        given = dict(options) | ({} if ontology is None else {"ontology": os.fspath(ontology)})
+        show = watched_by(on_progress)
+        return run(self._folder, given, show, retry_failed=retry_failed, cluster=cluster).status
+
+    def status(self) -> "Status":
+        from semcrawl.api.crawling import status
+
+        return status(self._folder)
 
     def query(self, query: FilePath, *, concept: str | None = None) -> "QueryResult":
         """Run SPARQL, given as text, a file or the name of a saved query."""

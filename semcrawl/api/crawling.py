@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from semcrawl.crawl.examples import ExampleProgress
     from semcrawl.web.transport import Transport
 
-__all__ = ["Rescored", "Status", "Stop", "Watcher"]
+__all__ = ["CrawlFolder", "Rescored", "Status", "Stop", "Watcher"]
 
 # Takes the topic's title and any budget, and shows the progress while it is entered.
 Display = Callable[[str, int | None], AbstractContextManager[Watcher | None]]

@@ -1,1 +1,3 @@
 """The commands."""
+
+INTERRUPTED = 130  # the exit status after Ctrl-C

@@ -4,13 +4,11 @@ import argparse
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import fields
 
-from semcrawl.api.crawling import Watcher
+from semcrawl.cli import INTERRUPTED
 from semcrawl.cli.flags import add_seeds_flag, add_setting_flags, given_settings
-from semcrawl.cli.progress import progress_display
-from semcrawl.cli.summary import INTERRUPTED
 from semcrawl.settings import Settings
 
 USUAL = ("semantic", "shark", "best-first", "breadth-first")
@@ -44,8 +42,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.api.comparing import compare_strategies
+    from semcrawl.api.crawling import watched_by
     from semcrawl.api.querying import format_table
     from semcrawl.api.strategies import split_strategies
+    from semcrawl.cli.progress import progress_display
 
     with _each_notice_once():
         done = compare_strategies(
@@ -54,7 +54,7 @@ def execute(args: argparse.Namespace) -> int:
             args.output,
             seed_files=args.seed_files,
             labels_file=args.labels,
-            display=_display,
+            display=progress_display if sys.stderr.isatty() else watched_by(lambda _: None),
             on_trial=lambda name, pages: print(f"{name}: {pages:,} pages.", file=sys.stderr),
             transport=args.transport,
         )
@@ -73,11 +73,6 @@ def execute(args: argparse.Namespace) -> int:
     elif done.has_unlabelled:
         print("Unlabelled pages count as irrelevant.")
     return 0
-
-
-def _display(strategy: str, budget: int) -> AbstractContextManager[Watcher]:
-    is_seen = sys.stderr.isatty()
-    return progress_display(strategy, budget) if is_seen else nullcontext(lambda _: None)
 
 
 @contextmanager

@@ -3,13 +3,10 @@
 import argparse
 import sys
 import time
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
+from typing import Any
 
-from semcrawl.api import CrawlFolder
-from semcrawl.api.crawling import Watcher
-from semcrawl.cli.flags import add_crawl_flag
-from semcrawl.cli.progress import progress_display
-from semcrawl.cli.summary import crawl_flag, exit_status, print_next, print_status
+from semcrawl.cli.flags import add_crawl_flag, given_folder
 
 DEMO_FOLDER = "demo-crawl"
 _QUESTION = "where-and-when"
@@ -43,9 +40,15 @@ def _serve(port: int) -> int:
 def _crawl_and_query(args: argparse.Namespace) -> int:
     from semcrawl.api.demo import crawl_site
     from semcrawl.api.querying import run_query
+    from semcrawl.cli.progress import progress_display
+    from semcrawl.cli.summary import crawl_flag, exit_status, print_next, print_status
 
-    folder = CrawlFolder(args.crawl)
-    status = crawl_site(folder, _display)
+    def display(seed: str, title: str, budget: int | None) -> Any:
+        print(f"Crawling the example site, a town magazine at {seed}, for health.owl.", flush=True)
+        return progress_display(title, budget)
+
+    folder = given_folder(args)
+    status = crawl_site(folder, display)
     print_status(status)
     where = crawl_flag(args.crawl)
     print(f"\nDengue: where and when?\n$ semcrawl query {_QUESTION} --concept {_CONCEPT}{where}\n")
@@ -58,8 +61,3 @@ def _crawl_and_query(args: argparse.Namespace) -> int:
     }
     print_next(list(steps.items()))
     return exit_status(status)
-
-
-def _display(seed: str, title: str, budget: int | None) -> AbstractContextManager[Watcher]:
-    print(f"Crawling the example site, a town magazine at {seed}, for health.owl.", flush=True)
-    return progress_display(title, budget)

@@ -5,9 +5,8 @@ import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from semcrawl.api import CrawlFolder
 from semcrawl.api.formats import printable
-from semcrawl.cli.flags import add_crawl_flag
+from semcrawl.cli.flags import add_crawl_flag, given_folder
 
 if TYPE_CHECKING:
     from semcrawl.api.explaining import Explanation, Judgement, Quote, Step
@@ -38,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.api.explaining import explain_url
 
-    explanation = explain_url(CrawlFolder(args.crawl), args.url)
+    explanation = explain_url(given_folder(args), args.url)
     if args.json:
         print(json.dumps(asdict(explanation)))
     else:

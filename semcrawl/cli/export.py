@@ -4,8 +4,8 @@ import argparse
 import sys
 from typing import TYPE_CHECKING
 
-from semcrawl.api import CrawlFolder
 from semcrawl.api.formats import EXPORT_FORMATS, printable
+from semcrawl.cli.flags import given_folder
 from semcrawl.errors import InputError
 from semcrawl.settings import DEFAULT_FOLDER
 
@@ -32,7 +32,7 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError("--ca-bundle is for a store's certificate, so it needs --to.")
     from semcrawl.api.exporting import export_crawl
 
-    export_crawl(CrawlFolder(args.crawl), args.output, format=args.format, all_pages=args.all)
+    export_crawl(given_folder(args), args.output, format=args.format, all_pages=args.all)
     if args.output not in (None, "-"):
         print(f"Wrote {args.output}.", file=sys.stderr)
     return 0
@@ -45,7 +45,7 @@ def _load_into_store(args: argparse.Namespace) -> int:
 
     if args.output or args.format or args.all:
         raise InputError("--to loads the whole graph, so it takes no --output, --format or --all.")
-    address, folder = StoreAddress.parse(args.to), CrawlFolder(args.crawl)
+    address, folder = StoreAddress.parse(args.to), given_folder(args)
     with Console(stderr=True).status("Connecting") as status:
         done = upload_crawl(
             folder, address, args.ca_bundle, lambda sent: status.update(f"{sent.triples:,} triples")

@@ -3,10 +3,13 @@
 import argparse
 from collections.abc import Collection
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from semcrawl.errors import InputError
 from semcrawl.settings import DEFAULT_FOLDER, Settings, parse_duration
+
+if TYPE_CHECKING:
+    from semcrawl.api.crawling import CrawlFolder
 
 
 def add_crawl_flag(parser: argparse.ArgumentParser, default: str = DEFAULT_FOLDER) -> None:
@@ -51,6 +54,12 @@ def add_setting_flags(parser: argparse.ArgumentParser, only: Collection[str] | N
             help=text,
             **options,
         )
+
+
+def given_folder(args: argparse.Namespace) -> "CrawlFolder":
+    from semcrawl.api.crawling import CrawlFolder
+
+    return CrawlFolder(args.crawl)
 
 
 def given_settings(args: argparse.Namespace) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from semcrawl.api.formats import printable
-from semcrawl.cli.summary import INTERRUPTED
+from semcrawl.cli import INTERRUPTED
 from semcrawl.errors import SemcrawlError
 from semcrawl.version import VERSION
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from semcrawl.api import Status
+from semcrawl.api.crawling import Status
 from semcrawl.api.formats import printable
 from semcrawl.cli.summary import concept_list, totals, trouble_list
 

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from semcrawl.api import CrawlFolder
 from semcrawl.api.formats import DEFAULT_TIMEOUT, RESULT_FORMATS
+from semcrawl.cli.flags import given_folder
 from semcrawl.settings import DEFAULT_FOLDER, parse_duration
 
 
@@ -39,7 +39,7 @@ def execute(args: argparse.Namespace) -> int:
         print(f"Saved queries:\n{listing()}\n")
         print("Run one with `semcrawl query NAME`. Narrow it to a branch with --concept LABEL.")
         return 0
-    folder, timeout = CrawlFolder(args.crawl), parse_duration(args.timeout)
+    folder, timeout = given_folder(args), parse_duration(args.timeout)
     result = write_answer(
         folder, args.query, args.output, format=args.format, concept=args.concept, timeout=timeout
     )

@@ -2,7 +2,7 @@
 
 import argparse
 
-from semcrawl.cli.flags import add_crawl_flag
+from semcrawl.cli.flags import add_crawl_flag, given_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,11 +10,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.api import CrawlFolder, crawling
+    from semcrawl.api import crawling
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_status
 
-    folder = CrawlFolder(args.crawl)
+    folder = given_folder(args)
     status, counts = crawling.refresh(
         folder, progress_display, transport=args.transport, on_rescored=print_rescored
     )

@@ -2,7 +2,13 @@
 
 import argparse
 
-from semcrawl.cli.flags import add_cluster_flag, add_crawl_flag, add_setting_flags, given_settings
+from semcrawl.cli.flags import (
+    add_cluster_flag,
+    add_crawl_flag,
+    add_setting_flags,
+    given_folder,
+    given_settings,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,11 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from semcrawl.api import CrawlFolder, crawling
+    from semcrawl.api import crawling
     from semcrawl.cli.summary import print_rescored
 
     rescored, waiting = crawling.rescore(
-        CrawlFolder(args.crawl),
+        given_folder(args),
         given_settings(args),
         cluster=args.cluster,
         transport=args.transport,

@@ -4,21 +4,14 @@ import argparse
 import gc
 import os
 
-from semcrawl.cli.flags import add_cluster_flag, add_crawl_flag, add_setting_flags, given_settings
+from semcrawl.cli import flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_crawl_flag(parser)
-    add_setting_flags(parser)
-    add_cluster_flag(parser)
-    parser.add_argument(
-        "--seeds",
-        dest="seed_files",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="seeds from a list, a CSV file or a browser's bookmarks (repeatable)",
-    )
+    flags.add_crawl_flag(parser)
+    flags.add_setting_flags(parser)
+    flags.add_cluster_flag(parser)
+    flags.add_seeds_flag(parser)
     parser.add_argument(
         "--retry-failed", action="store_true", help="queue the URLs that failed again"
     )
@@ -26,13 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     _spare_the_processor()
-    from semcrawl.api import CrawlFolder, crawling
+    from semcrawl.api import crawling
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_summary
 
     status, settings = crawling.run(
-        CrawlFolder(args.crawl),
-        given_settings(args),
+        flags.given_folder(args),
+        flags.given_settings(args),
         progress_display,
         seed_files=args.seed_files,
         retry_failed=args.retry_failed,

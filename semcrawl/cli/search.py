@@ -5,9 +5,8 @@ import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from semcrawl.api import CrawlFolder
 from semcrawl.api.formats import printable
-from semcrawl.cli.flags import add_crawl_flag
+from semcrawl.cli.flags import add_crawl_flag, given_folder
 from semcrawl.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.limit < 1:
         raise InputError(f"--limit must be 1 or more, not {args.limit}.")
     text = " ".join(args.words)
-    results = search(CrawlFolder(args.crawl), text, sense=args.sense, limit=args.limit)
+    results = search(given_folder(args), text, sense=args.sense, limit=args.limit)
     if args.json:
         print(_as_json(results))
     else:

@@ -6,8 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
-from semcrawl.api import CrawlFolder
-from semcrawl.cli.flags import add_crawl_flag
+from semcrawl.cli.flags import add_crawl_flag, given_folder
 from semcrawl.errors import InputError
 from semcrawl.settings import parse_duration
 
@@ -35,7 +34,7 @@ def execute(args: argparse.Namespace) -> int:
     timeout = parse_duration(args.timeout)
     if timeout <= 0:
         raise InputError("--timeout must be more than 0.")
-    folder = CrawlFolder(args.crawl)
+    folder = given_folder(args)
     with serving(folder, args.port, timeout) as url, suppress(KeyboardInterrupt):
         print(f"Open {url} in your browser. Press Ctrl-C to stop.")
         print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)", flush=True)

@@ -4,10 +4,8 @@ import argparse
 import json
 from dataclasses import asdict
 
-from semcrawl.api import CrawlFolder, crawling
 from semcrawl.api.formats import printable
-from semcrawl.cli.flags import add_crawl_flag
-from semcrawl.cli.summary import print_status
+from semcrawl.cli.flags import add_crawl_flag, given_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    folder = CrawlFolder(args.crawl)
+    from semcrawl.api import crawling
+    from semcrawl.cli.summary import print_status
+
+    folder = given_folder(args)
     status, examples = crawling.status(folder), crawling.example_progress(folder)
     if args.json:
         fields = {name: value for name, value in asdict(status).items() if name != "stopped"}

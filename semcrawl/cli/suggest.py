@@ -6,9 +6,8 @@ import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from semcrawl.api import CrawlFolder
 from semcrawl.api.formats import printable
-from semcrawl.cli.flags import add_crawl_flag
+from semcrawl.cli.flags import add_crawl_flag, given_folder
 from semcrawl.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.json and args.output == "-":
         raise InputError("--json prints to standard output. Give --output the name of a file.")
     output = args.output or (None if args.json else _DEFAULT_OUTPUT)
-    found = suggest(CrawlFolder(args.crawl), args.limit, output)
+    found = suggest(given_folder(args), args.limit, output)
     if args.json:
         _print_json(found)
     elif output != "-":

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from semcrawl.api.crawling import Rescored, Status, Stop
 from semcrawl.api.formats import printable
+from semcrawl.cli import INTERRUPTED
 from semcrawl.records import Reason
 from semcrawl.settings import DEFAULT_FOLDER, Settings
-
-INTERRUPTED = 130  # the exit status
 
 _WHY = {
     Stop.BUDGET: "the budget of {budget:,} pages is used up",

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from semcrawl.api import CrawlFolder
+from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.formats import printable
 from semcrawl.api.sparql_service import MAX_QUERY_BYTES, TEMPORARY_ERRORS
 from semcrawl.errors import InputError, SemcrawlError

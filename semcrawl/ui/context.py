@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 
 from flask import Flask, current_app, g, request
 
-from semcrawl.api import CrawlFolder
 from semcrawl.api.browsing import CoverageKeeper, Snapshot
+from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.sparql_service import SparqlService
 from semcrawl.api.suggesting import Adviser
 

@@ -12,7 +12,7 @@ from typing import Any
 from waitress import wasyncore
 from waitress.server import create_server
 
-from semcrawl.api import CrawlFolder
+from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.sparql_service import MAX_QUERY_BYTES
 from semcrawl.errors import InputError
 from semcrawl.threads import ThreadPool

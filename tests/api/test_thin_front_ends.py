@@ -52,7 +52,10 @@ def test_api_neither_parses_flags_nor_prints_nor_renders():
 @pytest.mark.parametrize(
     ("script", "unwanted"),
     [
-        ("semcrawl.cli.main.build_parser()", {"pyoxigraph", "rich", "filelock", "flask"}),
+        (
+            "semcrawl.cli.main.build_parser()",
+            {"pyoxigraph", "rich", "filelock", "flask", "sqlite3"},
+        ),
         ("import semcrawl.api.querying", {"flask"}),
         ("import semcrawl.ui.server", set()),
     ],
