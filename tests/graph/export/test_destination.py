@@ -57,7 +57,7 @@ def test_nor_is_it_by_way_of_a_link(crawl, folder, tmp_path):
     assert crawl.folder.marks.read_text() == "{}"
 
 
-@pytest.mark.parametrize("name", ["my.csv", "index.csv"])
+@pytest.mark.parametrize("name", ["my.csv", "index.csv", "crawl.jsonl"])
 def test_the_users_own_file_may_be_in_the_crawls_folder(crawl, name):
     for data in (b"first", b"second"):
         write(crawl.folder.path / name, crawl.folder, data)
