@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -60,7 +61,7 @@ def loaded_libraries(*arguments):
 
 def test_every_part_has_a_layer():
     parts = {file.relative_to(PACKAGE).parts[0] for file in PACKAGE.rglob("*.py")}
-    assert {part.removesuffix(".py") for part in parts} <= set(DEPTH)
+    assert {part.removesuffix(".py") for part in parts} == set(DEPTH)
 
 
 @pytest.mark.parametrize("part", sorted(DEPTH))
@@ -74,11 +75,18 @@ def test_imports_point_down(part):
     ] == []
 
 
+def test_a_class_name_has_one_meaning():
+    sources = (file.read_text("utf-8") for file in PACKAGE.rglob("*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"^class _?(\w+)", text, re.M))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
 def test_help_loads_no_heavy_library():
     loaded = loaded_libraries("--help")
     assert loaded & {"argparse", *HEAVY} == {"argparse"}
 
 
+@pytest.mark.slow
 def test_a_default_crawl_loads_no_optional_library(tmp_path):
     # Once the topic is compiled, that is: compiling needs NLTK, which imports scikit-learn.
     prepare_topic(bundled_folder("ontologies") / "health.owl")

@@ -135,7 +135,7 @@ def plan_seeds(
         for node in range(len(topic.nodes))
         if importance(topic, node)
     }
-    reader = _LinkReader(compiled, topic)
+    reader = _OntologyLinks(compiled, topic)
     links = {n: list(filter(is_wanted, reader.pages(topic.nodes[n].iri))) for n in worth}
     linked = islice(_spread(topic, {n: worth[n] for n in worth if links[n]}), 5 * MAX_LINKS)
     in_turns = chain.from_iterable(zip_longest(*(links[node] for node in linked)))
@@ -206,7 +206,7 @@ def _query(topic: Topic, node: int, names: dict[int, Term]) -> str:
     return " ".join({word.lower(): word for word in words}.values())
 
 
-class _LinkReader:
+class _OntologyLinks:
     """The web pages that an ontology's annotations point to, as opposed to other RDF things."""
 
     def __init__(self, compiled: CompiledTopic, topic: Topic) -> None:
