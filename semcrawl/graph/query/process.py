@@ -29,7 +29,7 @@ class DamagedIndexError(CrawlError):
 
 
 class _Question(NamedTuple):
-    index: str
+    store: str
     text: str
     prefixes: dict[str, str]
     concept: str | None
@@ -70,7 +70,7 @@ def _answer_within_limits(question: _Question) -> bytes:
     try:
         query.result()
     except (OSError, RuntimeError, SyntaxError) as error:
-        if "corrupt" in str(error).lower() or question.index in str(error):
+        if "corrupt" in str(error).lower() or question.store in str(error):
             raise DamagedIndexError(str(error)) from None
         raise QueryError(f"The query can't be run: {error}") from None
     return answer.getvalue()
