@@ -95,7 +95,7 @@ class Document:
     canonical: str = ""
     redirect: str = ""  # the target of a meta refresh
     feeds: tuple[str, ...] = ()  # feeds and sitemaps that the document points to
-    is_listing: bool = False  # a sitemap or feed: it has links and is no page
+    is_feed: bool = False  # a sitemap or feed: it has links and is no page
     flaw: Reason | None = None  # why it must not be judged; its anchors still count
 
 

@@ -35,10 +35,10 @@ class PagePipeline:
         """`counted` has the ids of the URLs that an earlier version of the page linked to."""
         frontier = self._frontier
         lead = frontier.lead(visit.lead.id)  # it may have gained parents meanwhile
-        if page.document.is_listing or (lead.is_listing and not self._is_wanted(lead, page)):
-            self._add_feed(lead._replace(is_listing=True), response, page)
+        if page.document.is_feed or (lead.is_feed and not self._is_wanted(lead, page)):
+            self._add_feed(lead._replace(is_feed=True), response, page)
             return
-        lead = lead._replace(is_listing=False)
+        lead = lead._replace(is_feed=False)
         frontier.settle(lead, State.ANSWERED, counted=True)
         compressed = visit.compressed.result() if visit.compressed else b""
         self._pages.save_response(lead.id, response, compressed)
@@ -77,7 +77,7 @@ class PagePipeline:
 
     def _is_wanted(self, lead: Lead, page: Page) -> bool:
         """Whether what was announced as a sitemap or feed is a page that we would have fetched."""
-        return not page.flaw and not self._frontier.scope.refusal(lead._replace(is_listing=False))
+        return not page.flaw and not self._frontier.scope.refusal(lead._replace(is_feed=False))
 
     def _add_feed(self, lead: Lead, response: Response, feed: Page) -> None:
         frontier = self._frontier

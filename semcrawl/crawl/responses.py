@@ -97,7 +97,7 @@ class ResponseHandler:
         if response:
             self._pages.save_response(lead.id, response)
         self._frontier.traps.count(lead, is_hit=False)
-        self._frontier.settle(lead, State.FAILED, reason, detail, counted=not lead.is_listing)
+        self._frontier.settle(lead, State.FAILED, reason, detail, counted=not lead.is_feed)
 
     def _redirect(self, visit: Visit, response: Response, target: str | None, written: str) -> None:
         lead = visit.lead

@@ -78,7 +78,7 @@ class Revisits:
     def compare(self, visit: Visit, response: Response, page: Page) -> None:
         """With the stored version, which the analysed one may replace."""
         held_text = self._stored.text(visit.lead.id)
-        if page.flaw is Reason.SOFT_NOT_FOUND or page.document.is_listing:
+        if page.flaw is Reason.SOFT_NOT_FOUND or page.document.is_feed:
             if response.url == visit.lead.url:
                 self._missed(visit, response)
             else:

@@ -48,7 +48,7 @@ class Scope:
             return Reason.FILTERED
         if self._allowed_hosts and not _is_under(lead.url, self._allowed_hosts):
             return Reason.FILTERED
-        if lead.is_listing or lead.via is None:
+        if lead.is_feed or lead.via is None:
             return None
         if self._included and lead.depth and not _matches(lead.url, self._included):
             return Reason.FILTERED

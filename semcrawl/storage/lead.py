@@ -93,6 +93,11 @@ class Lead(NamedTuple):
     via: int | None  # the id of the page that first led here
     attempts: int
     hops: int  # redirects that led here
-    is_listing: bool
+    is_feed: bool  # a sitemap or feed
     evidence: LinkEvidence
     vector: bytes  # of the link's words; empty without the embedding model
+
+    @property
+    def is_listing(self) -> bool:
+        """The name under which plug-in strategies first knew `is_feed`."""
+        return self.is_feed

@@ -60,7 +60,7 @@ class Analyser:
         text = f"{document.title}\n{document.text}"[:MAX_CHARACTERS]
         page = Page(response.url, replace(document, text="", anchors=()), text, document.flaw)
         lexicon = self.topic.lexicon(document.language)
-        if document.flaw or document.is_listing or document.redirect or lexicon is None:
+        if document.flaw or document.is_feed or document.redirect or lexicon is None:
             outside = [anchor._replace(start=-1) for anchor in document.anchors]
             links = self._links.read(outside, lexicon or self.topic.english)
             flaw = document.flaw or (None if lexicon else Reason.OTHER_LANGUAGE)

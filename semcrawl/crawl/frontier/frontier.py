@@ -58,7 +58,7 @@ class Frontier(RankedQueue):
 
     def add_feed(self, url: str, source: Lead) -> None:
         if not self._table.by_url([url]):
-            feed = self._table.new(url, source.depth, 0, source.id)._replace(is_listing=True)
+            feed = self._table.new(url, source.depth, 0, source.id)._replace(is_feed=True)
             self.enqueue(self._admit([feed]))
 
     def add_links(

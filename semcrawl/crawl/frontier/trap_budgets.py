@@ -35,17 +35,17 @@ class TrapBudgets:
 
     def is_spent(self, lead: Lead) -> bool:
         pages, misses = self._count_of(lead)
-        return pages >= MAX_FEEDS if lead.is_listing else misses >= MAX_MISSES or pages >= MAX_PAGES
+        return pages >= MAX_FEEDS if lead.is_feed else misses >= MAX_MISSES or pages >= MAX_PAGES
 
     def penalty(self, lead: Lead) -> float:
         return _PENALTY * self._count_of(lead)[0] if self._counts else 0.0
 
     def _count_of(self, lead: Lead) -> tuple[int, int]:
-        could_be_counted = lead.is_listing or origin_of(lead.url) in self._origins
+        could_be_counted = lead.is_feed or origin_of(lead.url) in self._origins
         return self._counts.get(_key(lead) or "", (0, 0)) if could_be_counted else (0, 0)
 
 
 def _key(lead: Lead) -> str | None:
-    if lead.is_listing:  # by domain, as they cost no budget and subdomains can be endless
+    if lead.is_feed:  # by domain, as they cost no budget and subdomains can be endless
         return _FEEDS + registrable_domain(host_of(lead.url))
     return _family(lead.url)

@@ -118,7 +118,7 @@ class History:
             if is_earlier and record.via in (alias.via, alias.id):
                 return alias, "redirect"
         parent = self._urls.by_id(record.via)
-        return parent, "listing" if record.is_listing or parent.state == State.LISTED else "link"
+        return parent, "listing" if record.is_feed or parent.state == State.LISTED else "link"
 
     def _why_waiting(self, record: UrlRecord) -> list[str]:
         lines = [

@@ -22,14 +22,15 @@ class UrlRecord(NamedTuple):
     anchor: str
     same_as: int | None
     attempts: int
-    is_listing: bool
+    is_feed: bool
 
     @property
     def is_result(self) -> bool:
         return self.state == State.ANSWERED and self.reason is None
 
 
-_SELECT = f"SELECT {', '.join(f'url.{name}' for name in UrlRecord._fields)}"
+_COLUMNS = (*UrlRecord._fields[:-1], "is_listing")  # format 1's name for `is_feed`
+_SELECT = f"SELECT {', '.join(f'url.{name}' for name in _COLUMNS)}"
 
 
 class UrlReader:

@@ -114,7 +114,7 @@ class UrlTable:
             [
                 (
                     *lead[:7],
-                    int(lead.is_listing),
+                    int(lead.is_feed),
                     bytearray(lead.evidence.pack()),
                     host,
                     anchor,
@@ -162,7 +162,7 @@ class UrlTable:
         self._db.write(
             "UPDATE url SET state = ?, reason = ?, detail = ?, same_as = ?, is_listing = ? "
             "WHERE id = ?",
-            *(state, reason, detail, same_as, lead.is_listing, lead.id),
+            *(state, reason, detail, same_as, lead.is_feed, lead.id),
         )
         self._count([lead.id], counted)
 

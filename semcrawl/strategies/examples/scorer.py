@@ -99,7 +99,7 @@ class ExampleScorer(SemanticScorer):
         chances = 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
         self._chances.update(zip((lead.id for lead in leads), chances.tolist(), strict=True))
         return [
-            own if lead.is_listing else own + more
+            own if lead.is_feed else own + more
             for lead, own, more in zip(leads, odds.tolist(), onward.tolist(), strict=True)
         ]
 

@@ -48,7 +48,7 @@ _TWIN_VARIANCE = 0.02
 _VECTOR_VARIANCE = 4.0
 
 _CROWDING = 0.5  # not learned: it spreads the budget, whatever the odds
-_LISTING_PRIORITY = -1.5  # sitemaps and feeds are read once the good links run low
+_FEED_PRIORITY = -1.5  # sitemaps and feeds are read once the good links run low
 _TEMPLATE_TRUST = 0.3
 _MARK_WORTH = 8  # pages
 _NO_VECTOR = bytes(LINK_VECTOR_SIZE)
@@ -94,8 +94,8 @@ class SemanticScorer(LinkScorer):
         odds = features @ weights[: self._host.start].reshape(2, -1).T
         meanings = _vectors(leads) @ weights[self._vector]
         return [
-            _LISTING_PRIORITY
-            if lead.is_listing
+            _FEED_PRIORITY
+            if lead.is_feed
             else shared + difference * _twin(lead) + meaning / LINK_VECTOR_SCALE
             for lead, (shared, difference), meaning in zip(
                 leads, odds.tolist(), meanings.tolist(), strict=True

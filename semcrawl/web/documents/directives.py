@@ -20,7 +20,7 @@ def obey(document: Document, values: Iterable[str]) -> Document:
         document = replace(document, anchors=(), feeds=())
     if directives & {"noindex", "none"} and document.flaw not in _TELLING_FLAWS:
         # Sitemaps and feeds are routinely served with noindex, and are never results anyway.
-        return document if document.is_listing else replace(document, flaw=Reason.NOINDEX)
+        return document if document.is_feed else replace(document, flaw=Reason.NOINDEX)
     return document
 
 

@@ -10,7 +10,7 @@ from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
 from semcrawl.web.documents.lines import one_line
 from semcrawl.web.urls import normalize_url
 
-MAX_LISTED = 50_000  # the sitemap protocol's own limit
+MAX_FEED_URLS = 50_000  # the sitemap protocol's own limit
 _MAX_ELEMENTS = 2_000_000
 _MAX_FIELD_LENGTH = 10_000
 _CHUNK = 65_536
@@ -30,7 +30,7 @@ _TAGS = re.compile(r"</?[a-zA-Z][^<>]*(?:>|$)")
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
-def is_listing(root: str, start: str) -> bool:
+def is_feed(root: str, start: str) -> bool:
     """Whether XML with this root element, which begins with `start`, is a sitemap or feed."""
     return root in _MEDIA_TYPES and (root != "rdf" or "purl.org/rss/" in start)
 
@@ -42,12 +42,12 @@ def is_text_sitemap(start: str) -> bool:
 
 
 def read_text_sitemap(text: str, url: str) -> Document:
-    found = islice(_URL_LINE.finditer(text.replace("\r", "\n")), 2 * MAX_LISTED)
-    anchors = distinct_anchors((Anchor(match[1], "") for match in found), url, url, MAX_LISTED)
-    return Document(anchors=anchors, media_type="text/plain", is_listing=True)
+    found = islice(_URL_LINE.finditer(text.replace("\r", "\n")), 2 * MAX_FEED_URLS)
+    anchors = distinct_anchors((Anchor(match[1], "") for match in found), url, url, MAX_FEED_URLS)
+    return Document(anchors=anchors, media_type="text/plain", is_feed=True)
 
 
-def read_listing(xml: str, root: str, url: str) -> Document:
+def read_feed(xml: str, root: str, url: str) -> Document:
     """`xml` starts at its root element, so it declares no entities to expand or fetch."""
     from lxml import etree
 
@@ -57,16 +57,16 @@ def read_listing(xml: str, root: str, url: str) -> Document:
     xml = _LOOSE_AMPERSAND.sub(_escaped, xml) if xml.count("&") < _MAX_ELEMENTS else xml
     for offset in range(0, len(xml), _CHUNK):
         parser.feed(xml[offset : offset + _CHUNK].encode())
-        if len(reader.anchors) >= MAX_LISTED or reader.elements >= _MAX_ELEMENTS:
+        if len(reader.anchors) >= MAX_FEED_URLS or reader.elements >= _MAX_ELEMENTS:
             break
-    anchors = distinct_anchors(reader.anchors, url, url, MAX_LISTED)
+    anchors = distinct_anchors(reader.anchors, url, url, MAX_FEED_URLS)
     is_index = root == "sitemapindex"
     return Document(
         title=reader.title,
         anchors=() if is_index else anchors,
         feeds=tuple(anchor.url for anchor in anchors) if is_index else (),
         media_type=_MEDIA_TYPES[root],
-        is_listing=True,
+        is_feed=True,
     )
 
 

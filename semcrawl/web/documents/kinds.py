@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from semcrawl.web.documents.decoding import unicode_signature
-from semcrawl.web.documents.feeds import is_listing, is_text_sitemap
+from semcrawl.web.documents.feeds import is_feed, is_text_sitemap
 
 _START = 4_096
 _ROOT = re.compile(
@@ -28,7 +28,7 @@ _CODE_TYPES = ("json", "javascript", "ecmascript", "css", "turtle", "n-triples")
 
 class DocumentKind(Enum):
     HTML = auto()
-    LISTING = auto()
+    FEED = auto()
     TEXT_SITEMAP = auto()
     PLAIN = auto()
     OTHER = auto()
@@ -62,8 +62,8 @@ def recognise(text: str, media_type: str) -> Recognised:
         root = match[2].lower()
         if root in _HTML_ROOTS and (root == "html" or says_html or not start.startswith("<?xml")):
             return Recognised(DocumentKind.HTML)
-        if is_listing(root, start):
-            return Recognised(DocumentKind.LISTING, root, match.start(1))
+        if is_feed(root, start):
+            return Recognised(DocumentKind.FEED, root, match.start(1))
         if root in ("svg", "rdf") or (not says_html and "xml" in media_type + start[:5]):
             return Recognised(DocumentKind.OTHER)
     if (says_html and _HTML_TAG.search(text)) or (

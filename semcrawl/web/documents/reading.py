@@ -10,7 +10,7 @@ from semcrawl.textio import read_bytes
 from semcrawl.web.compression import GZIP_SIGNATURE, inflate
 from semcrawl.web.documents.decoding import decode
 from semcrawl.web.documents.directives import obey
-from semcrawl.web.documents.feeds import read_listing, read_text_sitemap
+from semcrawl.web.documents.feeds import read_feed, read_text_sitemap
 from semcrawl.web.documents.kinds import DocumentKind, is_binary, is_pdf, recognise
 from semcrawl.web.documents.languages import language_of
 from semcrawl.web.documents.pages import read_page
@@ -53,7 +53,7 @@ def read_file(path: Path) -> Document:
         raise InputError(f"Can't read {path}: its tags are nested too deeply.")
     if document.flaw is Reason.UNREADABLE:
         raise InputError(f"Can't read {path}: it is damaged, or locked with a password.")
-    if document.flaw is Reason.UNSUPPORTED_TYPE or document.is_listing:
+    if document.flaw is Reason.UNSUPPORTED_TYPE or document.is_feed:
         raise InputError(f"Can't read {path}: it is not plain text, HTML or PDF.")
     return document
 
@@ -76,8 +76,8 @@ def _read(response: Response) -> Document:
         kind, root, root_start = recognise(text, media_type)
         if kind is DocumentKind.HTML:
             return read_page(text, response)
-        if kind is DocumentKind.LISTING:
-            return read_listing(text[root_start:], root, response.url)
+        if kind is DocumentKind.FEED:
+            return read_feed(text[root_start:], root, response.url)
         if kind is DocumentKind.TEXT_SITEMAP:
             return read_text_sitemap(text, response.url)
         if kind is DocumentKind.PLAIN:
@@ -88,12 +88,12 @@ def _read(response: Response) -> Document:
 def _read_gzipped(response: Response) -> Document:
     """Only sitemaps and feeds are unpacked. Any other archive is left alone."""
     start = _inflate(response.body, _PEEK)
-    listings = (DocumentKind.LISTING, DocumentKind.TEXT_SITEMAP)
-    if is_binary(start) or recognise(decode(start), "").kind not in listings:
+    feeds = (DocumentKind.FEED, DocumentKind.TEXT_SITEMAP)
+    if is_binary(start) or recognise(decode(start), "").kind not in feeds:
         return Document(media_type="application/gzip", flaw=Reason.UNSUPPORTED_TYPE)
     body = _inflate(response.body, MAX_INFLATED + 1)
     if len(body) > MAX_INFLATED:
-        return Document(media_type="application/gzip", is_listing=True, flaw=Reason.TOO_LARGE)
+        return Document(media_type="application/gzip", is_feed=True, flaw=Reason.TOO_LARGE)
     return _read(replace(response, headers=(), body=body))
 
 

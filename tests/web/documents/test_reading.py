@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from semcrawl.errors import InputError
 from semcrawl.records import Anchor, Reason
-from semcrawl.web.documents.feeds import MAX_LISTED
+from semcrawl.web.documents.feeds import MAX_FEED_URLS
 from semcrawl.web.documents.pdf import MAX_PDF_PAGES
 from semcrawl.web.documents.reading import MAX_INFLATED, read_file
 
@@ -105,7 +105,7 @@ def test_plain_text(read):
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_sitemaps(read, text, encoding, pack):
     document = read(pack(text.encode(encoding)), "", headers=[("X-Robots-Tag", "noindex")])
-    assert (urls(document), document.is_listing, document.flaw) == (LISTED, True, None)
+    assert (urls(document), document.is_feed, document.flaw) == (LISTED, True, None)
 
 
 def test_a_gzipped_sitemap_that_is_cut_off_is_unreadable(read):
@@ -125,7 +125,7 @@ def test_sitemap_index(read):
 @pytest.mark.parametrize("feed", FEEDS, ids=["rss", "atom", "rdf"])
 def test_feeds(read, feed):
     document = read(feed)
-    assert (document.title, document.is_listing) == ("News", True)
+    assert (document.title, document.is_feed) == ("News", True)
     assert document.anchors == (Anchor("http://site.test/ticks", "Ticks é", "They bite."),)
 
 
@@ -137,11 +137,11 @@ def test_entities_are_neither_expanded_nor_read(read, tmp_path):
     assert [anchor.text for anchor in document.anchors] == ["&a;&b;"]
 
 
-def test_listings_are_bounded(read):
+def test_feeds_are_bounded(read):
     bomb = gzip.compress(b"<urlset>" + b" " * MAX_INFLATED, compresslevel=1)
     assert read(bomb).flaw is Reason.TOO_LARGE
-    entries = "".join(f"<url><loc>/{n}</loc></url>" for n in range(MAX_LISTED + 9))
-    assert len(read(f"<urlset>{entries}").anchors) == MAX_LISTED
+    entries = "".join(f"<url><loc>/{n}</loc></url>" for n in range(MAX_FEED_URLS + 9))
+    assert len(read(f"<urlset>{entries}").anchors) == MAX_FEED_URLS
     assert read("<urlset>" + "<a>" * 100_000).anchors == ()
 
 
@@ -152,7 +152,7 @@ def test_listings_are_bounded(read):
 )
 def test_crawler_commons_sitemaps(read, shared, name, count):
     document = read((shared / "conformance" / "crawler-commons" / name).read_bytes(), "")
-    assert document.is_listing
+    assert document.is_feed
     assert len(document.feeds if "index" in name else document.anchors) == count
 
 
@@ -165,7 +165,7 @@ def test_crawler_commons_sitemaps(read, shared, name, count):
 )
 def test_any_bytes_give_text_links_or_a_flaw(read, start, body, declared):
     document = read(start + body, declared)
-    assert document.text or document.is_listing or document.flaw
+    assert document.text or document.is_feed or document.flaw
     assert document.flaw is not Reason.UNREADABLE or start in (b"%PDF-", b"\x1f\x8b")
 
 
