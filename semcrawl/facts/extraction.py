@@ -50,7 +50,7 @@ class FactFinder:
 
     def facts(self, text: str, mentions: Sequence[Mention]) -> list[Fact]:
         """`mentions` are in order, and the longest of those that start together is first."""
-        page = _Page(text, mentions, self.general)
+        page = _PageFacts(text, mentions, self.general)
         found = [fact for span in page.spans() for fact in self._in_sentence(page, span)]
         best = {fact[:5]: fact for fact in sorted(found, key=lambda fact: fact.confidence)}
         shortest: dict[tuple[str, str, str], list[Fact]] = defaultdict(list)
@@ -60,7 +60,7 @@ class FactFinder:
                 same.append(fact)
         return sorted(fact for same in shortest.values() for fact in same)
 
-    def _in_sentence(self, page: "_Page", span: tuple[int, int]) -> Iterator[Fact]:
+    def _in_sentence(self, page: "_PageFacts", span: tuple[int, int]) -> Iterator[Fact]:
         words = without_asides(page.words(*span))
         if not words or words[-1].text == "?":
             return
@@ -110,7 +110,7 @@ class FactFinder:
         )
 
 
-class _Page:
+class _PageFacts:
     def __init__(self, text: str, mentions: Sequence[Mention], general: set[str]) -> None:
         self.text, self.general, self.sentences = text, general, Sentences(text)
         self.starting = {mention.start: mention for mention in reversed(mentions)}
@@ -153,7 +153,7 @@ class _Page:
 
 
 class _Sentence:
-    def __init__(self, page: _Page, start: int, words: list[Word]) -> None:
+    def __init__(self, page: _PageFacts, start: int, words: list[Word]) -> None:
         self.page, self.start, self.words = page, start, words
 
     def certainty(self, cue: int) -> float:

@@ -32,7 +32,7 @@ class Node(NamedTuple):
     required: bool
 
 
-class _Steering(NamedTuple):
+class _BranchSteering(NamedTuple):
     """The annotations that hold for a concept, its own and its branch's."""
 
     excluded: bool
@@ -49,7 +49,7 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
     tree = ConceptTree(concepts)
     inside = set(roots).union(*map(tree.descendants, roots)) if roots else set(concepts)
     inside.update(twin for root in roots for twin in concepts[root].equivalents)
-    steering: dict[str, _Steering] = {}
+    steering: dict[str, _BranchSteering] = {}
     lineages: dict[str, frozenset[str]] = {}
     for iri in tree.top_down():
         concept = concepts[iri]
@@ -83,10 +83,10 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
     return nodes
 
 
-def _steer(concept: "Concept", parents: list[_Steering]) -> _Steering:
+def _steer(concept: "Concept", parents: list[_BranchSteering]) -> _BranchSteering:
     _check_entity_types(concept.entity_types, concept.label)
     branch_weight = max((parent.weight for parent in parents), default=1.0)
-    return _Steering(
+    return _BranchSteering(
         concept.excluded or any(parent.excluded for parent in parents),
         concept.context_only or bool(parents and all(p.context_only for p in parents)),
         concept.required or any(parent.required for parent in parents),
@@ -104,7 +104,7 @@ def _check_entity_types(entity_types: Iterable[str], label: str) -> None:
             )
 
 
-def _role(steering: _Steering, is_inside: bool) -> Role:
+def _role(steering: _BranchSteering, is_inside: bool) -> Role:
     if steering.excluded:
         return Role.EXCLUDED
     return Role.TOPIC if is_inside and not steering.context_only else Role.CONTEXT

@@ -48,7 +48,7 @@ class Entry:
 Outline = dict[str, Entry]
 
 
-class _Line(NamedTuple):
+class _OutlineLine(NamedTuple):
     number: int
     indent: int
     level: int  # of its bullet or number; 0 without one
@@ -59,7 +59,7 @@ def read_outline(path: Path) -> Outline:
     """A term that is listed twice is one concept, with two parents."""
     source = _read(path)
     outline: Outline = {}
-    above: list[tuple[_Line, str]] = []
+    above: list[tuple[_OutlineLine, str]] = []
     for line in _lines(source.text):
         entry = _entry(line, source)
         key = entry.label if entry.label[1:2].isupper() else entry.label.casefold()
@@ -91,7 +91,7 @@ def _read(path: Path) -> Source:
     return source
 
 
-def _lines(text: str) -> list[_Line]:
+def _lines(text: str) -> list[_OutlineLine]:
     has_headings = bool(re.search(r"^## +\S", text, re.MULTILINE))  # else "#" starts a comment
     tab = min(map(len, re.findall(r"^ {2,}(?=\S)", text, re.MULTILINE)), default=4)
     lines = []
@@ -105,7 +105,7 @@ def _lines(text: str) -> list[_Line]:
             level, rest = _level(marker[marker.lastindex or 0]), rest[marker.end() :]
         is_comment = rest.startswith("#") or re.fullmatch(r'"?sep=."?\s*', rest)
         if any(map(str.isalnum, rest)) and not is_comment:
-            lines.append(_Line(number, indent, level, rest))
+            lines.append(_OutlineLine(number, indent, level, rest))
     return lines
 
 
@@ -119,7 +119,9 @@ def _level(marker: str) -> int:
     return 3 if re.fullmatch(r"\(?[ivx]+[.)]", marker) else 2 if marker.islower() else 1
 
 
-def _close_branches(above: list[tuple[_Line, str]], line: _Line, source: Source) -> None:
+def _close_branches(
+    above: list[tuple[_OutlineLine, str]], line: _OutlineLine, source: Source
+) -> None:
     """Leave in `above` only the line's ancestors."""
     closed = None
     while above and (above[-1][0].indent, above[-1][0].level) >= (line.indent, line.level):
@@ -140,7 +142,7 @@ def _lineage(outline: Outline, keys: list[str]) -> set[str]:
     return found
 
 
-def _entry(line: _Line, source: Source) -> Entry:
+def _entry(line: _OutlineLine, source: Source) -> Entry:
     senses = _SENSE.findall(line.text) if re.search(r"%|\.n\.", line.text) else []
     names = _names(_SENSE.sub("", line.text) if senses else line.text)
     names = names or [re.split(r"%|\.n\.", sense)[0].replace("_", " ") for sense in senses[:1]]

@@ -91,13 +91,13 @@ def bind_concept(text: str, iri: str) -> str:
     return text
 
 
-class _Clause(NamedTuple):
+class _WhereClause(NamedTuple):
     start: int  # of the query or subquery
     end: int
     brace: re.Match[str]  # that opens its WHERE clause
 
 
-def _where_clauses(found: list[re.Match[str]]) -> list[_Clause]:
+def _where_clauses(found: list[re.Match[str]]) -> list[_WhereClause]:
     """The outer query's first. A template, and EXISTS among the selected, are passed over."""
     clauses = []
     for first, token in enumerate(found):
@@ -107,7 +107,7 @@ def _where_clauses(found: list[re.Match[str]]) -> list[_Clause]:
         if form == "CONSTRUCT" and found[first + 1][0] == "{":
             next(groups)
         for opening, closing in islice(groups, 1):
-            clauses.append(_Clause(token.start(), closing.end(), opening))
+            clauses.append(_WhereClause(token.start(), closing.end(), opening))
     return clauses
 
 

@@ -38,18 +38,18 @@ def bingo(features: int = 100) -> Strategy:
 
 
 @dataclass
-class _Node:
+class _TopicNode:
     iri: str
     classifier: Classifier
     takes_pages: bool  # False for a folder whose training pages all lie in its subfolders
-    children: list["_Node"] = field(default_factory=list)
+    children: list["_TopicNode"] = field(default_factory=list)
 
 
 class _TreeJudge(ClassifierJudge):
     def __init__(self, features: int) -> None:
         super().__init__("linear-svm")
         self._count, self._retraining = features, Schedule(1, 0.5)
-        self._root: _Node | None = None
+        self._root: _TopicNode | None = None
         self.filed: dict[str, list[int]] = defaultdict(list)  # possible archetypes, by node
 
     def judge(self, page: SeenPage) -> float:
@@ -86,14 +86,14 @@ class _TreeJudge(ClassifierJudge):
         self._root = self._grow(_ROOT, routes, list(map(self.features, negatives)))
         self.trainings += 1
 
-    def _grow(self, iri: str, routes: dict[int, list[str]], others: list[Bag]) -> _Node:
+    def _grow(self, iri: str, routes: dict[int, list[str]], others: list[Bag]) -> _TopicNode:
         """`routes` has each page's way on down from this node."""
         bags = {page: self.features(self.memory.pages[page]) for page in routes}
         query = [self.memory.query] if self.memory.query and iri == _ROOT else []
         wanted = [*query, *bags.values()]
         classifier = selecting_classifier(self.memory.crawl.classifier, self._count)
         classifier.fit([*wanted, *others], [True] * len(wanted) + [False] * len(others))
-        node = _Node(iri, classifier, bool(query) or not all(routes.values()))
+        node = _TopicNode(iri, classifier, bool(query) or not all(routes.values()))
         for child in dict.fromkeys(route[0] for route in routes.values() if route):
             below = {page: route[1:] for page, route in routes.items() if route[:1] == [child]}
             rivals = [bags[page] for page, route in routes.items() if route and page not in below]
@@ -135,11 +135,11 @@ def _quota(pages: Sequence[int]) -> int:
     return min(_MAX_ARCHETYPES, round(_ARCHETYPE_SHARE * len(pages)))
 
 
-def _ask(node: _Node, features: Bag) -> float:
+def _ask(node: _TopicNode, features: Bag) -> float:
     return node.classifier.probabilities([features])[0]
 
 
-def _place(node: _Node, confidence: float, features: Bag) -> tuple[float, str]:
+def _place(node: _TopicNode, confidence: float, features: Bag) -> tuple[float, str]:
     """The most confident node on the way down, which goes through the best child that says yes."""
     if confidence < ClassifierJudge.threshold or not node.children:
         return confidence, node.iri

@@ -45,7 +45,7 @@ def _marked_places(response: Response, url: str) -> dict[str, LinkSurroundings]:
     base, layout = Metadata(tree, url).base, PageLayout(tree.body)
     at_line: dict[int, LinkSurroundings] = {}
     places: dict[str, LinkSurroundings] = {}
-    outline = _Outline(layout)
+    outline = _Sections(layout)
     for link in layout.links:
         if 0 <= link.line < len(layout.lines) and (
             target := normalize_url(link.href, base or None)
@@ -58,7 +58,7 @@ def _marked_places(response: Response, url: str) -> dict[str, LinkSurroundings]:
     return places
 
 
-class _Outline:
+class _Sections:
     def __init__(self, layout: PageLayout) -> None:
         self._lines = layout.lines
         self._ends = [0, *accumulate(len(line.text) for line in layout.lines)]

@@ -68,7 +68,7 @@ class LinkReader:
         words = [self._read_words(anchor, lexicon) for anchor in anchors]
         best_first = sorted(words, key=lambda own: not own.has_promise)
         embedded = self._embed([w.phrase for w in best_first if w.has_promise or not is_hopeless])
-        evidence = _Evidence(self.topic, candidates)
+        evidence = _MentionWorth(self.topic, candidates)
         links = []
         for anchor, own_words in zip(anchors, words, strict=True):
             context, block, position = 0.0, 0.0, 1.0
@@ -157,7 +157,7 @@ class LinkReader:
         return {phrase: self._embedded[phrase] for phrase in wanted}
 
 
-class _Evidence:
+class _MentionWorth:
     """The worth of the mentions in any stretch of a text."""
 
     def __init__(self, topic: Topic, candidates: Sequence[SenseCandidate]) -> None:

@@ -33,7 +33,7 @@ _OPEN_FILES_PER_ORIGIN = 4  # leaves three quarters for requests in flight, and 
 _NO_NETWORK = frozenset({errno.ENETUNREACH, errno.ENETDOWN})
 
 
-class _Response(http.client.HTTPResponse):
+class _TimedResponse(http.client.HTTPResponse):
     def __init__(self, sock: socket.socket, *args: Any, **options: Any) -> None:
         super().__init__(sock, *args, **options)
         self.fp.close()
@@ -50,7 +50,7 @@ class _Response(http.client.HTTPResponse):
 
 
 class _Connection(HTTPConnection):
-    response_class = _Response
+    response_class = _TimedResponse
     _leads_to_private = False
 
     def connect(self) -> None:
