@@ -12,6 +12,7 @@ import queue
 import sys
 import tempfile
 import time
+from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,32 +24,32 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from semcrawl.records import Page, Response
 from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
 from semcrawl.topic.topic import Topic
-from semcrawl.workers.dask import dispatch as cluster_dispatch
+from semcrawl.workers.dask import relay
 from semcrawl.workers.dask.cluster import ClusterPool
 from semcrawl.workers.interface import Workers
-from semcrawl.workers.pool import Result, WorkerPool
+from semcrawl.workers.pool import WorkerPool
 from tests.crawl.pages import FEVERS, ON_TOPIC, html
 from tests.workers.clusters import Cluster
 
 LOCAL_PAGES = 30  # these are really analysed
 REPLAYING = """
-import pathlib, pickle
-from semcrawl.workers.dask import worker as cluster_worker
-page = pickle.loads(pathlib.Path({file!r}).read_bytes())
-cluster_worker._Run.analyse = lambda self, responses: [page] * len(responses)
-cluster_worker.WorkerPool.__init__ = cluster_worker.WorkerPool.close = lambda *_: None
+import concurrent.futures, pathlib, pickle, types
+from semcrawl.workers.dask import worker
+page = concurrent.futures.Future()
+page.set_result(pickle.loads(pathlib.Path({file!r}).read_bytes()))
+worker.WorkerPool = lambda *_: types.SimpleNamespace(submit=lambda _: page, close=lambda: None)
 """
 
 
 @dataclass
 class Batching:
-    """A topic whose loading, in the relay, fixes the pages to a task, whatever the pace."""
+    """A topic whose loading, in the relay, fixes the pages to a task on any cluster."""
 
     topic: CompiledTopic
     per_task: int
 
     def load(self) -> Topic:
-        cluster_dispatch._TASKS_PER_SECOND, cluster_dispatch._MAX_PER_TASK = 1, self.per_task
+        relay._THREADS_PER_EXTRA_PAGE, relay._MAX_PER_TASK = 1, self.per_task
         return self.topic.load()
 
 
@@ -60,14 +61,13 @@ def typical_response() -> Response:
 
 def feed(pool: Workers, response: Response, pages: int) -> Page:
     """As the crawl does: two at hand for each thread."""
-    answers: queue.SimpleQueue[Result] = queue.SimpleQueue()
+    answers: queue.SimpleQueue[Future[Page]] = queue.SimpleQueue()
     ahead = min(pages, 2 * pool.size)
     for number in range(pages + ahead):
         if number >= ahead:
-            page = answers.get()
-            assert isinstance(page, Page), page
+            page = answers.get().result()
         if number < pages:
-            pool.submit(response).add_done_callback(lambda done: answers.put(done.result()))
+            pool.submit(response).add_done_callback(answers.put)
     return page
 
 
@@ -100,10 +100,10 @@ def main() -> None:
         cluster.wait_for("only")
         for per_task in (1, 4):
             with closing(ClusterPool(cluster.address, Batching(topic, per_task))) as pool:
-                (relay,) = set(psutil.Process().children()) - set(cluster.processes)
+                (helper,) = set(psutil.Process().children()) - set(cluster.processes)
                 feed(pool, response, 200)
                 print(f"A cluster of {pool.size} threads, with up to {per_task} to a task")
-                processes = {"relay": relay, "scheduler": cluster.scheduler, "Dask worker": worker}
+                processes = {"relay": helper, "scheduler": cluster.scheduler, "Dask worker": worker}
                 measure(pool, response, args.pages, **processes)
 
 
