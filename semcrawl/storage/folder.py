@@ -57,11 +57,11 @@ class CrawlFolder:
     @contextmanager
     def reading(self) -> Iterator[Database]:
         """One consistent view for the readers, also beside a running crawl."""
-        with closing(self.connect_to_read()) as db:
+        with closing(self._connect_to_read()) as db:
             db.write("BEGIN")
             yield db
 
-    def connect_to_read(self) -> Database:
+    def _connect_to_read(self) -> Database:
         self.require_crawl()
         db = Database(self.database, isolation_level=None)
         try:

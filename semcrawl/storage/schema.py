@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-FORMAT = 1
+FORMAT = 2
 
 
 class State(IntEnum):
