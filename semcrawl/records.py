@@ -48,6 +48,11 @@ class Reason(StrEnum):
     VANISHED = "vanished"
 
 
+def is_local(url: str) -> bool:
+    """Whether it names one of the user's own documents, which no crawl ever requests."""
+    return url.startswith("file:")
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     """One GET, for one hop."""
@@ -81,13 +86,20 @@ class Anchor(NamedTuple):
     start: int = -1  # where `text` starts in the main text; -1 for a link outside it
 
 
+class Heading(NamedTuple):
+    line: int  # of the main text, from 0
+    level: int  # 1 is the highest
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """What a response says, before any topic is applied."""
 
     title: str = ""  # without the site's name
+    is_untitled: bool = False  # its file's name stands in for a title
     text: str = ""  # the main text, one block to a line, without the title
     anchors: tuple[Anchor, ...] = ()  # links that may be followed, in document order
+    headings: tuple[Heading, ...] = ()
     media_type: str = "text/html"
     language: str = ""  # a primary subtag such as "en"; empty when unknown
     author: str = ""

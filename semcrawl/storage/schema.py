@@ -150,4 +150,11 @@ CREATE TABLE change (revision INTEGER PRIMARY KEY AUTOINCREMENT, url INTEGER NOT
 """
 
 # One statement each: tables, and their indexes.
-ADDED_SINCE_FORMAT_1: tuple[str, ...] = ()
+ADDED_SINCE_FORMAT_1: tuple[str, ...] = (
+    """CREATE TABLE heading (
+        page INTEGER NOT NULL,
+        line INTEGER NOT NULL,           -- of the main text, from 0
+        level INTEGER NOT NULL,
+        PRIMARY KEY (page, line)
+    ) WITHOUT ROWID""",
+)

@@ -1,9 +1,11 @@
 """One spelling for each URL, and the parts of a URL in that spelling."""
 
 import ipaddress
+import os
 import re
 import string
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, unquote_plus
 
@@ -12,6 +14,7 @@ from ada_url import join_url
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
+UPLOADED = "file://uploaded/"  # before the name of a document that came with no path
 MAX_URL_LENGTH = 8000  # what RFC 9110 section 4.1 asks every server to accept
 
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
@@ -83,7 +86,7 @@ def _without_noise(url: str) -> str:
 
 def origin_of(url: str) -> str:
     """`scheme://host[:port]` of a normalised URL."""
-    end = url.find("/", 8)
+    end = url.find("/", 8 if url[4:5] == "s" else 7)  # file:// is as long as http://
     return url if end < 0 else url[:end]
 
 
@@ -98,6 +101,16 @@ def host_of(url: str) -> str:
 def target_of(url: str) -> str:
     """The path and query of a normalised URL."""
     return url[len(origin_of(url)) :] or "/"
+
+
+def file_name(url: str) -> str:
+    """The last segment of the path, as a person would write it."""
+    return unquote(target_of(url).partition("?")[0].rstrip("/").rpartition("/")[2])
+
+
+def file_url(path: Path) -> str:
+    """One spelling for a local file, by whatever path or link it is reached."""
+    return Path(os.path.realpath(os.path.expanduser(path))).as_uri()
 
 
 @lru_cache(maxsize=20_000)

@@ -14,7 +14,7 @@ from semcrawl.storage.readers.queue import QueueReader
 from semcrawl.storage.readers.url_search import UrlSearch
 from semcrawl.storage.readers.urls import UrlReader, UrlRecord
 from semcrawl.storage.schema import State
-from semcrawl.web.seeds.lists import parse_seed
+from semcrawl.web.seeds.lists import page_address
 from semcrawl.web.urls import host_of, target_of
 
 MAX_NEAR_MATCHES = 5
@@ -40,7 +40,7 @@ class History:
 
     def find(self, text: str) -> tuple[str, UrlRecord | None]:
         """The URL as the crawl would spell it, and its record. With no scheme, either fits."""
-        url = parse_seed(text)
+        url = page_address(text)
         rest = url.partition("://")[2]
         for spelling in [url] if "://" in text else [url, f"http://{rest}", f"https://{rest}"]:
             if record := self._urls.find(spelling):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from semcrawl.records import Entity, Mention
+from semcrawl.records import Entity, Heading, Mention
 from semcrawl.storage.database import Database
 
 
@@ -95,6 +95,10 @@ class PageReader:
             url_id,
         )
         return list(map(Mention._make, rows))
+
+    def headings(self, url_id: int) -> list[Heading]:
+        query = "SELECT line, level FROM heading WHERE page = ? ORDER BY line"
+        return list(map(Heading._make, self._db.rows(query, url_id)))
 
     def entities(self, url_id: int) -> list[Entity]:
         query = f"SELECT {', '.join(Entity._fields)} FROM entity WHERE page = ? ORDER BY rowid"

@@ -35,7 +35,8 @@ class PageTable:
         else:
             self._position += 1
         document = page.document
-        digest = hashlib.sha256(page.text.encode()).hexdigest()[:32]
+        wording = page.text.removeprefix(document.title) if document.is_untitled else page.text
+        digest = hashlib.sha256(wording.encode()).hexdigest()[:32]
         canonical = document.canonical or page.url
         self._db.write(
             "INSERT INTO page VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -50,6 +51,7 @@ class PageTable:
             ("about", page.about),
             ("mention", page.mentions),
             ("entity", page.entities),
+            ("heading", document.headings),
         ):
             if rows:
                 self._db.write_each(
@@ -79,6 +81,7 @@ class PageTable:
             ("about", "page"),
             ("mention", "page"),
             ("entity", "page"),
+            ("heading", "page"),
         ):
             self._db.write(f"DELETE FROM {table} WHERE {key} = ?", url_id)
         self._note_change(url_id)

@@ -3,14 +3,16 @@
 import csv
 import io
 import ipaddress
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
 
 from semcrawl.errors import InputError
 from semcrawl.textio import read_text, visible
 from semcrawl.web.seeds.bookmarks import Bookmark, read_bookmarks
-from semcrawl.web.urls import MAX_URL_LENGTH, host_of, normalize_url
+from semcrawl.web.urls import MAX_URL_LENGTH, file_url, host_of, normalize_url
 
 _WRAPPERS = ("<>", '""', "''", "“”", "‘’")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
@@ -54,6 +56,17 @@ def parse_seed(text: str) -> str:
     if host_of(url) in ("http", "https"):
         raise InputError(f"{shown} has its scheme twice.")
     return url
+
+
+def page_address(text: str) -> str:
+    """As `parse_seed`, but a document that the user added may be named by its path or URL."""
+    typed = _unwrapped(text)
+    if typed.startswith("file://"):
+        return quote(unquote_to_bytes(typed), safe="/:") if " " in typed else typed
+    is_path = typed.startswith(("/", "./", "../", "~")) and not typed.startswith("//")
+    if is_path or os.path.isfile(typed):
+        return file_url(Path(typed))
+    return parse_seed(text)
 
 
 def _unwrapped(text: str) -> str:
