@@ -1,7 +1,7 @@
 """The immutable records that pass between packages."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 
@@ -44,6 +44,7 @@ class Reason(StrEnum):
     EMPTY = "empty"
     OTHER_LANGUAGE = "other-language"
     NOINDEX = "noindex"
+    LISTING = "listing"
     DUPLICATE = "duplicate"
     VANISHED = "vanished"
 
@@ -77,6 +78,16 @@ class Response:
         return next((value for key, value in self.headers if key.lower() == name.lower()), "")
 
 
+class LinkRole(IntEnum):
+    """What a link is there for. Of a page's links to one URL, the later member tells most."""
+
+    MENU = 0
+    PLAIN = 1
+    TAG = 2  # to where the page is filed: its section, a tag, its author
+    ENTRY = 3  # one of the pages that a listing lists
+    PAGINATION = 4  # to another page of the same listing
+
+
 class Anchor(NamedTuple):
     """A link as a document gives it. A tuple, since a page has hundreds."""
 
@@ -84,6 +95,8 @@ class Anchor(NamedTuple):
     text: str
     title: str = ""
     start: int = -1  # where `text` starts in the main text; -1 for a link outside it
+    role: LinkRole = LinkRole.PLAIN
+    block: int = 0  # its place in the site's template: a hash of the elements around it
 
 
 class Heading(NamedTuple):
@@ -107,7 +120,9 @@ class Document:
     canonical: str = ""
     redirect: str = ""  # the target of a meta refresh
     feeds: tuple[str, ...] = ()  # feeds and sitemaps that the document points to
+    filed: tuple[str, ...] = ()  # the sections and tags that the page says it is under
     is_feed: bool = False  # a sitemap or feed: it has links and is no page
+    is_listing: bool = False  # a page of a section, a tag, an author or an archive
     flaw: Reason | None = None  # why it must not be judged; its anchors still count
 
 
@@ -166,7 +181,9 @@ class Link(NamedTuple):
     nearness: float  # of its words to the nearest concepts' names
     vector: bytes  # its words' embedding; empty without the model, or for a hopeless link
     title: str = ""
-    start: int = -1  # as in Anchor
+    start: int = -1  # this and the rest are as in Anchor
+    role: LinkRole = LinkRole.PLAIN
+    block: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,6 +46,12 @@ def print_status(status: Status) -> None:
     print(f"{totals(status)}.")
     if status.top_concepts:
         print(f"Top concepts: {concept_list(status.top_concepts)}.")
+    if status.listings:
+        print(f"Listings among the pages: {status.listings:,}. They only lead to other pages.")
+    if status.top_sections:
+        print("Sections that yield most (relevant pages, of those fetched from each):")
+        for one in status.top_sections:
+            print(f"{one.relevant:>9,} of {one.fetched:<6,} {printable(f'{one.title}  {one.url}')}")
     if status.reasons:
         print("URLs that gave no result:")
         for reason, count in status.reasons.items():

@@ -27,7 +27,7 @@ from semcrawl.web.urls import origin_of
 if TYPE_CHECKING:
     from semcrawl.crawl.frontier.frontier import Frontier
 
-_READABLE = (None, Reason.DUPLICATE, Reason.OTHER_LANGUAGE)
+_READABLE = (None, Reason.DUPLICATE, Reason.OTHER_LANGUAGE, Reason.LISTING)
 _MAX_LISTED = 5
 _WAITING = "not fetched yet"
 

@@ -4,13 +4,19 @@ from collections.abc import Collection
 from contextlib import AbstractContextManager
 
 from semcrawl.crawl.fetch.fetcher import Fetcher
-from semcrawl.crawl.frontier.frontier import UNJUDGED_SCORE, Frontier, onward_distance
+from semcrawl.crawl.frontier.frontier import (
+    UNJUDGED_SCORE,
+    Frontier,
+    distance_from_listing,
+    onward_distance,
+)
 from semcrawl.crawl.view import CrawlView
 from semcrawl.crawl.visit import Visit
-from semcrawl.records import Anchor, Page, Reason, Response
-from semcrawl.storage.lead import Lead, Parent
+from semcrawl.records import Anchor, LinkRole, Page, Reason, Response
+from semcrawl.storage.lead import Lead, Outcome, Parent
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.writer import CrawlWriter
+from semcrawl.web.documents.pagination import page_number
 from semcrawl.web.urls import host_of
 
 
@@ -52,21 +58,34 @@ class PagePipeline:
         frontier.keep_ranked(frontier.spent)
 
     def learn(self, lead: Lead, page: Page, is_original: bool) -> None:
-        is_judged = is_original and not page.flaw
-        self._frontier.traps.count(lead, is_hit=is_judged and page.relevant)
-        if is_judged:
-            self._frontier.scorer.observe(lead, page.score)
-            self._frontier.rank_host(host_of(lead.url))
+        frontier, reason = self._frontier, page.flaw if is_original else Reason.DUPLICATE
+        new_entries = frontier.count_unlisted(_entries(page)) if reason is Reason.LISTING else 0
+        if reason is Reason.LISTING:
+            self._writer.listings.save(lead.id, lead.series, page_number(lead.url), new_entries)
+        is_hit = reason is None and page.relevant
+        frontier.traps.count(lead, is_hit)
+        if is_hit and lead.evidence.first_series:
+            frontier.traps.renew(frontier.lead(lead.evidence.first_series))
+        frontier.scorer.take(Outcome(lead, page.score, reason, new_entries))
+        frontier.rank_host(host_of(lead.url))
 
     def add_links(
         self, lead: Lead, page: Page, is_original: bool, counted: Collection[int] = ()
     ) -> None:
-        frontier, is_judged = self._frontier, is_original and not page.flaw
-        score = UNJUDGED_SCORE if page.flaw else page.score
-        distance = onward_distance(lead.distance, score * is_judged, is_judged and page.relevant)
+        frontier, is_listing = self._frontier, page.flaw is Reason.LISTING
+        is_judged = is_listing or (is_original and not page.flaw)
+        score = UNJUDGED_SCORE if page.flaw and not is_listing else page.score
+        if is_listing:
+            distance = distance_from_listing(lead, score)
+        else:
+            distance = onward_distance(
+                lead.distance, score * is_judged, is_judged and page.relevant
+            )
         links = () if page.flaw in (Reason.BOT_CHALLENGE, Reason.SOFT_NOT_FOUND) else page.links
-        targets = frontier.add_links(lead, Parent.of(score, links), links, distance, counted)
-        self._pages.save_links(lead.id, targets)
+        parent = Parent.of(score, links, lead.series if is_listing else 0)
+        self._pages.save_links(lead.id, frontier.add_links(lead, parent, links, distance, counted))
+        if is_listing:
+            self._writer.listings.add_entries(lead.id, _entries(page))
         if frontier.scorer.reads_pages:
             anchors = [Anchor(link.url, link.text, link.title, link.start) for link in links]
             frontier.show(self._view.page(lead.id, anchors, is_judged))
@@ -77,7 +96,8 @@ class PagePipeline:
 
     def _is_wanted(self, lead: Lead, page: Page) -> bool:
         """Whether what was announced as a sitemap or feed is a page that we would have fetched."""
-        return not page.flaw and not self._frontier.scope.refusal(lead._replace(is_feed=False))
+        is_read = page.flaw in (None, Reason.LISTING)
+        return is_read and not self._frontier.scope.refusal(lead._replace(is_feed=False))
 
     def _add_feed(self, lead: Lead, response: Response, feed: Page) -> None:
         frontier = self._frontier
@@ -88,3 +108,7 @@ class PagePipeline:
         self.add_feed_links(lead, feed)
         for other in feed.document.feeds:
             frontier.add_feed(other, lead)
+
+
+def _entries(listing: Page) -> list[str]:
+    return [link.url for link in listing.links if link.role is LinkRole.ENTRY]

@@ -11,6 +11,7 @@ from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.changes import ChangeLog, Revision
+from semcrawl.storage.readers.listings import ListingReader
 from semcrawl.storage.readers.status import FailedUrl, StatusReader
 
 if TYPE_CHECKING:
@@ -34,6 +35,17 @@ class Stop(StrEnum):
 
 
 @dataclass(frozen=True)
+class Section:
+    """A site's section, tag, author or archive, with all its pages of listings."""
+
+    title: str
+    url: str
+    listings: int  # its pages that were read
+    fetched: int  # of the pages that they list
+    relevant: int
+
+
+@dataclass(frozen=True)
 class Status:
     """A crawl's totals, over all its runs."""
 
@@ -44,6 +56,8 @@ class Status:
     reasons: dict[str, int] = field(default_factory=dict)  # URLs that gave no result
     hosts_in_trouble: dict[str, str] = field(default_factory=dict)  # host, and its reason
     stopped: Stop | None = None  # None unless a run has just ended
+    listings: int = 0  # of `pages`: they lead to results, and are none
+    top_sections: tuple[Section, ...] = ()  # by relevant pages; empty in a report of progress
 
     @property
     def harvest(self) -> float:
@@ -60,6 +74,7 @@ class Rescored(NamedTuple):
 Watcher = Callable[[Status], None]
 
 _TOP_CONCEPTS = 8
+_TOP_SECTIONS = 5
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 
@@ -70,6 +85,7 @@ def read_status(db: Database, stopped: Stop | None = None) -> Status:
     reasons, hosts = Counter(reader.reasons()), reader.troubled_hosts()
     for host in hosts:
         reasons[host.reason] += host.waiting
+    listings = reasons.pop(Reason.LISTING, 0)
     return Status(
         reader.spent(),
         len(harvest.pages),
@@ -78,6 +94,16 @@ def read_status(db: Database, stopped: Stop | None = None) -> Status:
         dict((+reasons).most_common()),
         {host_and_port(host.origin): host.reason for host in hosts},
         stopped,
+        listings,
+        _top_sections(db),
+    )
+
+
+def _top_sections(db: Database) -> tuple[Section, ...]:
+    return tuple(
+        Section(pages[0].title, pages[0].url, len(pages), fetched, relevant)
+        for _, pages, fetched, relevant in ListingReader(db).series()[:_TOP_SECTIONS]
+        if relevant
     )
 
 
@@ -88,6 +114,7 @@ class LiveStatus:
         self, writer: "CrawlWriter", troubles: Mapping[str, "Trouble"], watch: Watcher | None
     ) -> None:
         self._urls, self._queue, self._harvest = writer.urls, writer.queue, _HarvestCount(writer.db)
+        self._listings = writer.listings
         self._troubles, self._watch, self._reported_at = troubles, watch, time.monotonic()
 
     def report(self) -> None:
@@ -96,9 +123,8 @@ class LiveStatus:
             self._harvest.catch_up()
             troubles = {host_and_port(o): str(t.reason) for o, t in self._troubles.items()}
             relevant, concepts = len(self._harvest.pages), self._harvest.top_concepts()
-            self._watch(
-                Status(self._urls.spent, relevant, self._queue.size, concepts, {}, troubles)
-            )
+            totals = self._urls.spent, relevant, self._queue.size
+            self._watch(Status(*totals, concepts, {}, troubles, listings=self._listings.size))
 
 
 def host_and_port(origin: str) -> str:

@@ -56,8 +56,8 @@ def recall(db: Database, frontier: Frontier, view: CrawlView, strategy: str) -> 
     scorer = frontier.scorer
     if state := (MetaReader(db).get("strategy") or {}).get(strategy):
         scorer.restore(state)
-    for page in view.judged_pages():
-        scorer.recall(*page)
+    for outcome in frontier.outcomes():
+        scorer.retake(outcome)
     if scorer.reads_pages:
         scorer.reread(view.stored_pages())
         frontier.rank_all()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from semcrawl.records import Anchor, Response
+from semcrawl.records import Anchor, Reason, Response
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.link_graph import LinkGraphReader
 from semcrawl.storage.readers.pages import PageReader
@@ -39,6 +39,7 @@ class CrawlView(LinkGraphReader):
             tuple(self._pages.about(url_id)),
             next(filed, None),
             self._outlinks(anchors, len(page.title) + 1),
+            page.reason == Reason.LISTING,
         )
 
     def stored_pages(self) -> Iterator[SeenPage]:
@@ -48,12 +49,12 @@ class CrawlView(LinkGraphReader):
         for page in list(self._pages.in_order()):
             has_links = bool(self._url_table.linked_from(page.id))
             anchors = read_document(self.response(page.id)).anchors if has_links else ()
-            yield self.page(page.id, anchors, page.reason is None)
+            yield self.page(page.id, anchors, page.reason in (None, Reason.LISTING))
 
     def _outlinks(self, anchors: Sequence[Anchor], offset: int) -> tuple[Outlink, ...]:
         met = self._url_table.find_all(anchor.url for anchor in anchors)
         return tuple(
             Outlink(self.target(met[url]), url, text, title, start + offset if start >= 0 else -1)
-            for url, text, title, start in anchors
+            for url, text, title, start, *_ in anchors
             if url in met
         )

@@ -5,9 +5,10 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from semcrawl.records import Link
+from semcrawl.records import Link, LinkRole, Reason
 
-_PACKED = struct.Struct("<15f")  # crawl folders hold this layout
+_PACKED = struct.Struct("<15fB4I")  # crawl folders hold this layout
+_ENTRY, _PAGINATION = LinkRole.ENTRY, LinkRole.PAGINATION  # quicker to look up
 
 
 class Parent(NamedTuple):
@@ -15,14 +16,16 @@ class Parent(NamedTuple):
 
     score: float
     hub: float  # the share of its links that look like the topic
+    series: int = 0  # of a listing: the id of the first of its pages that was read
 
     @classmethod
-    def of(cls, score: float, links: Sequence[Link]) -> "Parent":
-        own = [link for link in links if link.in_main_text] or links
+    def of(cls, score: float, links: Sequence[Link], series: int = 0) -> "Parent":
+        entries = [link for link in links if link.role is LinkRole.ENTRY] if series else None
+        own = entries or [link for link in links if link.in_main_text] or links
         promise = sum(
             max(link.target_match, 1 / (1 + math.exp(3 - link.topic_similarity))) for link in own
         )
-        return cls(score, promise / len(own) if own else 0.0)
+        return cls(score, promise / len(own) if own else 0.0, series)
 
 
 class LinkEvidence(NamedTuple):
@@ -41,6 +44,11 @@ class LinkEvidence(NamedTuple):
     nearness: float = 0
     is_capitalised: float = 0
     gloss_matches: float = 0  # summed
+    role: int = 0  # the greatest LinkRole among the links
+    block: int = 0  # of the first link with that role
+    first_series: int = 0  # that has it as an entry
+    last_series: int = 0
+    continues: int = 0  # the series whose pagination has it
 
     @property
     def likenesses(self) -> float:
@@ -52,10 +60,18 @@ class LinkEvidence(NamedTuple):
         (count, scores, parent_best, hub, main, anchors, anchor_best, target, context, block) = (
             self[:10]
         )
-        position, similarities, nearness, _, glosses = self[10:]
+        position, similarities, nearness, _, glosses = self[10:15]
+        role, template, first_series, last_series, continues = self[15:]
         text, is_main, anchor, new_target, new_context, new_block, new_position = link[1:8]
         gloss, similarity, new_nearness = link[8:11]
-        score, new_hub = parent
+        score, new_hub, series = parent
+        new_role = link.role
+        if new_role > role or not template:
+            role, template = new_role, link.block
+        if new_role is _ENTRY:
+            first_series, last_series = first_series or series, series
+        elif new_role is _PAGINATION:
+            continues = continues or series
         values = (
             count + 1,
             scores + score,
@@ -72,6 +88,11 @@ class LinkEvidence(NamedTuple):
             new_nearness if new_nearness > nearness else nearness,
             text[:1].isupper(),
             glosses + gloss,
+            role,
+            template,
+            first_series,
+            last_series,
+            continues,
         )
         return tuple.__new__(LinkEvidence, values)
 
@@ -98,6 +119,20 @@ class Lead(NamedTuple):
     vector: bytes  # of the link's words; empty without the embedding model
 
     @property
+    def series(self) -> int:
+        """The series that it belongs to, if it is a listing."""
+        return self.evidence.continues or self.id
+
+    @property
     def is_listing(self) -> bool:
         """The name under which plug-in strategies first knew `is_feed`."""
         return self.is_feed
+
+
+class Outcome(NamedTuple):
+    """What a lead turned out to be."""
+
+    lead: Lead
+    score: float  # of its text
+    reason: Reason | None = None  # why it is no result: a listing, a duplicate, not found
+    new_entries: int = 0  # of a listing: those that weren't listed or fetched before

@@ -157,4 +157,15 @@ ADDED_SINCE_FORMAT_1: tuple[str, ...] = (
         level INTEGER NOT NULL,
         PRIMARY KEY (page, line)
     ) WITHOUT ROWID""",
+    """CREATE TABLE listing (            -- a page of a section, a tag, an author or an archive
+        id INTEGER PRIMARY KEY,
+        series INTEGER NOT NULL,         -- the id of the first of its fellow pages that was read
+        number INTEGER,                  -- 0 for a first page, else its URL's; NULL for a cursor
+        new_entries INTEGER NOT NULL     -- that were neither listed nor fetched before it
+    )""",
+    """CREATE TABLE entry (
+        series INTEGER NOT NULL,
+        target INTEGER NOT NULL,
+        PRIMARY KEY (series, target)
+    ) WITHOUT ROWID""",
 )

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from semcrawl.storage.lead import Lead
+from semcrawl.records import Reason
+from semcrawl.storage.lead import Lead, Outcome
 from semcrawl.strategies.view import CrawlContext, SeenPage
 
 # The priority of a lead that is not to be fetched, unless another link to it changes that.
@@ -42,6 +43,16 @@ class LinkScorer:
 
     def observe(self, lead: Lead, score: float) -> None:
         """The lead was fetched and judged. Errors, walls and duplicates are never observed."""
+
+    def take(self, outcome: Outcome) -> None:
+        """Anything that used the budget. Unless this is overridden, a listing is a page too."""
+        if outcome.reason in (None, Reason.LISTING):
+            self.observe(outcome.lead, outcome.score)
+
+    def retake(self, outcome: Outcome) -> None:
+        """The same on a resume, for `recall`."""
+        if outcome.reason in (None, Reason.LISTING):
+            self.recall(outcome.lead.url, outcome.lead.via, outcome.score)
 
     def read(self, page: SeenPage) -> bool:
         """A page was fetched. Its links are then ranked again, and on True all leads are."""

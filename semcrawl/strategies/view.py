@@ -31,6 +31,7 @@ class SeenPage:
     about: tuple[tuple[str, float], ...]  # main concepts, with their share of the evidence
     example_of: str | None  # for one of the user's examples, its concept's IRI or ""
     links: tuple[Outlink, ...]  # in document order
+    is_listing: bool = False  # a page of a section, a tag, an author or an archive
 
     def around(self, link: Outlink, characters: int) -> str:
         """The text on both sides of a link in the main text, without the link's own."""

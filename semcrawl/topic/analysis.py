@@ -64,11 +64,16 @@ class Analyser:
             outside = [anchor._replace(start=-1) for anchor in document.anchors]
             links = self._links.read(outside, lexicon or self.topic.english)
             flaw = document.flaw or (None if lexicon else Reason.OTHER_LANGUAGE)
+            flaw = Reason.LISTING if document.is_listing else flaw
             return replace(
                 page, flaw=flaw, links=links, text="" if flaw is Reason.NOINDEX else text
             )
 
         study = self.study(document, text, lexicon)
+        if document.is_listing:  # no result, but its score tells of the pages that it lists
+            offset = len(document.title) + 1
+            links = self._links.read(document.anchors, lexicon, text, offset, study.candidates)
+            return replace(page, flaw=Reason.LISTING, score=study.relevance.score, links=links)
         relevant = study.relevance.score >= RELEVANT
         return replace(
             page,
@@ -106,7 +111,7 @@ class Analyser:
         else:
             similarities = self._similarities(document, candidates) if is_english else None
             relevance = judge(self.topic, candidates, layout, similarities, self._support)
-        wants_ner = always_ner or relevance.score >= RELEVANT
+        wants_ner = always_ner or (relevance.score >= RELEVANT and not document.is_listing)
         if not (wants_ner and is_english):
             return Study(finder.sentences, candidates, [], relevance)
         spans = self._recognize(text[:MAX_CHARACTERS_FOR_NER])

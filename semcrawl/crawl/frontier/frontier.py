@@ -1,13 +1,13 @@
 """Every URL that the crawl knows, what became of it, and which to fetch next."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from semcrawl.crawl.frontier.queues import HostQueues
 from semcrawl.crawl.frontier.ranking import MAX_RANKED_AT_ONCE, RankedQueue
 from semcrawl.crawl.scope import Scope
 from semcrawl.records import Link, Reason
-from semcrawl.storage.lead import Lead, Parent
+from semcrawl.storage.lead import Lead, Outcome, Parent
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.queue import FIRST
@@ -33,6 +33,13 @@ def onward_distance(distance: int, score: float, is_relevant: bool) -> int:
     return distance + 1 if score < _PROMISING else max(1, distance)
 
 
+def distance_from_listing(lead: Lead, score: float) -> int:
+    """A whole series is one page of a tunnel at most. Trap budgets end one that yields nothing."""
+    return (
+        lead.distance if lead.evidence.continues else onward_distance(lead.distance, score, False)
+    )
+
+
 class Frontier(RankedQueue):
     def __init__(
         self, writer: CrawlWriter, queues: HostQueues, scope: Scope, scorer: LinkScorer
@@ -46,6 +53,15 @@ class Frontier(RankedQueue):
     def spent(self) -> int:
         """Pages of the budget."""
         return self._table.spent
+
+    def outcomes(self) -> Iterator[Outcome]:
+        return self._table.outcomes()
+
+    def count_unlisted(self, urls: Collection[str]) -> int:
+        """How many of these are neither fetched nor an entry of a listing so far."""
+        met = self._table.by_url(urls).values()
+        waiting = (one for one in met if _is_open(one) or one.id in self.unreplayed)
+        return len(urls) - len(met) + sum(not one.lead.evidence.first_series for one in waiting)
 
     def add_seeds(self, urls: Sequence[str]) -> None:
         met = self._table.by_url(urls)
@@ -228,12 +244,19 @@ class Frontier(RankedQueue):
         elif known.state == State.REDIRECTED and known.same_as:
             return [([self._table.by_id(known.same_as)], lead.depth, lead.distance)]
         elif known.state == State.ANSWERED and known.id not in self.unreplayed:
-            page = None if known.reason else self._pages.by_id(lead.id)
-            verdict = (page.score, page.relevant) if page else (0.0, False)
-            onward = onward_distance(lead.distance, *verdict)
-            if self.scope.limits_depth or onward < onward_distance(known.distance, *verdict):
+            onward = self._onward(known, lead)
+            if self.scope.limits_depth or onward < self._onward(known, known.lead):
                 return [(self._table.linked_from([lead.id]), lead.depth + 1, onward)]
         return []
+
+    def _onward(self, known: KnownUrl, lead: Lead) -> int:
+        """The tunnel's length at the links of a stored page."""
+        page = self._pages.by_id(lead.id) if known.reason in (None, Reason.LISTING) else None
+        if page and known.reason:
+            return distance_from_listing(lead, page.score)
+        return onward_distance(
+            lead.distance, *((page.score, page.relevant) if page else (0, False))
+        )
 
 
 def _is_open(known: KnownUrl) -> bool:

@@ -1,4 +1,7 @@
-"""Bounds the series of URLs that may never end: calendars, result pages, sitemaps."""
+"""Bounds the series of URLs that may never end: calendars, result pages, sitemaps.
+
+A series of listings has no fixed length: it is counted afresh whenever it yields a relevant page.
+"""
 
 from functools import lru_cache
 
@@ -28,6 +31,13 @@ class TrapBudgets:
             self._origins.add(origin_of(key))
             self._hosts.save_series_count(key, self._counts[key])
 
+    def renew(self, first: Lead) -> None:
+        """The series of listings that began with this one has led to a relevant page."""
+        for key in (_key(first), _series_key(first.url, first.id)):
+            if key and any(self._counts.get(key, ())):
+                self._counts[key] = SeriesCount()
+                self._hosts.save_series_count(key, self._counts[key])
+
     def forget_pages(self) -> None:
         """Before they are counted again. Sitemaps and feeds keep their counts."""
         self._counts = {key: n for key, n in self._counts.items() if key.startswith(_FEEDS)}
@@ -48,4 +58,9 @@ class TrapBudgets:
 def _key(lead: Lead) -> str | None:
     if lead.is_feed:  # by domain, as they cost no budget and subdomains can be endless
         return _FEEDS + registrable_domain(host_of(lead.url))
-    return _family(lead.url)
+    series = lead.evidence.continues
+    return _series_key(lead.url, series) if series else _family(lead.url)
+
+
+def _series_key(url: str, series: int) -> str:
+    return f"{origin_of(url)}/ series {series}"

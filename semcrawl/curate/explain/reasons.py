@@ -50,6 +50,8 @@ REASON_WORDS = {
     "labels in that language in Protégé, then run `semcrawl rescore`. With no ontology, add an "
     "example in that language.",
     Reason.NOINDEX: "The page asks to be kept out of indexes (noindex), and semcrawl obeys.",
+    Reason.LISTING: "It is a listing: a page of a section, a tag, an author or an archive. The "
+    "pages that it lists are judged in its place.",
     Reason.DUPLICATE: "It repeats another page, which stands for both in the results.",
     Reason.VANISHED: "It was fetched once, but was gone when `semcrawl refresh` came back.",
 }

@@ -1,7 +1,5 @@
 """The links between a crawl's URLs, by id, with known redirects followed."""
 
-from collections.abc import Iterator
-
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.urls import UrlReader, UrlRecord
 from semcrawl.storage.schema import State
@@ -26,13 +24,6 @@ class LinkGraphReader:
 
     def target(self, url: UrlRecord) -> int:
         return self._urls.final(url, duplicates=False).id
-
-    def judged_pages(self) -> Iterator[tuple[str, int | None, float]]:
-        """The URL, first parent and score of each result, in the order of fetching."""
-        return self._db.stream(
-            "SELECT url, via, score FROM page JOIN url USING (id) WHERE reason IS NULL "
-            "ORDER BY position"
-        )
 
     def best_queued(self, count: int) -> list[int]:
         return self._db.column("SELECT id FROM queue ORDER BY priority DESC, id LIMIT ?", count)

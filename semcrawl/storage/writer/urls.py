@@ -1,12 +1,12 @@
 """The URL table, whose rows the frontier reads and writes as leads."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from semcrawl.records import Reason
 from semcrawl.storage.database import Database
-from semcrawl.storage.lead import Lead, LinkEvidence
+from semcrawl.storage.lead import Lead, LinkEvidence, Outcome
 from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.storage.schema import State
 
@@ -89,6 +89,15 @@ class UrlTable:
     def relevant(self) -> list[Lead]:
         """The relevant pages, with their duplicates."""
         return [one.lead for one in self._where("url.id IN (SELECT id FROM page WHERE relevant)")]
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """Of the URLs that have used the budget: failures, then pages in the order of fetching."""
+        for row in self._db.stream(
+            f"SELECT {_LEAD}, score, reason, new_entries FROM {_LEADS} "
+            "LEFT JOIN page ON page.id = url.id LEFT JOIN listing ON listing.id = url.id "
+            "WHERE counted AND NOT is_listing ORDER BY position"
+        ):
+            yield Outcome(_lead(row), row[10] or 0.0, row[11] and Reason(row[11]), row[12] or 0)
 
     def queued_after(self, url_id: int, most: int) -> list[QueuedLead]:
         """In the order of their ids."""

@@ -21,6 +21,7 @@ from semcrawl.storage.readers.meta import MetaReader, StoredTopic
 from semcrawl.storage.writer.commits import Committer
 from semcrawl.storage.writer.compression import LONG_BODY, compress
 from semcrawl.storage.writer.hosts import HostTable
+from semcrawl.storage.writer.listings import ListingTable
 from semcrawl.storage.writer.pages import PageTable
 from semcrawl.storage.writer.queue import QueueTable
 from semcrawl.storage.writer.urls import UrlTable
@@ -63,6 +64,7 @@ class CrawlWriter:
             self.save_settings(folder.require_crawl())  # which gives the new format
         self.urls, self.queue = UrlTable(db), QueueTable(db)
         self.pages, self.hosts = PageTable(db), HostTable(db)
+        self.listings = ListingTable(db)
 
     def save_meta(self, key: str, value: Any) -> None:
         self.db.write("REPLACE INTO meta VALUES (?, ?)", key, json.dumps(value))

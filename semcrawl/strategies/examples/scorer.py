@@ -108,7 +108,7 @@ class ExampleScorer(SemanticScorer):
 
     def read(self, page: SeenPage) -> bool:
         lead, self._observed = self._observed, None
-        if page.is_judged:
+        if _is_result(page):
             reward = self._judge.add(page)
             if lead and self.learns:
                 if lead.evidence.parents and page.example_of is None:
@@ -128,7 +128,7 @@ class ExampleScorer(SemanticScorer):
     def reread(self, pages: Iterable[SeenPage]) -> None:
         judged = []
         for page in pages:
-            if page.is_judged:
+            if _is_result(page):
                 self._judge.add(page)
                 judged.append((page.id, page.url, page.via))
             self._notes.add(page)
@@ -243,3 +243,7 @@ class ExampleScorer(SemanticScorer):
             matches = self._judge.match_keywords(np.array(list(map(self._embed, own or [""]))))
             self._name_matches[page] = float(np.clip(3 * matches.max() - 1.1, 0, 1))
         return length**2 * self._name_matches[page]
+
+
+def _is_result(page: SeenPage) -> bool:
+    return page.is_judged and (not page.is_listing or page.example_of is not None)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from semcrawl.records import LINK_VECTOR_SCALE, LINK_VECTOR_SIZE
-from semcrawl.storage.lead import Lead
+from semcrawl.storage.lead import Lead, Outcome
 from semcrawl.strategies.base import LinkScorer, Strategy
 from semcrawl.strategies.semantic.neighbourhood import Neighbourhood
 from semcrawl.strategies.semantic.online import Array, OnlineLogistic
@@ -113,6 +113,14 @@ class SemanticScorer(LinkScorer):
             self._learn(lead, score, self._trust(lead))
         self.recall(lead.url, lead.via, score)
 
+    def take(self, outcome: Outcome) -> None:
+        if outcome.reason is None:
+            super().take(outcome)
+
+    def retake(self, outcome: Outcome) -> None:
+        if outcome.reason is None:
+            super().retake(outcome)
+
     def correct(self, lead: Lead, is_relevant: bool) -> None:
         if self.learns and lead.evidence.parents:
             for _ in range(_MARK_WORTH):
@@ -149,7 +157,7 @@ class SemanticScorer(LinkScorer):
         """In the order of PRIOR. Plain Python, since most calls are for a few leads."""
         seen, around, distance = lead.evidence, self.neighbourhood, lead.distance
         count, scores, best_parent, hub, main, anchors, best_anchor, target = seen[:8]
-        context, block, position, similarities, nearness, is_capitalised, glosses = seen[8:]
+        context, block, position, similarities, nearness, is_capitalised, glosses = seen[8:15]
         parents = count or 1
         # A link in every page's menu is no stronger for being on many relevant pages.
         own_share = (main + 0.5) / (count + 0.5)

@@ -1,6 +1,7 @@
 """What a page says about each of its links' targets."""
 
-from bisect import bisect_left
+import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 from semcrawl.language.background import load_background
 from semcrawl.language.embeddings import load_encoder, unit
 from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
-from semcrawl.records import LINK_VECTOR_SCALE, Anchor, Link
+from semcrawl.records import LINK_VECTOR_SCALE, Anchor, Link, LinkRole
 from semcrawl.topic.lexicon import Lexicon
 from semcrawl.topic.linking.mentions import SenseCandidate
 from semcrawl.topic.linking.scanning import scan
@@ -18,6 +19,7 @@ from semcrawl.topic.scoring.relevance import importance
 from semcrawl.topic.topic import Topic
 from semcrawl.web.urls import url_words
 
+_MAX_EXCERPT = 4000
 _CONTEXT = 120  # characters on each side
 _MAX_WORDS_LENGTH = 200
 _MAX_PIECES = 16
@@ -70,6 +72,8 @@ class LinkReader:
         embedded = self._embed([w.phrase for w in best_first if w.has_promise or not is_hopeless])
         evidence = _MentionWorth(self.topic, candidates)
         links = []
+        entries = sorted(offset + a.start for a in anchors if a.role is LinkRole.ENTRY)
+        entries.append(sys.maxsize)
         for anchor, own_words in zip(anchors, words, strict=True):
             context, block, position = 0.0, 0.0, 1.0
             if anchor.start >= 0:
@@ -78,6 +82,9 @@ class LinkReader:
                 own = evidence.between(start, end)
                 context = evidence.between(start - _CONTEXT, end + _CONTEXT) - own
                 first, last = _block(text, start, end)
+                if anchor.role is LinkRole.ENTRY:  # its excerpt follows it
+                    following = entries[bisect_right(entries, start)]
+                    first, last = start, min(following, start + _MAX_EXCERPT, max(end, len(text)))
                 block = (evidence.between(first, last) - own) * 300 / (last - first + 100)
                 position = anchor.start / max(1, len(text) - offset)
             links.append(
@@ -94,6 +101,8 @@ class LinkReader:
                     *embedded.get(own_words.phrase, _Embedded()),
                     anchor.title[:_MAX_WORDS_LENGTH],
                     anchor.start,
+                    anchor.role,
+                    anchor.block,
                 )
             )
         return tuple(links)

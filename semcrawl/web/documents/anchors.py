@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from semcrawl.records import Anchor
+from semcrawl.records import Anchor, LinkRole
 from semcrawl.web.urls import normalize_url
 
 MAX_ANCHORS = 10_000
@@ -14,9 +14,9 @@ _WRITTEN_URL = re.compile(r"https?://[^\s<>\"]+")
 def distinct_anchors(
     anchors: Iterable[Anchor], base: str, own_url: str, limit: int = MAX_ANCHORS
 ) -> tuple[Anchor, ...]:
-    """Of several links to one URL, the first in the main text wins, else the first with text."""
+    """Of several links to one URL, the most telling stands for all."""
     found: dict[str, Anchor] = {}
-    for href, text, title, start in anchors:
+    for href, text, title, start, role, block in anchors:
         url = normalize_url(href, base or None)
         if url is None or url == own_url:
             continue
@@ -24,12 +24,16 @@ def distinct_anchors(
         if held is None:
             if len(found) == limit:
                 break
-        elif held.start < 0 and (start >= 0 or (text and not held.text)):
+        elif _weight(text, start, role) > _weight(held.text, held.start, held.role):
             del found[url]
         else:
             continue
-        found[url] = Anchor(url, text, title, start)
+        found[url] = Anchor(url, text, title, start, role, block)
     return tuple(found.values())
+
+
+def _weight(text: str, start: int, role: LinkRole) -> tuple[int, bool, bool, int]:
+    return role if role >= LinkRole.ENTRY else 0, start >= 0, bool(text), role
 
 
 def written_urls(text: str) -> Iterator[Anchor]:

@@ -19,8 +19,9 @@ def obey(document: Document, values: Iterable[str]) -> Document:
     if directives & {"nofollow", "none"}:
         document = replace(document, anchors=(), feeds=())
     if directives & {"noindex", "none"} and document.flaw not in _TELLING_FLAWS:
-        # Sitemaps and feeds are routinely served with noindex, and are never results anyway.
-        return document if document.is_feed else replace(document, flaw=Reason.NOINDEX)
+        # These are routinely served with noindex, and are never results anyway.
+        is_only_links = document.is_feed or document.is_listing
+        return document if is_only_links else replace(document, flaw=Reason.NOINDEX)
     return document
 
 

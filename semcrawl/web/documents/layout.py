@@ -60,6 +60,8 @@ class LinkElement:
     title: str
     box: Box
     followable: bool = True
+    rel: str = ""
+    classes: str = ""
     text: str = ""
     alt: str = ""
     line: int = -1
@@ -164,11 +166,11 @@ class PageLayout:
         href = attributes.get(_SOURCES[tag])
         if href is None or (tag == "a" and self._link):
             return None if tag == "a" else False
-        title, rel = attributes.get("title"), attributes.get("rel")
+        title, rel = attributes.get("title"), (attributes.get("rel") or "").lower()
         if title and href.startswith("#") and self._pieces and self._box.tag in HEADINGS:
             return False  # the "¶" after a heading
-        followable = not (rel and "nofollow" in rel.lower())
-        link = LinkElement(href, one_line(title) if title else "", self._box, followable)
+        title, classes = one_line(title) if title else "", attributes.get("class") or ""
+        link = LinkElement(href, title, self._box, "nofollow" not in rel, rel, classes)
         self.links.append(link)
         if tag != "a":
             link.alt = one_line(attributes.get("alt") or "")

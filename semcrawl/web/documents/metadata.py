@@ -5,13 +5,23 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from email.utils import parsedate
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
 from semcrawl.web.documents.lines import one_line
 from semcrawl.web.urls import normalize_url
 
+SEQUENCE = frozenset(["next", "prev", "previous"])  # values of `rel`
+# Those of a <link> to another document, in HTML 4 and since. The others are for parts of the page,
+# for services, or for the same text.
+_RELATION_NAMES = (
+    "alternate appendix author bookmark chapter contents copyright first glossary help home index "
+    "last license privacy-policy related section start subsection tag terms-of-service toc up"
+)
+_RELATIONS = SEQUENCE.union(_RELATION_NAMES.split())
+_DOCUMENT_TYPES = ("text/html", "application/xhtml+xml", "application/pdf", "text/plain")
 MAX_FEEDS = 20
 MAX_REFRESH_DELAY = 10
 _MAX_AUTHOR_LENGTH = 300
@@ -25,12 +35,21 @@ _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(.+)", re.I
 _NUMERIC_DATE = re.compile(r"(?:D:)?(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))")
 
 
+class RelatedDocument(NamedTuple):
+    """What a <link> points at."""
+
+    relation: str
+    href: str
+    title: str
+
+
 class Metadata:
     def __init__(self, tree: LexborHTMLParser, url: str) -> None:
         self.title = ""
         self._tree = tree
         self._meta: dict[str, list[str]] = {}
         self._links: list[tuple[list[str], str, str]] = []
+        self._related: list[RelatedDocument] = []
         self._scripts: list[str] = []
         self._bases: list[str] = []
         self._read_tags()
@@ -46,8 +65,13 @@ class Metadata:
         for node in self._tree.tags("link"):
             tag = node.attributes
             if href := tag.get("href"):
-                kind = (tag.get("type") or "").lower()
-                self._links.append(((tag.get("rel") or "").lower().split(), kind, href))
+                kind, rel = (tag.get("type") or "").lower(), (tag.get("rel") or "").lower().split()
+                self._links.append((rel, kind, href))
+                is_same_page = "media" in tag or "stylesheet" in rel or "icon" in rel
+                if self.is_document(kind) and not is_same_page and "nofollow" not in rel:
+                    title = one_line(tag.get("title") or "")
+                    named = (name for name in rel if name in _RELATIONS)
+                    self._related += [RelatedDocument(name, href, title) for name in named]
         self._bases = [href for n in self._tree.tags("base") if (href := n.attributes.get("href"))]
         self._scripts = json_ld_scripts(self._tree)
         for node in self._tree.tags("title"):
@@ -69,6 +93,25 @@ class Metadata:
         href = next((href for rel, _, href in self._links if "canonical" in rel), None)
         return (href and normalize_url(href, self.base)) or ""
 
+    def related(self) -> list[RelatedDocument]:
+        delay, target = self._refresh()
+        return self._related + [RelatedDocument("refresh", target, "")] * (
+            delay > MAX_REFRESH_DELAY
+        )
+
+    @staticmethod
+    def is_document(declared_type: str | None) -> bool:
+        return not declared_type or declared_type.lower().startswith(_DOCUMENT_TYPES)
+
+    def types(self) -> set[str]:
+        """The schema.org types that the page's JSON-LD gives at its top level."""
+        named = (_names(work.get("@type")) for work in self._described)
+        return {name for names in named for name in names}
+
+    @cached_property
+    def _described(self) -> list[dict[str, Any]]:
+        return [work for script in self._scripts for work in _works(script)]
+
     def feeds(self) -> tuple[str, ...]:
         urls = (
             normalize_url(href, self.base)
@@ -78,17 +121,21 @@ class Metadata:
         return tuple(dict.fromkeys(filter(None, urls)))[:MAX_FEEDS]
 
     def redirect(self, header: str) -> str:
+        delay, target = self._refresh(header)
+        return target if delay <= MAX_REFRESH_DELAY else ""
+
+    def _refresh(self, header: str = "") -> tuple[int, str]:
         # One inside <noscript> counts: a crawler runs no scripts.
         match = _REFRESH.match(header or next(iter(self.all("refresh")), ""))
-        if not match or int(match[1]) > MAX_REFRESH_DELAY:
-            return ""
+        if not match:
+            return 0, ""
         target = match[2].strip()
         if target.startswith(("'", '"')):
             target = target[1:].partition(target[0])[0]
-        return normalize_url(target, self.base) or ""
+        return int(match[1]), normalize_url(target, self.base) or ""
 
     def author_and_date(self, has_microdata: bool) -> tuple[str, str]:
-        works = [work for script in self._scripts for work in _works(script)]
+        works = self._described
         authors = [self.all(name) for name in _AUTHOR_NAMES]
         authors += [_names(work.get("author")) for work in works]
         dates = self.all(*_DATE_NAMES) + [str(work.get("datePublished")) for work in works]

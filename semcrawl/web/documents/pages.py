@@ -1,22 +1,28 @@
 """HTML to a Document."""
 
 import re
+from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from semcrawl.records import Anchor, Document, Reason, Response
+from semcrawl.records import Anchor, Document, LinkRole, Reason, Response
 from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
+from semcrawl.web.documents.blocks import Blocks
 from semcrawl.web.documents.directives import AGENT, obey
 from semcrawl.web.documents.flaws import find_flaw, is_cookie_notice
 from semcrawl.web.documents.languages import language_of
-from semcrawl.web.documents.layout import HEADINGS, Box, Line, PageLayout
+from semcrawl.web.documents.layout import HEADINGS, Line, PageLayout
+from semcrawl.web.documents.lines import one_line
+from semcrawl.web.documents.listings import Listing, PageParts, find_listing
 from semcrawl.web.documents.main_text import main_lines
 from semcrawl.web.documents.metadata import Metadata
 from semcrawl.web.documents.nesting import parse
-from semcrawl.web.documents.roles import BoxRole
+from semcrawl.web.documents.references import references
 from semcrawl.web.documents.titles import Title, find_title, same_words
 from semcrawl.web.urls import host_of, normalize_url
 
+MAX_FILED = 20
+_MAX_FILING_NAME = 60
 _TAGLINE_EXTRA = 12
 _OPENING_LINES = 3
 # In HTML these would stay open, and swallow the rest of the page.
@@ -35,21 +41,29 @@ def read_page(html: str, response: Response) -> Document:
         meta.title, meta.first("og:title"), meta.first("og:site_name"), host_of(url), lines
     )
     numbers = _without_repeats(main_lines(layout, title.line), lines, title)
+    blocks = Blocks(layout)
+    listing = find_listing(PageParts(url, meta, layout, blocks, root, title.line, numbers))
+    if listing:
+        numbers = sorted({*numbers, *listing.lines})
     text = "\n".join([lines[number].text for number in numbers])
     heading = "" if title.line is None else lines[title.line].text
-    author, published = meta.author_and_date(has_microdata="itemprop" in html)
+    author, published = ("", "") if listing else meta.author_and_date("itemprop" in html)
+    flaw = find_flaw(title.text, heading, text, lines, tree)
+    anchors = [*_anchors(layout, numbers, blocks, listing), *references(tree, meta, bool(listing))]
     redirect = meta.redirect(response.header("Refresh"))
     document = Document(
         title=title.text,
         text=text,
-        anchors=distinct_anchors(_anchors(layout, numbers), meta.base, url),
+        anchors=distinct_anchors(anchors, meta.base, url),
         language=language_of(text, meta.language() or response.header("Content-Language")),
         author=author,
         published=published,
         canonical=meta.canonical(),
         redirect="" if redirect == url else redirect,
         feeds=meta.feeds(),
-        flaw=find_flaw(title.text, heading, text, lines, tree),
+        filed=() if listing else _filed(meta, layout, blocks),
+        is_listing=listing is not None and flaw is None,
+        flaw=flaw,
     )
     return obey(document, meta.all("robots", AGENT))
 
@@ -81,23 +95,32 @@ def _is_tagline(line: Line, site: str) -> bool:
     return line.box.tag in HEADINGS or not line.text.endswith(".")
 
 
-def _anchors(layout: PageLayout, numbers: list[int]) -> list[Anchor]:
+def _anchors(
+    layout: PageLayout, numbers: list[int], blocks: Blocks, listing: Listing | None
+) -> Iterator[Anchor]:
     """With their URLs still as the page writes them."""
     starts, offset = {}, 0
     for number in numbers:
         starts[number] = offset
         offset += len(layout.lines[number].text) + 1
-    in_menu: set[Box | None] = set()
-    for box in layout.boxes:
-        if box.role is BoxRole.MENU or box.parent in in_menu:
-            in_menu.add(box)
-    return [
-        Anchor(
-            link.href,
-            (link.text or link.alt)[:MAX_ANCHOR_TEXT],
-            link.title[:MAX_ANCHOR_TEXT],
-            starts[link.line] + link.column if link.line in starts else -1,
-        )
-        for link in layout.links
-        if link.followable and (not link.box.hidden or link.box in in_menu)
-    ]
+    for index, link in enumerate(layout.links):
+        block = blocks[link.box]
+        if link.followable and (not link.box.hidden or block.in_menu):
+            role = block.role_of(link)
+            if listing:  # its entries' tags are not its own
+                role = listing.roles.get(index, min(role, LinkRole.PLAIN))
+            yield Anchor(
+                link.href,
+                (link.text or link.alt)[:MAX_ANCHOR_TEXT],
+                link.title[:MAX_ANCHOR_TEXT],
+                starts[link.line] + link.column if link.line in starts else -1,
+                role,
+                block.key,
+            )
+
+
+def _filed(meta: Metadata, layout: PageLayout, blocks: Blocks) -> tuple[str, ...]:
+    stated = map(one_line, meta.all("article:section", "article:tag"))
+    linked = (link.text for link in layout.links if blocks[link.box].names_subject(link))
+    names = (name for name in (*stated, *linked) if 1 < len(name) <= _MAX_FILING_NAME)
+    return tuple(dict.fromkeys(names))[:MAX_FILED]

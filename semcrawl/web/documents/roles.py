@@ -111,7 +111,7 @@ def _role_of_names(names: str) -> tuple[BoxRole, bool]:
 @lru_cache(maxsize=8192)
 def _role_of_name(name: str) -> BoxRole:
     role = BoxRole.ASIDE if name == "side" else BoxRole.PLAIN
-    for word in map(str.lower, _WORDS.findall(name)):
+    for word in class_words(name):
         if word in _QUALIFIERS:
             break
         role = max(role, _role_of_word(word))
@@ -122,3 +122,8 @@ def _role_of_name(name: str) -> BoxRole:
 def _role_of_word(word: str) -> BoxRole:
     parts = [role for part, role in _PART_ROLES if part.search(word)]
     return max([_WORD_ROLES.get(word, BoxRole.PLAIN), *parts])
+
+
+def class_words(name: str) -> list[str]:
+    """The words of one class or id, however they are joined."""
+    return [word.lower() for word in _WORDS.findall(name)]

@@ -120,7 +120,7 @@ def test_offsets_and_lines_hold_for_any_markup(read, pages):
         assert document.flaw in (None, Reason.EMPTY)
         for line in document.text.splitlines():
             assert line and line.isprintable() and line == " ".join(line.split())
-        for _, text, _, start in document.anchors:
+        for _, text, _, start, *_ in document.anchors:
             assert start == -1 or document.text[start : start + len(text)] == text
 
 

@@ -21,7 +21,7 @@ def test_anchors(read):
     document = read("""<nav><a href="/lyme">Menu</a><a href="/"><img alt="Home"></a></nav>
         <p>First.<p>See <a href="/lyme#x" title=" A  title"> Lyme <b>disease</b> </a>now.""")
     assert document.text == "First.\nSee Lyme disease now."
-    assert document.anchors == (
+    assert tuple(Anchor(*anchor[:4]) for anchor in document.anchors) == (
         Anchor("http://site.test/", "Home"),
         Anchor("http://site.test/lyme", "Lyme disease", "A title", 11),
     )
