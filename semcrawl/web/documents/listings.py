@@ -66,7 +66,7 @@ class Listing(NamedTuple):
     lines: list[int]  # that the entries take up
 
 
-class _Entry(NamedTuple):
+class _EntryLink(NamedTuple):
     place: int  # among the page's links
     line: int
     is_headline: bool
@@ -75,7 +75,7 @@ class _Entry(NamedTuple):
 class _Run(NamedTuple):
     """The entries of one block."""
 
-    entries: list[_Entry]
+    entries: list[_EntryLink]
     lines: list[int]  # of the entries, with their excerpts
     is_headed: bool  # whether they are headlines, or head cards of their own
     is_dated: bool
@@ -206,7 +206,7 @@ def _may_be_paged(page: PageParts) -> bool:
     return any(is_later_page(link.href) for link in page.layout.links)
 
 
-def _groups(page: PageParts) -> list[list[_Entry]]:
+def _groups(page: PageParts) -> list[list[_EntryLink]]:
     """The links that stand alone on a line, by block."""
     lines, groups = page.layout.lines, defaultdict(list)
     last_line = -1
@@ -223,12 +223,12 @@ def _groups(page: PageParts) -> list[list[_Entry]]:
         if block.in_frame or (block.in_menu and not is_headline):
             continue
         if block.role_of(link) is not LinkRole.TAG and (is_whole or _DATE.search(line.text)):
-            groups[block.key].append(_Entry(index, link.line, is_headline and is_whole))
+            groups[block.key].append(_EntryLink(index, link.line, is_headline and is_whole))
             last_line = link.line
     return list(groups.values())
 
 
-def _run(entries: list[_Entry], page: PageParts) -> _Run | None:
+def _run(entries: list[_EntryLink], page: PageParts) -> _Run | None:
     lines, links = page.layout.lines, page.layout.links
     first = lines[entries[0].line].box
     words = sum(len(links[entry.place].text.split()) for entry in entries) / len(entries)
@@ -268,7 +268,7 @@ def _is_sentence(lines: list[Line], number: int) -> bool:
     return len(line.text) - line.link_chars >= _MIN_SENTENCE
 
 
-def _card(entries: list[_Entry], place: int, page: PageParts) -> Box | None:
+def _card(entries: list[_EntryLink], place: int, page: PageParts) -> Box | None:
     """The largest box with this entry, more than its line, and neither another nor the title."""
     line = entries[place].line
     others = [entry.line for entry in entries[max(0, place - 1) : place + 2]]
@@ -284,7 +284,7 @@ def _card(entries: list[_Entry], place: int, page: PageParts) -> Box | None:
     return card
 
 
-def _is_dated(entry: _Entry, card: Box | None, lines: list[Line]) -> bool:
+def _is_dated(entry: _EntryLink, card: Box | None, lines: list[Line]) -> bool:
     first, end = (card.first_line, card.end_line) if card else (entry.line - 1, entry.line + 2)
     near = (
         lines[n] for n in range(max(0, first, entry.line - 3), min(end, entry.line + 4, len(lines)))
@@ -323,7 +323,7 @@ def _pagination(page: PageParts) -> dict[int, str]:
     return found
 
 
-def _without(entries: list[_Entry], pager: dict[int, str]) -> list[_Entry]:
+def _without(entries: list[_EntryLink], pager: dict[int, str]) -> list[_EntryLink]:
     return [entry for entry in entries if entry.place not in pager]
 
 
