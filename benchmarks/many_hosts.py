@@ -14,7 +14,7 @@ from typing import Any
 
 from semcrawl import Crawl
 from semcrawl.bundled import bundled_folder
-from semcrawl.web.documents.reading import read_file
+from semcrawl.web.documents.local_files import read_file
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 from tests.sites import Site

@@ -1,6 +1,6 @@
 """Everything that a user can do, a module for each. Commands and the web page call only these.
 
-`--help` loads only this file and `formats`: a command imports the module that it needs when it runs.
+`--help` loads only this file and `formats`: a command imports what it needs when it runs.
 """
 
 import os

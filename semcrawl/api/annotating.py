@@ -8,7 +8,7 @@ from semcrawl.ontology.locating import find_ontology
 from semcrawl.settings import Settings
 from semcrawl.topic.annotation import Annotation, Annotator
 from semcrawl.topic.compile.cache import prepare_topic
-from semcrawl.web.documents.reading import read_file
+from semcrawl.web.documents.local_files import read_file
 
 
 def annotate_files(

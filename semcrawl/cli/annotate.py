@@ -1,4 +1,4 @@
-"""Show the mentions of an ontology's concepts in text, HTML or PDF files."""
+"""Show the mentions of an ontology's concepts in text, HTML, PDF or office files."""
 
 import argparse
 import json
@@ -10,7 +10,9 @@ from semcrawl.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a text, HTML or PDF file")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a file of any kind that `add` reads"
+    )
     add_setting_flags(parser, only=("ontology", "roots", "reason"))
     parser.add_argument("--json", action="store_true", help="print a JSON object for each mention")
 

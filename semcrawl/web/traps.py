@@ -17,7 +17,7 @@ _NOT_A_DOCUMENT = re.compile(
             | exe | msi | dmg | iso | apk | deb | rpm
             | mp[34] | m4[av] | wav | flac | aac | og[agv] | opus | wm[av] | avi | mov | mkv
             | webm | mpe?g | flv | swf | m3u8 | css | m?js | wasm | woff2? | [ot]tf | eot
-            | docx? | xlsx? | pptx? | od[tsp] | epub | ps | dvi
+            | doc | xlsx? | ppt | epub | ps | dvi
           )$""",
     re.IGNORECASE | re.VERBOSE,
 )

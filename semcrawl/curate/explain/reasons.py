@@ -37,7 +37,7 @@ REASON_WORDS = {
     "--delay may help." + _RETRY,
     Reason.BLOCKED: "The server refuses it to crawlers, or wants a login.",
     Reason.WORKER_FAILED: "It was fetched, but its analysis crashed or took too long." + _RETRY,
-    Reason.UNSUPPORTED_TYPE: "It is not HTML, PDF or plain text.",
+    Reason.UNSUPPORTED_TYPE: "It is not HTML, PDF, an office document or text.",
     Reason.UNREADABLE: "The document is damaged or locked, so no text could be read.",
     Reason.TOO_NESTED: "Its markup is nested too deeply to be read.",
     Reason.BOT_CHALLENGE: "The site sent a test for robots in place of the page.",

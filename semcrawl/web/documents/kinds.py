@@ -7,6 +7,10 @@ from typing import NamedTuple
 from semcrawl.web.documents.decoding import unicode_signature
 from semcrawl.web.documents.feeds import is_feed, is_text_sitemap
 
+MARKDOWN = "text/markdown"
+MARKDOWN_ENDINGS = (".md", ".markdown")
+ZIP_SIGNATURE = b"PK\x03\x04"
+
 _START = 4_096
 _ROOT = re.compile(
     r"(?:[\s\0\ufeff]++|<!--.*?-->|<\?[^>]*+>|<!doctype(?!\s+html)(?:[^>\[]++|\[[^\]]*+\])*+>)*+"
@@ -21,7 +25,7 @@ _HTML_ROOTS = frozenset(_HTML_NAMES.split())
 _HTML_TAG = re.compile(rf"<(?:{'|'.join(_HTML_NAMES.split())})[\s/>]", re.I)
 _PAGE_TAG = re.compile(r"^\s*<(?:!doctype html|html|head|body)[\s>]", re.I | re.M)
 _CONTROLS = bytes([*range(9), *range(14, 26), 28, 29, 30, 31])
-_BINARY_SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"PK\x03\x04", b"RIFF")
+_BINARY_SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", ZIP_SIGNATURE, b"RIFF")
 _CODE_START = re.compile(r"""\s*(?:%!PS|\{\\rtf|\{\s*["}]|\[\s*\{|BEGIN:V|-----BEGIN )""")
 _CODE_TYPES = ("json", "javascript", "ecmascript", "css", "turtle", "n-triples")
 
@@ -44,6 +48,12 @@ def is_pdf(body: bytes) -> bool:
     """Readers allow junk before the signature, but a page that quotes it is no PDF."""
     start = body.find(b"%PDF-", 0, 1024)
     return start == 0 or (start > 0 and b"%%EOF" in body[-1024:] and b"endobj" in body)
+
+
+def is_markdown(url: str, media_type: str) -> bool:
+    """Nothing in its content tells it from plain text, and few servers know its type."""
+    is_named = url.partition("?")[0].lower().endswith(MARKDOWN_ENDINGS)
+    return media_type.endswith("markdown") or (is_named and "html" not in media_type)
 
 
 def is_binary(body: bytes) -> bool:

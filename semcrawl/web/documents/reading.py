@@ -1,25 +1,35 @@
-"""Reads a response or a file, whatever kind of document it is."""
+"""Reads a response, whatever kind of document it is."""
 
 import logging
 from dataclasses import replace
-from pathlib import Path
 
-from semcrawl.errors import InputError
-from semcrawl.records import Document, Reason, Response
-from semcrawl.textio import read_bytes
+from semcrawl.records import Document, Reason, Response, is_local
 from semcrawl.web.compression import GZIP_SIGNATURE, inflate
 from semcrawl.web.documents.decoding import decode
 from semcrawl.web.documents.directives import obey
 from semcrawl.web.documents.feeds import read_feed, read_text_sitemap
-from semcrawl.web.documents.kinds import DocumentKind, is_binary, is_pdf, recognise
-from semcrawl.web.documents.languages import language_of
+from semcrawl.web.documents.kinds import (
+    ZIP_SIGNATURE,
+    DocumentKind,
+    is_binary,
+    is_markdown,
+    is_pdf,
+    recognise,
+)
+from semcrawl.web.documents.lines import one_line
+from semcrawl.web.documents.office.package import read_office
 from semcrawl.web.documents.pages import read_page
 from semcrawl.web.documents.plain import read_plain
+from semcrawl.web.urls import file_name
 
 MAX_INFLATED = 50 * 1024 * 1024  # the sitemap protocol's own limit
-MAX_FILE = 100 * 1024 * 1024
 _PEEK = 65_536
-_HTML_TYPES = {".html": "text/html", ".htm": "text/html", ".xhtml": "application/xhtml+xml"}
+_FLAWS_OF_ANY_FILE = (
+    Reason.UNSUPPORTED_TYPE,
+    Reason.UNREADABLE,
+    Reason.TOO_NESTED,
+    Reason.TOO_LARGE,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -33,29 +43,12 @@ def read_document(response: Response) -> Document:
     except Exception:  # the parsers are other people's, and the bytes are anyone's
         logger.debug("Can't read %s", response.url, exc_info=True)
         return Document(media_type=media_type_of(response), flaw=Reason.UNREADABLE)
+    if is_local(response.url):
+        return _as_own(document, response.url)
     if response.header("cf-mitigated") == "challenge":
         document = replace(document, flaw=Reason.BOT_CHALLENGE)
     directives = [value for name, value in response.headers if name.lower() == "x-robots-tag"]
     return obey(document, directives)
-
-
-def read_file(path: Path) -> Document:
-    """An HTML, PDF or plain-text file. Plain text is kept exactly, so that offsets fit the file."""
-    body = read_bytes(path, MAX_FILE)
-    html_type = _HTML_TYPES.get(path.suffix.lower(), "")
-    if not (html_type or is_pdf(body) or is_binary(body)):
-        text = decode(body, is_markup=False)
-        if path.suffix.lower() == ".txt" or recognise(text, "").kind is not DocumentKind.HTML:
-            return Document(text=text, media_type="text/plain", language=language_of(text))
-    headers = (("Content-Type", html_type),)
-    document = read_document(Response("", 200, headers, body, 0.0))
-    if document.flaw is Reason.TOO_NESTED:
-        raise InputError(f"Can't read {path}: its tags are nested too deeply.")
-    if document.flaw is Reason.UNREADABLE:
-        raise InputError(f"Can't read {path}: it is damaged, or locked with a password.")
-    if document.flaw is Reason.UNSUPPORTED_TYPE or document.is_feed:
-        raise InputError(f"Can't read {path}: it is not plain text, HTML or PDF.")
-    return document
 
 
 def media_type_of(response: Response) -> str:
@@ -67,6 +60,8 @@ def _read(response: Response) -> Document:
     body, media_type = response.body, media_type_of(response)
     if body.startswith(GZIP_SIGNATURE):
         return _read_gzipped(response)
+    if body.startswith(ZIP_SIGNATURE):  # first, since one may hold a PDF as it is
+        return read_office(body, response.url)
     if is_pdf(body):
         from semcrawl.web.documents.pdf import read_pdf
 
@@ -74,6 +69,12 @@ def _read(response: Response) -> Document:
     if not is_binary(body):
         text = decode(body, response.header("Content-Type"))
         kind, root, root_start = recognise(text, media_type)
+        if is_markdown(response.url, media_type) and "<html" not in text[:1024]:
+            from semcrawl.web.documents.markdown import read_markdown
+
+            return read_markdown(text, response.url)
+        if is_local(response.url) and media_type == "text/plain":
+            kind = DocumentKind.PLAIN
         if kind is DocumentKind.HTML:
             return read_page(text, response)
         if kind is DocumentKind.FEED:
@@ -83,6 +84,23 @@ def _read(response: Response) -> Document:
         if kind is DocumentKind.PLAIN:
             return read_plain(text, response)
     return Document(media_type=media_type, flaw=Reason.UNSUPPORTED_TYPE)
+
+
+def _as_own(document: Document, url: str) -> Document:
+    """The user's own document leads nowhere, and what it would tell a crawler doesn't apply."""
+    if document.is_feed or document.flaw in _FLAWS_OF_ANY_FILE:
+        return Document(flaw=document.flaw or Reason.UNSUPPORTED_TYPE)
+    return Document(
+        title=document.title or one_line(file_name(url)),
+        is_untitled=document.is_untitled or not document.title,
+        text=document.text,
+        headings=document.headings,
+        media_type=document.media_type,
+        language=document.language,
+        author=document.author,
+        published=document.published,
+        flaw=None if document.text else Reason.EMPTY,
+    )
 
 
 def _read_gzipped(response: Response) -> Document:

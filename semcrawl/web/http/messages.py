@@ -32,6 +32,13 @@ _NOT_A_DOCUMENT = re.compile(
        | .{257}ustar | \x7fELF | MZ.\0 | \xd0\xcf\x11\xe0 | wOF[F2] | \0asm""",
     re.VERBOSE | re.DOTALL,
 )
+# A zip file whose first part is one that Word, PowerPoint or OpenDocument files begin with.
+_OFFICE_DOCUMENT = re.compile(
+    rb"""PK\x03\x04 .{26} (?: \[Content_Types\]\.xml | (?:_rels|docProps|customXml|word|ppt)/
+       | mimetype (?!application/epub) | (?:content|meta|settings|styles)\.xml )""",
+    re.VERBOSE | re.DOTALL,
+)
+_OFFICE_TYPES = ("wordprocessingml", "presentationml", "opendocument")
 _MARKUP_OR_UTF16 = re.compile(rb"\xff\xfe|\xfe\xff|(?:\xef\xbb\xbf)?[\s\0]*<[\0!?A-Za-z]")
 _SVG = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<svg\b")
 _MEDIA_TYPES = ("image/", "audio/", "video/", "font/")
@@ -168,6 +175,10 @@ def _is_no_document(start: bytes, declared: str) -> bool:
             return _is_binary(zlib.decompressobj(31).decompress(start, _SNIFFED_BYTES), "")
         except zlib.error:
             return True
+    if _OFFICE_DOCUMENT.match(start):
+        return "spreadsheetml" in declared
+    if start.startswith(b"PK") and any(kind in declared for kind in _OFFICE_TYPES):
+        return False
     return _is_binary(start, declared) or ("svg" in declared and _SVG.match(start) is not None)
 
 

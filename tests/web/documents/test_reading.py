@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from semcrawl.errors import InputError
 from semcrawl.records import Anchor, Reason
 from semcrawl.web.documents.feeds import MAX_FEED_URLS
+from semcrawl.web.documents.local_files import read_file
 from semcrawl.web.documents.pdf import MAX_PDF_PAGES
-from semcrawl.web.documents.reading import MAX_INFLATED, read_file
+from semcrawl.web.documents.reading import MAX_INFLATED
 
 WRAPPED = [
     "Mosquitoes carry the parasite from one person to the",
@@ -183,7 +184,7 @@ def test_html_and_pdf_files(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("body", "cause"), [(None, "No such file"), (b"PK\x03\x04", "not plain"), (b"%PDF-", "damaged")]
+    ("body", "cause"), [(None, "No such file"), (b"\x89PNG", "not plain"), (b"%PDF-", "damaged")]
 )
 def test_unreadable_files(tmp_path, body, cause):
     if body:
