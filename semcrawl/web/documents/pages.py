@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from semcrawl.records import Anchor, Document, LinkRole, Reason, Response
+from semcrawl.records import Anchor, Document, Heading, LinkRole, Reason, Response
 from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
 from semcrawl.web.documents.blocks import Blocks
 from semcrawl.web.documents.directives import AGENT, obey
@@ -55,6 +55,11 @@ def read_page(html: str, response: Response) -> Document:
         title=title.text,
         text=text,
         anchors=distinct_anchors(anchors, meta.base, url),
+        headings=tuple(
+            Heading(place, int(tag[1]))
+            for place, number in enumerate(numbers)
+            if (tag := lines[number].box.tag) in HEADINGS
+        ),
         language=language_of(text, meta.language() or response.header("Content-Language")),
         author=author,
         published=published,

@@ -44,7 +44,7 @@ def _by_column(runs: list[TextRun], gutters: list[float]) -> Iterator[TextRun]:
         band = list(group)
         left, right = ([run for run in band if (run.left >= gutter) == side] for side in (0, 1))
         turns = sum((one.left < gutter) != (other.left < gutter) for one, other in pairwise(band))
-        rows = min(len({run.line for run in side}) for side in (left, right))
+        rows = min(len(left), len(right))
         if rows >= _MIN_COLUMN_LINES and turns > rows and _is_prose(left) and _is_prose(right):
             yield from left
             band = right

@@ -99,6 +99,7 @@ def _as_own(document: Document, url: str) -> Document:
         language=document.language,
         author=document.author,
         published=document.published,
+        filed=document.filed,
         flaw=None if document.text else Reason.EMPTY,
     )
 
