@@ -2,7 +2,7 @@
 
     python benchmarks/facts.py [--work DIR] [--unlabelled]
 
-docs/reference/facts.md has the method and the results.
+docs/development/extraction.md has the method and the results.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
     python benchmarks/suggestions.py [--splits 1 2 3] [--topics disease] [--work DIR]
 
-docs/guide/suggestions.md has the method and the results. Split 0 is the one for development.
+docs/development/extraction.md has the method and the results. Split 0 is the one for development.
 """
 
 import argparse

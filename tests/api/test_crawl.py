@@ -1,50 +1,16 @@
-import inspect
-import re
 import shutil
 from dataclasses import fields
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 
-import semcrawl
-from semcrawl import Crawl, QueryResult, SemcrawlError, Status
+from semcrawl import Crawl, SemcrawlError
 from semcrawl.api import RunOptions
 from semcrawl.settings import Settings
-from tests.api.test_public_surface import public
-from tests.curate.starters import as_json
-
-MANUAL = (Path(__file__).parents[2] / "docs" / "reference/python.md").read_text("utf-8")
-
-
-def test_the_manual_names_all_of_it():
-    names = {*semcrawl.__all__, *public(Crawl), *public(QueryResult), *public(Status)}
-    assert {name for name in names if not re.search(rf"`{name}[`(]", MANUAL)} == set()
-    (signature,) = re.findall(r"`run\((.*?)\)`", MANUAL)
-    parameters = list(inspect.signature(Crawl.run).parameters)[1:]
-    assert re.findall(r"(\w+)(?:=\w+|$)", signature) == parameters
 
 
 def test_run_takes_every_setting():
     assert {"ontology", *RunOptions.__annotations__} == {field.name for field in fields(Settings)}
-
-
-@pytest.mark.slow
-def test_the_manuals_example_and_going_on_from_it(example_site, here, capsys, request):
-    (example,) = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
-    names = {}
-    exec(example.replace("127.0.0.1:8000", example_site), names)
-    first, best, *_, last = capsys.readouterr().out.splitlines()
-    assert re.fullmatch(r"(9|1[012]) of 12 pages are relevant\.", first)
-    assert re.fullmatch(r"[01]\.\d\d \w.*", best) and int(last.split()[0]) > 5
-    assert (here / "places.csv").read_text("utf-8-sig").startswith("what,where,when")
-    assert names["status"].stopped == "budget"
-
-    request.getfixturevalue("inline_workers")  # the real ones have just been tried
-    seen = []
-    status = Crawl("health-crawl").run(max_pages=13, on_progress=seen.append)
-    assert status.pages == as_json("status", "--crawl", "health-crawl")["pages"] == 13
-    assert seen and all(isinstance(each, Status) for each in seen)
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 import codecs
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -39,14 +38,6 @@ def annotate(files, *flags, ontology="health.owl"):
 
 def labels(mentions):
     return [mention["label"] for mention in mentions]
-
-
-def test_the_manuals_example(here):
-    manual = (Path(__file__).parents[2] / "docs" / "reference/matching.md").read_text("utf-8")
-    text, shown = re.search(r'For "(.*)", that prints:\n\n((?: .*\n)+)', manual).groups()
-    (here / "notes.txt").write_text(text, encoding="utf-8")
-    printed = command("annotate", "--ontology", "health.owl", "notes.txt")[0]
-    assert re.sub(r"0\.\d\d", "", printed).split() == re.sub(r"0\.\d\d", "", shown).split()
 
 
 def test_json_says_what_was_found_where_and_how(here):

@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, date, datetime
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,8 +11,7 @@ from pyoxigraph import NamedNode, QueryResultsFormat
 from semcrawl.graph.iris import page_iri
 from semcrawl.graph.prefixes import prefixes_of
 from semcrawl.graph.query.results import QueryResult
-from semcrawl.graph.statements import P
-from semcrawl.vocabulary import PREFIXES, RESOURCE
+from semcrawl.vocabulary import RESOURCE
 from semcrawl.web.urls import normalize_url
 from tests.graph.crawls import EX, SITE, in_memory
 
@@ -142,14 +140,3 @@ def test_every_url_becomes_a_valid_iri(host, rest):
     url = normalize_url(f"http://{host}/{rest}") or "http://a.test/"
     iri = NamedNode(page_iri(url)).value
     assert page_iri(iri) == iri
-
-
-def test_every_property_is_documented():
-    manual = (Path(__file__).parents[2] / "docs" / "reference/graph.md").read_text(encoding="utf-8")
-    for written in vars(P).values():
-        name = next(
-            f"{prefix}:{written[1 + len(iri) : -1]}"
-            for prefix, iri in PREFIXES.items()
-            if written.startswith("<" + iri)
-        )
-        assert f"`{name}`" in manual

@@ -1,21 +1,16 @@
 """What holds for every strategy, and how one is chosen or added."""
 
-import re
-from pathlib import Path
-
 import pytest
 
-import semcrawl.strategies
 from semcrawl.cli.main import main
 from semcrawl.errors import InputError
 from semcrawl.strategies.catalogue import make_strategy, strategy_names
-from tests.crawl.pages import hub, irrelevant, numbered, relevant, sitemap
+from tests.crawl.pages import hub, irrelevant, relevant, sitemap
 from tests.sites import Reply, redirect
 from tests.strategies.webs import crawl_order
 
 pytestmark = pytest.mark.slow
 
-DOCS = Path(__file__).parents[2] / "docs"
 NAMES = strategy_names()
 
 
@@ -56,13 +51,11 @@ def test_nothing_is_cut_off_before_the_topic_is_reached(name, serve, tmp_path):
     assert crawl_order(site, tmp_path, name)[-1] == "/wwwwwww"
 
 
-def test_the_command_lists_each_on_a_line_and_the_docs_have_each(capsys):
+def test_the_command_lists_each_on_a_line(capsys):
     assert main(["strategies"]) == 0
     lines = [line.split(maxsplit=1) for line in capsys.readouterr().out.splitlines()]
     assert [name for name, _ in lines] == NAMES
     assert len({summary for _, summary in lines}) == len(NAMES)
-    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("reference/strategies/*.md"))
-    assert [name for name in NAMES[1:] if f"`{name}`" not in manual] == []
 
 
 @pytest.mark.parametrize(
@@ -79,32 +72,6 @@ def test_the_command_lists_each_on_a_line_and_the_docs_have_each(capsys):
 def test_a_bad_choice_is_explained(choice, classifier, message):
     with pytest.raises(InputError, match=message):
         make_strategy(choice, classifier)
-
-
-def test_the_manuals_example_works_as_an_installed_package(serve, tmp_path, monkeypatch, capsys):
-    manual = (DOCS / "reference/strategies.md").read_text("utf-8")
-    (tmp_path / "my_package.py").write_text(
-        re.findall(r"(?s)```python(.*?)```", manual)[0], "utf-8"
-    )
-    (info := tmp_path / "my_package-1.dist-info").mkdir()
-    (info / "METADATA").write_text("Name: my-package\nVersion: 1\n", "utf-8")
-    (info / "entry_points.txt").write_text(
-        "[semcrawl.strategies]\nshort-urls = my_package:short_urls\nbroken = no_such:thing\n",
-        "utf-8",
-    )
-    monkeypatch.syspath_prepend(tmp_path)
-    site = serve(hub({"/longest": relevant("a"), **numbered(1), "/long": relevant("b")}))
-    order = crawl_order(site, tmp_path / "crawl", "short-urls:tunnel=1")
-    assert order == ["/", "/p0", "/long", "/longest"]
-    assert main(["strategies"]) == 0
-    listed = capsys.readouterr().out
-    assert re.search(r"short-urls +The shortest URL first", listed)
-    assert re.search(r"broken +.*No module named 'no_such'", listed)
-
-
-def test_the_names_for_other_packages_are_those_of_the_manual():
-    manual = (DOCS / "reference/strategies.md").read_text("utf-8")
-    assert all(name in manual for name in semcrawl.strategies.__all__)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Public test data through our own code. docs/reference/network.md explains each difference."""
+"""Public test data through our own code. docs/development/conformance.md has the differences."""
 
 import codecs
 import csv

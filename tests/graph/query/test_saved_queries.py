@@ -1,5 +1,4 @@
 from datetime import date
-from pathlib import Path
 
 import pytest
 from rdflib.plugins.sparql import prepareQuery
@@ -107,17 +106,5 @@ def test_a_saved_query_gives_the_right_answer(folder, name):
 
 
 @pytest.mark.parametrize("name", saved_queries())
-def test_a_saved_query_is_standard_sparql_and_is_documented(name):
+def test_a_saved_query_is_standard_sparql(name):
     assert prepareQuery(query_text(name), initNs=PREFIXES).algebra.name == "SelectQuery"
-    manual = (Path(__file__).parents[3] / "docs" / "guide/queries.md").read_text(encoding="utf-8")
-    assert f"| `{name}` | {saved_queries()[name]} |" in manual
-
-
-@pytest.mark.slow
-def test_the_example_in_the_manual_works(folder):
-    manual = (Path(__file__).parents[3] / "docs" / "guide/queries.md").read_text(encoding="utf-8")
-    example = manual.partition("```sparql")[2].partition("```")[0]
-    assert [row[:2] for row in rows(folder, example, concept="disease")] == [
-        ("dengue", 2019),
-        ("influenza", 2020),
-    ]

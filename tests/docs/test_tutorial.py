@@ -3,7 +3,6 @@
 import re
 import shlex
 import subprocess
-from pathlib import Path
 
 import pytest
 import requests
@@ -11,10 +10,10 @@ from rdflib import Graph
 
 from tests.cli.terminal import command
 from tests.commands import COMMAND
+from tests.docs.manual import text
 
 pytestmark = pytest.mark.slow
 
-PAGE = Path(__file__).parents[2] / "docs" / "guide/tutorial.md"
 BASE = "https://w3id.org/semcrawl/id/ontology/diseases"
 EDITS_IN_PROTEGE = f"""
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xml:base="{BASE}"
@@ -39,8 +38,8 @@ def edit(ontology):
 def assert_shows(printed, shown):
     """Each piece between "…" is there. Spacing may differ, and numbers as the page warns."""
 
-    def loose(text):
-        return re.sub(r"\d+", "0", " ".join(text.split()))
+    def loose(words):
+        return re.sub(r"\d+", "0", " ".join(words.split()))
 
     for piece in re.split(r"[…\n]", shown):
         assert loose(piece) in loose(printed), printed
@@ -58,7 +57,7 @@ def concepts_view(arguments):
 
 
 def test_the_tutorial(example_site, here, inline_workers):
-    page = PAGE.read_text("utf-8").replace("127.0.0.1:8000", example_site)
+    page = text("guide/tutorial.md").replace("127.0.0.1:8000", example_site)
     done, printed = [], ""
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if kind == "txt":
