@@ -20,7 +20,7 @@ LAYERS = [
     {"cli"},
     {"ui", "__init__"},
     {"api"},
-    {"curate", "search", "compare"},
+    {"curate", "search", "compare", "report"},
     {"graph"},
     {"facts"},
     {"crawl"},

@@ -1,5 +1,6 @@
 """Writing a crawl out to a file."""
 
+from semcrawl.api.since import Since, narrowed
 from semcrawl.errors import InputError
 from semcrawl.graph.export.destination import destination, folder_of, format_for
 from semcrawl.graph.export.formats import export
@@ -21,13 +22,18 @@ _ENDINGS = {
 
 
 def export_crawl(
-    folder: CrawlFolder, output: str | None, *, format: str | None, all_pages: bool
+    folder: CrawlFolder,
+    output: str | None,
+    *,
+    format: str | None,
+    all_pages: bool,
+    since: Since = None,
 ) -> None:
     """To a file, whose name may give the format, or else to standard output."""
     folder.require_crawl()
     format = format or format_for(output, _ENDINGS) or "turtle"
     compress, beside = not (output or "").lower().endswith(".warc"), folder_of(output)
-    with destination(output, folder) as stream:
+    with narrowed(folder, since) as part, destination(output, folder) as stream:
         if format == "warc" and stream.isatty():
             raise InputError("A WARC archive is not text. Add --output crawl.warc.gz.")
-        export(folder, format, stream, all_pages=all_pages, compress=compress, beside=beside)
+        export(part, format, stream, all_pages=all_pages, compress=compress, beside=beside)

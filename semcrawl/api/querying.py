@@ -1,5 +1,6 @@
 """Asking a crawl a question in SPARQL, or by a saved query's name."""
 
+from semcrawl.api.since import Since, narrowed
 from semcrawl.graph.export.destination import destination, format_for
 from semcrawl.graph.query.results import QueryResult
 from semcrawl.graph.query.running import run_query, run_sparql
@@ -27,10 +28,11 @@ def write_answer(
     format: str | None,
     concept: str | None,
     timeout: float,
+    since: Since = None,
 ) -> QueryResult:
     """To a file, whose name may give the format, or else to standard output."""
     format = format or format_for(output, _ENDINGS)
-    with destination(output, folder) as stream:
-        result = run_query(folder, query, concept=concept, timeout=timeout)
+    with narrowed(folder, since) as part, destination(output, folder) as stream:
+        result = run_query(part, query, concept=concept, timeout=timeout)
         result.write(stream, format)
     return result

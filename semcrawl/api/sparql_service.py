@@ -3,6 +3,7 @@
 import threading
 
 from semcrawl.api.querying import QueryResult, run_sparql
+from semcrawl.api.since import Since, narrowed
 from semcrawl.bundled import bundled_folder
 from semcrawl.errors import QueryError
 from semcrawl.graph.prefixes import prefixes_of, shortened
@@ -41,13 +42,14 @@ class SparqlService:
         self._folder, self.timeout = folder, timeout
         self._slots = threading.Semaphore(MAX_QUERIES)
 
-    def answer(self, text: str, concept: str | None = None) -> QueryResult:
+    def answer(self, text: str, concept: str | None = None, since: Since = None) -> QueryResult:
         if not self._slots.acquire(timeout=MAX_WAIT_SECONDS):
             raise TooManyQueriesError(
                 f"{MAX_QUERIES} queries are running already. Try again when one has ended."
             )
         try:
-            return run_sparql(self._folder, text, concept=concept, timeout=self.timeout)
+            with narrowed(self._folder, since) as part:
+                return run_sparql(part, text, concept=concept, timeout=self.timeout)
         finally:
             self._slots.release()
 

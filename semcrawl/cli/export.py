@@ -5,7 +5,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from semcrawl.api.formats import EXPORT_FORMATS, printable
-from semcrawl.cli.flags import given_folder
+from semcrawl.cli.flags import add_since_flag, given_folder
 from semcrawl.errors import InputError
 from semcrawl.settings import DEFAULT_FOLDER
 
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=EXPORT_FORMATS, help="default: from the name of --output, else turtle")
     add("--output", metavar="FILE", help="write to this file")
     add("--all", action="store_true", help="put irrelevant pages in jsonl and csv too")
+    add_since_flag(parser)
     add("--to", metavar="URL", help="load the graph into this SPARQL Graph Store endpoint")
     add("--ca-bundle", metavar="FILE", help="with --to: trust these certificate authorities")
 
@@ -32,7 +33,9 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError("--ca-bundle is for a store's certificate, so it needs --to.")
     from semcrawl.api.exporting import export_crawl
 
-    export_crawl(given_folder(args), args.output, format=args.format, all_pages=args.all)
+    export_crawl(
+        given_folder(args), args.output, format=args.format, all_pages=args.all, since=args.since
+    )
     if args.output not in (None, "-"):
         print(f"Wrote {args.output}.", file=sys.stderr)
     return 0
@@ -43,8 +46,10 @@ def _load_into_store(args: argparse.Namespace) -> int:
 
     from semcrawl.api.uploading import StoreAddress, upload_crawl
 
-    if args.output or args.format or args.all:
-        raise InputError("--to loads the whole graph, so it takes no --output, --format or --all.")
+    if args.output or args.format or args.all or args.since is not None:
+        raise InputError(
+            "--to loads the whole graph, so it takes no --output, --format, --all or --since."
+        )
     address, folder = StoreAddress.parse(args.to), given_folder(args)
     with Console(stderr=True).status("Connecting") as status:
         done = upload_crawl(

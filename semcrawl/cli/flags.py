@@ -25,6 +25,13 @@ def add_cluster_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_since_flag(
+    parser: argparse._ActionsContainer, text: str = "only the pages that are new or changed since"
+) -> None:
+    examples = "2026-03-01, 7d, 12h, or last for the last run"
+    parser.add_argument("--since", metavar="DATE", help=f"{text}: {examples}")
+
+
 def add_seeds_flag(parser: argparse.ArgumentParser) -> None:
     text = "seeds from a list, a CSV file or a browser's bookmarks (repeatable)"
     parser.add_argument(

@@ -31,6 +31,7 @@ COMMANDS = (
     "suggest",
     "rescore",
     "refresh",
+    "report",
     "strategies",
     "compare",
     "demo",

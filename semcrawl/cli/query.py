@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from semcrawl.api.formats import DEFAULT_TIMEOUT, RESULT_FORMATS
-from semcrawl.cli.flags import given_folder
+from semcrawl.cli.flags import add_since_flag, given_folder
 from semcrawl.settings import DEFAULT_FOLDER, parse_duration
 
 
@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--crawl", default=DEFAULT_FOLDER, metavar="DIR", help="the crawl (default: %(default)s)")
     add("--concept", help="the value of ?concept: an IRI, a CURIE, a label or a synonym")
+    add_since_flag(parser)
     add(
         "--format",
         choices=RESULT_FORMATS,
@@ -41,7 +42,13 @@ def execute(args: argparse.Namespace) -> int:
         return 0
     folder, timeout = given_folder(args), parse_duration(args.timeout)
     result = write_answer(
-        folder, args.query, args.output, format=args.format, concept=args.concept, timeout=timeout
+        folder,
+        args.query,
+        args.output,
+        format=args.format,
+        concept=args.concept,
+        timeout=timeout,
+        since=args.since,
     )
     if not result and result.boolean is None:
         print("No results.", file=sys.stderr)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from semcrawl.api.formats import printable
-from semcrawl.cli.flags import add_crawl_flag, given_folder
+from semcrawl.cli.flags import add_crawl_flag, add_since_flag, given_folder
 from semcrawl.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("words", nargs="+", metavar="WORDS", help="words, names of concepts, or a quoted phrase")
     add_crawl_flag(parser)
     add("--sense", default="", help='keep one meaning: a concept, a WordNet sense, or "other"')
+    add_since_flag(parser)
     add("--limit", type=int, default=10, metavar="N", help="pages to show (default: %(default)s)")
     add("--json", action="store_true", help="print one JSON object")
 
@@ -28,7 +29,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.limit < 1:
         raise InputError(f"--limit must be 1 or more, not {args.limit}.")
     text = " ".join(args.words)
-    results = search(given_folder(args), text, sense=args.sense, limit=args.limit)
+    results = search(given_folder(args), text, sense=args.sense, limit=args.limit, since=args.since)
     if args.json:
         print(_as_json(results))
     else:

@@ -1,6 +1,7 @@
 """What a revisit may do to a stored page. Only the page's own next version replaces it."""
 
 import re
+import time
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -95,6 +96,7 @@ class Revisits:
 
     def keep(self, visit: Visit) -> None:
         """The page can't be had just now, and stays as it is."""
+        self._pages.history.note_revisit(visit.lead.id, time.time())
         self._leave(visit, "unavailable")
 
     def conclude(self) -> None:
@@ -143,17 +145,19 @@ class Revisits:
             self._pipeline.add(visit, response, page, counted)
             return
         self.counts["moved"] += 1
+        self._pages.history.note_revisit(url_id, response.fetched_at, page.text)
         for hop, after in zip(visit.redirects, (*visit.redirects[1:], response), strict=True):
             self._pages.discard(url_id)
             self._pages.save_redirect(url_id, hop)
             url_id = self._frontier.add_redirect(url_id, after.url, FIRST)
         if url_id not in self._frontier.queues.taken and not self._stored.by_id(url_id):
+            self._pages.history.move(visit.lead.id, url_id)
             heir = visit._replace(lead=self._frontier.lead(url_id))
             self._pipeline.add(heir, response, page, counted)
 
     def _retire(self, visit: Visit, response: Response) -> None:
         self.counts["vanished"] += 1
-        self._pages.discard(visit.lead.id)
+        self._pages.retire(visit.lead.id, response.fetched_at)
         self._pages.save_response(visit.lead.id, response)
         detail = f"status {response.status}" if response.status >= 400 else ""
         self._frontier.settle(visit.lead, State.FAILED, Reason.VANISHED, detail, counted=True)

@@ -138,18 +138,21 @@ class Session:
 
     def crawl(self, watch: Watcher | None = None) -> Status:
         deadline = self._deadline()
+        if self.frontier.spent < self.settings.max_pages:
+            self.writer.pages.history.begin_run("run")
         stop = self._learn_examples(watch, deadline)
         if stop and stop.is_early:
-            return read_status(self.writer.db, stop)
+            return self.end_run(stop)
         stop = self._run(watch, RunBounds(self.settings.max_pages, deadline))
         troubles = self._health.troubles
         if not stop.is_early or (troubles and stop is Stop.TIME_LIMIT):
             require_a_page(self.writer.db, troubles)
-        return read_status(self.writer.db, stop)
+        return self.end_run(stop)
 
     def refresh(self, watch: Watcher | None = None) -> tuple[Status, Counter[str]]:
         """Revisit the relevant pages, or go on with a refresh that was cut short."""
         writer = self.writer
+        writer.pages.history.begin_run("refresh")
         self.examples.put_off(writer.db, self.frontier)
         if not writer.queue.has_revisits():
             leads = writer.urls.relevant()
@@ -158,8 +161,13 @@ class Session:
         stop = self._run(watch, _only_revisits(self._deadline()))
         if stop is Stop.HOSTS_UNAVAILABLE:  # give up, or a dead host would stall every refresh
             self._revisits.counts["unavailable"] += writer.queue.drop_revisits()
-            writer.commit()
-        return read_status(writer.db, stop), self._revisits.counts
+        return self.end_run(stop), self._revisits.counts
+
+    def end_run(self, stop: Stop) -> Status:
+        if stop is not Stop.INTERRUPTED:
+            self.writer.pages.history.end_run()
+        self.writer.commit()
+        return read_status(self.writer.db, stop)
 
     def rescore(self) -> Rescored:
         """Call this before crawling: the strategy learns from the stored pages afresh."""

@@ -33,9 +33,13 @@ class AnnotationReader:
             (mention.start, mention.end, mention.concept): mention
             for mention in (*map(_as_mention, entities), *of_concepts)
         }
-        has_facts = self._finder.relations and page.language in ("", "en")
-        facts = list(self._finder.facts(text, of_concepts)) if has_facts else []
+        facts = self.facts(page.url, page.language, text, of_concepts)
         return Annotations(text, sorted(mentions.values()), entities, facts)
+
+    def facts(self, url: str, language: str, text: str, mentions: list[Mention]) -> list[Fact]:
+        """Of any version of the page at this URL."""
+        has_facts = self._finder.relations and language in ("", "en")
+        return list(self._finder.facts(text, mentions)) if has_facts else []
 
 
 def _as_mention(entity: Entity) -> Mention:

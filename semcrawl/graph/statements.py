@@ -19,6 +19,7 @@ from semcrawl.records import EntityKind
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.concepts import ConceptReader, StoredConcept
+from semcrawl.storage.readers.history import HistoryReader
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.pages import EntityName, PageReader, StoredPage
 from semcrawl.storage.readers.urls import UrlReader
@@ -54,6 +55,8 @@ P = SimpleNamespace(
     selector=f"<{OA}hasSelector>",
     exact=f"<{OA}exact>",
     fetched_at=f"<{PROV}generatedAtTime>",
+    first_seen=f"<{SC}firstSeen>",
+    changed_at=f"<{SC}changedAt>",
     generated_by=f"<{PROV}wasGeneratedBy>",
     derived_from=f"<{PROV}wasDerivedFrom>",
     used=f"<{PROV}used>",
@@ -100,6 +103,7 @@ class CrawlGraph:
         self.crawl_id, self.topic = MetaReader(db).crawl_id(), MetaReader(db).topic()
         self.iri = crawl_iri(str(self.crawl_id))
         self._annotations = AnnotationReader(db, self.relations)
+        self._history = HistoryReader(db)
         self._link_target = lru_cache(_REMEMBERED_LINKS)(self._node_behind)
 
     def everything(self, *, structured_data: bool = True) -> Iterator[str]:
@@ -125,6 +129,10 @@ class CrawlGraph:
             (P.generated_by, f"<{self.iri}>"),
             *((predicate, quoted(text)) for predicate, text in texts.items() if text),
         ]
+        if times := self._history.times(page.id):
+            properties.append((P.first_seen, _typed(timestamp(times.first_seen), "dateTime")))
+            if times.changed_at > times.first_seen:
+                properties.append((P.changed_at, _typed(timestamp(times.changed_at), "dateTime")))
         if page.published:
             properties.append((P.published, _date(page.published)))
         annotations = ""

@@ -11,6 +11,7 @@ from semcrawl.search.terms import read_terms
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.indexes.concepts import ConceptIndex
 from semcrawl.storage.indexes.search import SearchIndex
+from semcrawl.storage.readers.history import HistoryReader
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,13 @@ class Results:
 
 
 def search(
-    folder: CrawlFolder, text: str, *, sense: str = "", limit: int = 10, offset: int = 0
+    folder: CrawlFolder,
+    text: str,
+    *,
+    sense: str = "",
+    limit: int = 10,
+    offset: int = 0,
+    since: float = 0,
 ) -> Results:
     """Any text is a query. `sense` is a concept, a WordNet sense or "other"."""
     text, sense = (typed.encode(errors="replace").decode().strip() for typed in (text, sense))
@@ -32,9 +39,12 @@ def search(
 
         terms = read_terms(text, named)
         ranking, senses = PageRanking(index, terms), SenseFilter(index, names, terms)
-        kept = senses.narrow(ranking.found, sense) if sense else ranking.found
+        found = ranking.found
+        if since:
+            found = found & HistoryReader(index.db).changed_since(since)
+        kept = senses.narrow(found, sense) if sense else found
         hits = map(ranking.hit, ranking.best_first(kept)[offset : offset + limit])
-        return Results(len(kept), tuple(hits), tuple(senses.choices(ranking.found)))
+        return Results(len(kept), tuple(hits), tuple(senses.choices(found)))
 
     return ConceptIndex.read(folder, lambda names: SearchIndex.read(folder, partial(read, names)))
 

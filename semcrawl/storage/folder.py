@@ -18,6 +18,8 @@ _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "run.lock", "crawl.cookies"}
 
 
 class CrawlFolder:
+    keeps_index = True
+
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path).expanduser()
         self.manifest = self.path / "crawl.json"

@@ -1,7 +1,7 @@
 """Makes a crawl's database, and brings one of an earlier format up to date.
 
 A later format only adds tables. So a reader needs no migration, and can open a folder that it may
-not write to: it sees the tables that are missing as empty.
+not write to: it has temporary ones in place of those that are missing.
 """
 
 from contextlib import closing
@@ -37,7 +37,7 @@ def stand_in_for_missing_tables(db: Database) -> None:
     if _format_of(db) < FORMAT:
         db.write("PRAGMA temp_store = MEMORY")
         for statement in ADDED_SINCE_FORMAT_1:
-            if "CREATE TABLE" in statement:
+            if statement.startswith(("CREATE TABLE", "INSERT")):
                 db.write(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
 
 

@@ -149,8 +149,32 @@ CREATE INDEX entity_page ON entity (page);
 CREATE TABLE change (revision INTEGER PRIMARY KEY AUTOINCREMENT, url INTEGER NOT NULL);
 """
 
-# One statement each: tables, and their indexes.
+# One statement each: tables, their indexes, and their first rows.
 ADDED_SINCE_FORMAT_1: tuple[str, ...] = (
+    # A page that has no row here was first seen when it was fetched.
+    """CREATE TABLE history (
+        id INTEGER PRIMARY KEY,          -- the URL's
+        first_seen REAL NOT NULL,
+        changed_at REAL NOT NULL,        -- when its present text was first seen, or it vanished
+        tried_at REAL,                   -- the last revisit, whatever came of it
+        is_gone INTEGER NOT NULL DEFAULT 0
+    )""",
+    # In format 1, a refresh overwrote the time. But a page was seen before all that came after it.
+    """INSERT INTO history (id, first_seen, changed_at) SELECT id, seen, seen FROM (
+        SELECT id, fetched_at, min(fetched_at) OVER (ORDER BY position DESC) AS seen FROM page
+    ) WHERE seen < fetched_at - 1""",
+    """CREATE TABLE version (
+        page INTEGER NOT NULL,
+        since REAL NOT NULL,
+        until REAL NOT NULL,
+        relevant INTEGER NOT NULL,
+        language TEXT NOT NULL,
+        mentions TEXT NOT NULL,          -- JSON: records.Mention
+        text BLOB NOT NULL,              -- zlib
+        UNIQUE (page, until)
+    )""",
+    # `unfinished` is the command's name, until it ends.
+    "CREATE TABLE run (began REAL PRIMARY KEY, unfinished TEXT)",
     """CREATE TABLE heading (
         page INTEGER NOT NULL,
         line INTEGER NOT NULL,           -- of the main text, from 0

@@ -23,11 +23,12 @@ from semcrawl.ui import (
     overview,
     pages,
     pictures,
+    report,
     search,
     suggestions,
 )
 
-_VIEWS = (overview, concepts, pages, pictures, search, suggestions, editor, endpoint)
+_VIEWS = (overview, report, concepts, pages, pictures, search, suggestions, editor, endpoint)
 
 
 def create_app(folder: CrawlFolder, timeout: float) -> Flask:

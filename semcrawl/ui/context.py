@@ -52,3 +52,7 @@ def snapshot() -> Snapshot:
         g.snapshot = Snapshot(folder, g.resources.enter_context(folder.reading()), served().keeper)
     crawl: Snapshot = g.snapshot
     return crawl
+
+
+def asked_since() -> str | None:
+    return request.values.get("since", "").strip() or None

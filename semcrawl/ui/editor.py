@@ -20,7 +20,7 @@ from semcrawl.api.sparql_service import (
     shortened,
 )
 from semcrawl.errors import InputError
-from semcrawl.ui.context import served, snapshot
+from semcrawl.ui.context import asked_since, served, snapshot
 from semcrawl.vocabulary import XSD
 
 views = Blueprint("editor", __name__)
@@ -56,7 +56,7 @@ def run() -> ResponseReturnValue:
     text = request.form.get("query", "").replace("\r\n", "\n")
     name, concept = request.form.get("saved", ""), request.form.get("concept", "").strip()
     try:
-        result = served().sparql.answer(text, concept or None)
+        result = served().sparql.answer(text, concept or None, asked_since())
         if format := request.form.get("download"):
             return _download(result, format)
     except (InputError, *TEMPORARY_ERRORS) as error:
@@ -71,6 +71,7 @@ def _editor(name: str, text: str, concept: str, **outcome: Any) -> str:
         name=name,
         text=text,
         concept=concept,
+        since=asked_since(),
         is_graph=media_types.gives_graph(text),
         timeout=served().sparql.timeout,
         **outcome,

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 
 from semcrawl.api.searching import search
-from semcrawl.ui.context import Paging, served, snapshot
+from semcrawl.ui.context import Paging, asked_since, served, snapshot
 
 views = Blueprint("search", __name__)
 
@@ -17,6 +17,10 @@ def show() -> str:
         covered = snapshot().coverage
         examples = [covered.tree.labels[iri] for iri in covered.broadest()[:_EXAMPLES]]
         return render_template("search.html", text="", examples=examples)
-    paging = Paging.of_request(20)
-    results = search(served().folder, text, sense=sense, limit=paging.size, offset=paging.start)
-    return render_template("search.html", text=text, sense=sense, results=results, paging=paging)
+    paging, since = Paging.of_request(20), asked_since()
+    results = search(
+        served().folder, text, sense=sense, limit=paging.size, offset=paging.start, since=since
+    )
+    return render_template(
+        "search.html", text=text, sense=sense, since=since, results=results, paging=paging
+    )

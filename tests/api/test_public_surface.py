@@ -15,10 +15,10 @@ CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --s
     --render --no-render --browser --replay"""
 ARGUMENTS = {
     "run": f"{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed",
-    "query": "QUERY --crawl --concept --format --output --timeout",
-    "export": "--crawl --format --output --all --to --ca-bundle",
+    "query": "QUERY --crawl --concept --format --output --timeout --since",
+    "export": "--crawl --format --output --all --to --ca-bundle --since",
     "serve": "--crawl --port --timeout",
-    "search": "WORDS --crawl --sense --limit --json",
+    "search": "WORDS --crawl --sense --limit --json --since",
     "status": "--crawl --json",
     "explain": "URL --crawl --json",
     "check": "FILE --root --reason --no-reason --json",
@@ -27,6 +27,7 @@ ARGUMENTS = {
     "suggest": "--crawl --output --limit --json",
     "rescore": "--crawl --ontology --examples --query --cluster",
     "refresh": "--crawl",
+    "report": "--crawl --since --versions --format --output",
     "strategies": "",
     "compare": f"{CRAWLING} --strategies --labels --output",
     "demo": "--crawl --serve",
@@ -34,7 +35,7 @@ ARGUMENTS = {
 }
 ROUTES = {
     "GET": """/ /concepts /concepts/children /pages /pages/1 /pages/at /graph /search /suggestions
-        /query /sparql /sparql/ /static/page.js""",
+        /query /sparql /sparql/ /static/page.js /report /report/versions /report/page.js""",
     "POST": "/pages/1/mark /suggestions /suggestions.owl /query /sparql /sparql/",
 }
 

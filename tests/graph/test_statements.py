@@ -40,6 +40,7 @@ def test_a_page_has_its_metadata(folder):
         ("relevant", True),
         ("about", EX + "Dengue"),
         ("generatedAtTime", datetime(2023, 11, 14, 22, 13, 20, tzinfo=UTC)),
+        ("firstSeen", datetime(2023, 11, 14, 22, 13, 20, tzinfo=UTC)),
         ("wasGeneratedBy", RESOURCE + "crawl/test"),
     }
 

@@ -19,6 +19,7 @@ from semcrawl.records import Response
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.history import HistoryReader
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.storage.readers.urls import UrlReader
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 _SYNTAXES = {"turtle": RdfFormat.TURTLE, "jsonld": RdfFormat.JSON_LD, "nquads": RdfFormat.N_QUADS}
 _COLUMNS = (
     *("url", "title", "score", "relevant", "about", "language", "author", "published"),
-    *("fetched_at", "media_type", "other_urls", "text"),
+    *("fetched_at", "media_type", "other_urls", "text", "first_seen", "changed_at"),
 )
 
 
@@ -109,7 +110,13 @@ def _records(db: Database, all_pages: bool) -> Iterator[dict[str, Any]]:
     pages, urls, labels = PageReader(db), UrlReader(db), ConceptReader(db).labels()
     for page in pages.results(only_relevant=not all_pages):
         about = pages.about(page.id) if page.relevant else []
+        times = HistoryReader(db).times(page.id)
+        assert times
         values = page._asdict() | {
+            "first_seen": timestamp(times.first_seen),
+            "changed_at": timestamp(times.changed_at)
+            if times.changed_at > times.first_seen
+            else "",
             "score": round(page.score, 6),
             "relevant": bool(page.relevant),
             "about": [{"iri": iri, "label": labels.get(iri, iri)} for iri, _ in about],

@@ -31,7 +31,7 @@ from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.indexes.lock import MAX_WAIT_SECONDS, index_lock
 from semcrawl.storage.readers.changes import ChangeLog, Revision
 
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 _SHARED_STATEMENTS = "ontology-overlap.nt"
 _UNCHECKED_FILES = ("LOG", "LOCK")
 _SPARE_FILES = 150  # that small updates may add before the store is compacted
@@ -109,7 +109,7 @@ def _updated(
 
 
 def _build(folder: CrawlFolder, graph: CrawlGraph) -> Path:
-    if (pages := graph.pages.count()) >= WORTH_A_NOTICE:
+    if (pages := graph.pages.count()) >= WORTH_A_NOTICE and folder.keeps_index:
         logger.info("Indexing %s pages. Later queries won't have to wait for this.", f"{pages:,}")
     store = Store(path := folder.index / _new_name())
     overlap: list[Quad] = []

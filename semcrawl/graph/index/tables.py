@@ -37,7 +37,11 @@ class GraphTables(SavedQueryTables):
         super().add_topic()
 
     def replace(self, url_ids: Sequence[int]) -> None:
-        if len(url_ids) >= 10 * WORTH_A_NOTICE and not self.has_overlap():
+        if (
+            len(url_ids) >= 10 * WORTH_A_NOTICE
+            and self.folder.keeps_index
+            and not self.has_overlap()
+        ):
             count = f"{len(url_ids):,}"
             logger.info("Indexing %s pages. Later saved queries won't have to wait.", count)
         super().replace(url_ids)

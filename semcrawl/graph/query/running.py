@@ -35,7 +35,7 @@ def run_sparql(
     if not 0 < timeout < math.inf:
         raise QueryError(f"The time-out must be a number of seconds above 0, not {timeout}.")
     prefixes = prefixes_of(folder)
-    iri = None if concept is None else ConceptLookup(folder).find(concept)
+    iri = None if concept is None else ConceptLookup(CrawlFolder(folder.path)).find(concept)
     if answer := saved_answer(folder, text, iri, timeout):
         return QueryResult(answer, prefixes)
     damaged = None

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from semcrawl.records import Page, Reason, Response
 from semcrawl.storage.database import Database
 from semcrawl.storage.writer.compression import compress
+from semcrawl.storage.writer.history import HistoryTable
 
 
 class PageTable:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self.history = db, HistoryTable(db)
         self._position: int = db.value("SELECT coalesce(max(position), 0) FROM page")
 
     def save_response(self, url_id: int, response: Response, compressed: bytes = b"") -> None:
@@ -31,6 +32,7 @@ class PageTable:
         """Add or replace a page. False if it only repeats one that was fetched before it."""
         held = self._db.value("SELECT position FROM page WHERE id = ?", url_id)
         if held:
+            self.history.note_revisit(url_id, fetched_at, page.text)
             self._remove(url_id)
         else:
             self._position += 1
@@ -38,6 +40,8 @@ class PageTable:
         wording = page.text.removeprefix(document.title) if document.is_untitled else page.text
         digest = hashlib.sha256(wording.encode()).hexdigest()[:32]
         canonical = document.canonical or page.url
+        if not held and not page.flaw:
+            self.history.note_new(url_id, digest, fetched_at)
         self._db.write(
             "INSERT INTO page VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(url_id, held or self._position, fetched_at),
@@ -73,6 +77,11 @@ class PageTable:
         self._remove(url_id)
         self.save_links(url_id, ())
 
+    def retire(self, url_id: int, at: float) -> None:
+        """The page has vanished. Its last text is kept, as a version."""
+        self.history.note_gone(url_id, at)
+        self.discard(url_id)
+
     def _remove(self, url_id: int) -> None:
         """Drop a page's analysis. One of its duplicates, if it has any, takes its place."""
         for table, key in (
@@ -91,6 +100,7 @@ class PageTable:
 
     def confirm(self, url_id: int, response: Response) -> None:
         """A revisit found the page unchanged."""
+        self.history.note_revisit(url_id, response.fetched_at)
         self._db.write("UPDATE page SET fetched_at = ? WHERE id = ?", response.fetched_at, url_id)
         if response.status != 304:
             self.save_response(url_id, response)
