@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import fields
 
 from semcrawl.cli import INTERRUPTED
-from semcrawl.cli.flags import add_seeds_flag, add_setting_flags, given_settings
+from semcrawl.cli.contact import settings_with_contact
+from semcrawl.cli.flags import add_seeds_flag, add_setting_flags
 from semcrawl.settings import Settings
 
 USUAL = ("semantic", "shark", "best-first", "breadth-first")
@@ -50,7 +51,7 @@ def execute(args: argparse.Namespace) -> int:
     with _each_notice_once():
         done = compare_strategies(
             split_strategies(args.strategies or ()) or USUAL,
-            given_settings(args),
+            settings_with_contact(args),
             args.output,
             seed_files=args.seed_files,
             labels_file=args.labels,

@@ -5,6 +5,7 @@ import gc
 import os
 
 from semcrawl.cli import flags
+from semcrawl.cli.contact import settings_with_contact
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,7 @@ def execute(args: argparse.Namespace) -> int:
 
     status, settings = crawling.run(
         flags.given_folder(args),
-        flags.given_settings(args),
+        settings_with_contact(args),
         progress_display,
         seed_files=args.seed_files,
         retry_failed=args.retry_failed,

@@ -14,7 +14,7 @@ from semcrawl.crawl.inputs import make_transport, merge_settings
 from semcrawl.crawl.status import Status
 from semcrawl.errors import InputError
 from semcrawl.strategies.catalogue import make_strategy
-from semcrawl.web.transport import Transport
+from semcrawl.web.transport import Transport, has_address
 
 Display = Callable[[str, int], AbstractContextManager[Callable[[Status], None]]]
 
@@ -34,7 +34,8 @@ def run_trials(
     folder.prepare()
     with ExitStack() as resources:
         delay = None if settings.replay else settings.delay
-        recording = Recording(transport or make_transport(settings), delay, folder.answers)
+        transport = transport or make_transport(settings)
+        recording = Recording(transport, delay, folder.answers, not has_address(settings.contact))
         resources.callback(recording.end)
         scratch = resources.enter_context(tempfile.TemporaryDirectory(prefix="semcrawl-"))
         analyses = SharedAnalyses(Path(scratch, "analyses.sqlite"))

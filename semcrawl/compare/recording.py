@@ -24,9 +24,12 @@ class Recording:
 
     is_polite = True  # so the crawls leave Crawl-delay to it
 
-    def __init__(self, transport: Transport, delay: float | None, path: Path) -> None:
+    def __init__(
+        self, transport: Transport, delay: float | None, path: Path, is_anonymous: bool = False
+    ) -> None:
         """A `delay` of None is for an archive, where not even robots.txt can ask for one."""
-        self._transport, self._politeness = transport, Politeness(delay or 0)
+        self._transport = transport
+        self._politeness = Politeness(delay or 0, is_anonymous=is_anonymous and delay is not None)
         self._obeys_crawl_delay = delay is not None
         self.first_url = getattr(transport, "first_url", None)  # an archive's seed
         self._robots_of: dict[str, str] = {}  # where an origin's robots.txt has moved

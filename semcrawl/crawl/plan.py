@@ -19,7 +19,7 @@ from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.strategies.base import Strategy
 from semcrawl.topic.compile.cache import CompiledTopic
-from semcrawl.web.transport import Transport
+from semcrawl.web.transport import Transport, has_address
 
 if TYPE_CHECKING:
     from semcrawl.web.browser.render import Renderer
@@ -55,8 +55,9 @@ def plan_run(
     strategy = make_strategy(settings)
     examples = load_examples(settings, db, "examples" in given)
     scope = Scope(settings, strategy.longest_tunnel, examples.urls)
-    politeness = Politeness(0 if settings.replay else settings.delay)
     obeys_crawl_delay = not settings.replay and not getattr(transport, "is_polite", False)
+    is_anonymous = will_fetch and obeys_crawl_delay and not has_address(settings.contact)
+    politeness = Politeness(0 if settings.replay else settings.delay, is_anonymous=is_anonymous)
     transport = transport or make_transport(tools, folder.cookies, has_cluster and will_fetch)
     with ExitStack() as resources:
         fetcher = Fetcher(transport, politeness, scope, obeys_crawl_delay=obeys_crawl_delay)

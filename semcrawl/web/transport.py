@@ -3,6 +3,7 @@
 import re
 from datetime import UTC
 from email.utils import parsedate_to_datetime
+from itertools import groupby
 from typing import Protocol
 from urllib.parse import quote
 
@@ -14,6 +15,8 @@ PRODUCT_TOKEN = "semcrawl"
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
 
 _PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
+_EMAIL = re.compile(r"[^@/:]+@[\w-]+(\.[\w-]+)+")
+_URL = re.compile(r"(https?://).+|([\w-]+\.)+[a-z]{2,}(/.*)?")
 _SECONDS = re.compile(r"[0-9]{1,15}(?:\.[0-9]+)?")
 
 
@@ -50,11 +53,29 @@ class Transport(Protocol):
 
 
 def user_agent(contact: str = "") -> str:
-    """The User-Agent header. `contact` is an address or URL at which site owners reach the user."""
-    comment = "ontology-driven research crawler"
-    if contact := " ".join(contact.split()):
-        comment += "; +" + quote(contact, safe=re.sub(r"[()\\]", "", _PRINTABLE_ASCII))
+    """The User-Agent header. `contact` is an address or URL at which site owners reach the user.
+
+    By custom a URL follows a plus sign. An email address would become another one with it.
+    """
+    parts = ["ontology-driven research crawler"]
+    for address, words in groupby(re.findall(r"[^\s<>]+", contact), _address_in):
+        parts.append(address or " ".join(words))
+    comment = quote("; ".join(parts), safe=re.sub(r"[()\\]", "", _PRINTABLE_ASCII))
     return f"{PRODUCT_TOKEN}/{VERSION} ({comment})"
+
+
+def has_address(contact: str) -> bool:
+    """Whether a site's owner could reach anyone by it."""
+    return any(map(_address_in, re.findall(r"[^\s<>]+", contact)))
+
+
+def _address_in(word: str) -> str:
+    word = word.lstrip("+(").rstrip(",;)").removeprefix("mailto:")
+    if _EMAIL.fullmatch(word):
+        return word
+    if url := _URL.fullmatch(word):
+        return f"+{word}" if url[1] else f"+https://{word}"
+    return ""
 
 
 def retry_after(response: Response, now: float) -> float | None:

@@ -33,6 +33,7 @@ LIMITS = {
     "Further tries for a page": "workers.dask.relay:MAX_RETRIES",
     "Pause between requests": "settings:Settings.delay",
     "Requests at once to a registrable": "crawl.fetch.politeness:MAX_REQUESTS_PER_DOMAIN",
+    "Requests a minute": "crawl.fetch.politeness:MAX_ANONYMOUS_WIKIMEDIA_REQUESTS",
     "Attempts at a URL": "crawl.responses:MAX_ATTEMPTS",
     "Rest that": "crawl.fetch.fetcher:MAX_REST",
     "URLs in a row that a host blocks": "crawl.fetch.health:MAX_BLOCKS",

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from semcrawl.records import Reason, Response
-from semcrawl.web.transport import FetchError, redirect_target, retry_after, user_agent
+from semcrawl.web.transport import FetchError, has_address, redirect_target, retry_after, user_agent
 
 NOW = 1_000_000_000  # Sun, 09 Sep 2001 01:46:40 GMT
 
@@ -40,9 +40,24 @@ def test_redirect_target(status, location, target):
     assert redirect_target(response(status, {"Location": location})) == target
 
 
-def test_any_contact_makes_a_valid_header():
-    assert user_agent().startswith("semcrawl/") and "http" not in user_agent()
-    assert user_agent("Zoë (lab)\r\nme@a.test").endswith("; +Zo%C3%AB %28lab%29 me@a.test)")
+@pytest.mark.parametrize(
+    ("contact", "written", "is_address"),
+    [
+        ("", "", False),
+        ("me+web@a.test", "; me+web@a.test", True),
+        (" mailto:me@a.test", "; me@a.test", True),
+        ("https://a.test/~me", "; +https://a.test/~me", True),
+        ("+https://a.test/@me", "; +https://a.test/@me", True),
+        ("www.a.test/lab", "; +https://www.a.test/lab", True),
+        ("http://a.test/, me@a.test", "; +http://a.test/; me@a.test", True),
+        ("Zoë (lab)\r\n<me@a.test>", "; Zo%C3%AB %28lab%29; me@a.test", True),
+        ("Dr. A. Smith", "; Dr. A. Smith", False),
+    ],
+)
+def test_each_form_of_contact_makes_a_valid_header(contact, written, is_address):
+    product, comment = user_agent(contact).split(" ", 1)
+    assert product.startswith("semcrawl/") and has_address(contact) == is_address
+    assert comment == f"(ontology-driven research crawler{written})"
 
 
 def test_an_error_survives_a_process_boundary():

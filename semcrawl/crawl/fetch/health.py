@@ -66,6 +66,8 @@ class HostHealth:
         if is_known and error.reason is not Reason.ROBOTS_UNREACHABLE:
             self._silent.add(origin)
             self._is_offline |= error.offline or len(self._silent) >= _HOSTS_THAT_SHOW_AN_OUTAGE
+        if error.reason is Reason.DNS and self._answered:  # names that resolved no longer do
+            self._is_offline |= is_known or error.offline
         tries = _TRIES_OF_A_KNOWN_HOST if is_known else _TRIES_OF_A_NEW_HOST
         if trouble.failures < (_TRIES_IN_AN_OUTAGE if self._is_offline else tries):
             self._politeness.pause(origin, min(_MAX_PAUSE, 2 ** (trouble.failures - 1)))

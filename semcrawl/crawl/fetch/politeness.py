@@ -1,5 +1,6 @@
 """When each host may next be asked. Every request of a crawl passes here, from any thread."""
 
+import logging
 import threading
 import time
 from dataclasses import dataclass, field
@@ -8,15 +9,25 @@ from semcrawl.web.urls import host_of, registrable_domain
 
 MAX_REQUESTS_PER_DOMAIN = 4  # at once; and together they go at most this many times a host's rate
 LOOK_AGAIN = 0.05  # seconds; how long a request in flight will take isn't known
+# Wikimedia's sites together allow a client whose User-Agent has no contact this many a minute.
+MAX_ANONYMOUS_WIKIMEDIA_REQUESTS = 10
 
+_WIKIMEDIA_PROJECTS = (
+    "mediawiki wikibooks wikidata wikifunctions wikimedia wikinews wikipedia wikiquote wikisource "
+    "wikiversity wikivoyage wiktionary"
+)
+_WIKIMEDIA = {f"{project}.org" for project in _WIKIMEDIA_PROJECTS.split()}
 _SLOW = 1.0
 _NEVER = float("-inf")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
 class _Domain:
     requests: int = 0
     ready_at: float = _NEVER
+    min_gap: float = 0.0  # from the end of a request to one of its hosts to the next
 
 
 @dataclass(slots=True)
@@ -30,6 +41,9 @@ class _Host:
     crawl_delays: dict[str, float] = field(default_factory=dict)
     rest_until: float = _NEVER
 
+    def keep_domain_gap(self) -> None:
+        self.domain.ready_at = max(self.domain.ready_at, self.free_at + self.domain.min_gap)
+
 
 class Politeness:
     """One request at a time to a host, and the delay from the end of one to the next.
@@ -37,8 +51,8 @@ class Politeness:
     Methods take an origin. All the schemes and ports of a host share its turn.
     """
 
-    def __init__(self, delay: float) -> None:
-        self.delay = delay
+    def __init__(self, delay: float, *, is_anonymous: bool = False) -> None:
+        self.delay, self._is_anonymous = delay, is_anonymous
         self._lock = threading.RLock()
         self._by_origin: dict[str, _Host] = {}
         self._hosts: dict[str, _Host] = {}
@@ -51,7 +65,8 @@ class Politeness:
             host = self._host(origin)
             next_turn = host.free_at + max(self.delay, host.crawl_delay)
             ready_at = max(next_turn, self._rests_until(origin), host.domain.ready_at)
-            is_full = host.is_busy or host.domain.requests >= MAX_REQUESTS_PER_DOMAIN
+            most = 1 if host.domain.min_gap else MAX_REQUESTS_PER_DOMAIN
+            is_full = host.is_busy or host.domain.requests >= most
             return max(ready_at - time.monotonic(), LOOK_AGAIN if is_full else 0.0)
 
     def claim(self, origin: str) -> bool:
@@ -71,13 +86,14 @@ class Politeness:
             host.is_busy, host.free_at = False, time.monotonic()
             host.latency = host.free_at - host.asked_at
             host.domain.requests -= 1
+            host.keep_domain_gap()
 
     def is_prompt(self, origin: str) -> bool:
         """Whether the host is only waiting out the usual delay, or a quick answer."""
         with self._lock:
             host = self._host(origin)
             latency = max(host.latency, time.monotonic() - host.asked_at if host.is_busy else 0)
-            is_usual = latency < _SLOW and host.crawl_delay <= self.delay
+            is_usual = latency < _SLOW and max(host.crawl_delay, host.domain.min_gap) <= self.delay
             return is_usual and not self.is_resting(origin)
 
     def is_resting(self, origin: str) -> bool:
@@ -95,6 +111,7 @@ class Politeness:
         with self._lock:
             host = self._host(origin)
             host.free_at = max(host.free_at, time.monotonic() - max(0, seconds_ago))
+            host.keep_domain_gap()
 
     def rest(self, origin: str, seconds: float) -> None:
         """Leave the whole host alone."""
@@ -113,6 +130,18 @@ class Politeness:
     def _host(self, origin: str) -> _Host:
         if origin not in self._by_origin:
             name = host_of(origin).rstrip(".")
-            domain = self._domains.setdefault(registrable_domain(name), _Domain())
+            domain = self._domain(registrable_domain(name))
             self._by_origin[origin] = self._hosts.setdefault(name, _Host(domain))
         return self._by_origin[origin]
+
+    def _domain(self, name: str) -> _Domain:
+        if not (self._is_anonymous and name in _WIKIMEDIA):
+            return self._domains.setdefault(name, _Domain())
+        if "Wikimedia" not in self._domains:
+            log.warning(
+                "Wikipedia and its sister sites allow %d requests a minute to a crawler with no "
+                "contact. To go faster, add --contact with your email address or web page.",
+                MAX_ANONYMOUS_WIKIMEDIA_REQUESTS,
+            )
+            self._domains["Wikimedia"] = _Domain(min_gap=60 / MAX_ANONYMOUS_WIKIMEDIA_REQUESTS)
+        return self._domains["Wikimedia"]

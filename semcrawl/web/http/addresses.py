@@ -35,6 +35,11 @@ def is_loopback(host: str) -> bool:
     return parsed.is_loopback if parsed else f".{host}".rstrip(".").endswith(".localhost")
 
 
+def is_name(host: str) -> bool:
+    """Whether it takes a network to look it up."""
+    return _parse(host) is None and not is_loopback(host)
+
+
 def looks_private(host: str) -> bool:
     """The best that can be said of a host that a proxy will look up for itself."""
     if _parse(host):

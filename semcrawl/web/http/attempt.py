@@ -28,6 +28,7 @@ class Attempt:
     timeout: float
     max_bytes: int
     cancelled: threading.Event
+    last_resolved: list[str]  # at most one name, shared by the requests of a transport
     started: float = field(default_factory=time.monotonic)
     received: int = 0
 

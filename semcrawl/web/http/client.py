@@ -52,6 +52,7 @@ class HttpTransport:
             "Accept-Encoding": "gzip, deflate",
         }
         self._closed = threading.Event()
+        self._last_resolved: list[str] = []
         self._cookies = Cookies(cookie_file)
         self._proxies = configured_proxies()
         new_context = context_factory(ca_bundle)
@@ -71,6 +72,7 @@ class HttpTransport:
             self._timeout,
             self._max_bytes,
             self._closed,
+            self._last_resolved,
         )
         attempt.seconds_left()
         if proxy and not request.allow_private:

@@ -16,7 +16,7 @@ from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, PoolManager
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from semcrawl.records import Reason
-from semcrawl.web.http.addresses import is_private, refusal
+from semcrawl.web.http.addresses import is_name, is_private, refusal
 from semcrawl.web.http.attempt import AttemptReader, current_attempt
 from semcrawl.web.http.messages import read_head
 from semcrawl.web.http.proxies import Proxy
@@ -180,10 +180,22 @@ def _look_up(host: str, port: int) -> list[tuple[int, Any]]:
     except UnicodeError:
         raise FetchError(Reason.DNS, f"{host[:100]} is not a valid host name") from None
     except OSError as error:
-        offline = error.errno == socket.EAI_AGAIN or error.errno in _NO_NETWORK
+        offline = _is_offline(error)
         raise FetchError(Reason.DNS, f"{host}: {error.strerror}", offline=offline) from None
+    if is_name(host):
+        current_attempt.get().last_resolved[:] = [host]
     # IPv4 first: a broken IPv6 route is silent, and would use up the deadline.
     return sorted(((entry[0], entry[4]) for entry in found), key=lambda e: e[0] != socket.AF_INET)
+
+
+def _is_offline(failed_look_up: OSError) -> bool:
+    """With no network, macOS and Windows say that no name exists. So try one that did."""
+    for known in current_attempt.get().last_resolved:
+        try:
+            return not socket.getaddrinfo(known, None, type=socket.SOCK_STREAM)
+        except OSError:
+            return True
+    return failed_look_up.errno in (socket.EAI_AGAIN, *_NO_NETWORK)
 
 
 def _open(family: int, address: Any, seconds: float, then_seconds: float) -> socket.socket:

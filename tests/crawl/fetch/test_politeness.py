@@ -1,15 +1,21 @@
 """Delays, robots.txt, hosts in trouble, and private addresses."""
 
+import socket
 import threading
 import time
+from contextlib import closing
 from email.utils import formatdate
 from itertools import pairwise
 
 import pytest
 
-from semcrawl.crawl.fetch import fetcher, health
-from semcrawl.crawl.fetch.politeness import MAX_REQUESTS_PER_DOMAIN
+from semcrawl.crawl.fetch import fetcher, health, politeness
+from semcrawl.crawl.fetch.politeness import MAX_REQUESTS_PER_DOMAIN, Politeness
 from semcrawl.crawl.responses import MAX_ATTEMPTS
+from semcrawl.crawl.scope import Scope
+from semcrawl.settings import Settings
+from semcrawl.storage.readers.responses import RobotsFile
+from semcrawl.web.http.client import HttpTransport
 from tests.crawl.pages import FEVERS, hub, in_turn, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
 
@@ -205,3 +211,61 @@ def test_the_proxy_is_exempt_but_its_targets_are_checked(crawl, proxy, serve):
     crawl.resume("--ontology", FEVERS, "--seed", "http://a.test/", "--delay", 0)
     assert proxy.paths == ["http://a.test/robots.txt", "http://a.test/"] and not inner.visits
     assert crawl.reasons(inner)["/"] == "private-address"
+
+
+def test_a_crawl_delay_goes_when_robots_txt_drops_it(serve):
+    site = serve({"/robots.txt": "User-agent: *\nCrawl-delay: 300"})
+    pace, settings = Politeness(0), Settings(allow_private=True)
+    with closing(fetcher.Fetcher(HttpTransport(), pace, Scope(settings, 3))) as fetching:
+        old = RobotsFile(site.origin, site.routes["/robots.txt"].encode(), 0)
+        assert pace.claim(site.origin) and fetching.remember(old).crawl_delay == 300
+        assert fetching.rules(site.origin) is None
+        site.routes["/robots.txt"] = "User-agent: *\nDisallow:"
+        fetching.fetch_robots(site.origin).result()
+    assert pace.wait_for(site.origin) == 0
+
+
+def test_without_a_contact_wikimedias_sites_share_a_slow_pace(caplog):
+    for is_anonymous in (False, True):
+        pace = Politeness(0, is_anonymous=is_anonymous)
+        assert pace.claim("https://en.wikipedia.org")
+        assert bool(pace.wait_for("https://de.wikipedia.org")) == is_anonymous
+        pace.release("https://en.wikipedia.org")
+        assert round(pace.wait_for("https://www.wikidata.org")) == 6 * is_anonymous
+        assert pace.wait_for("https://wikipedia.org.test") == 0
+        assert caplog.text.count("--contact") == is_anonymous
+
+
+@pytest.mark.parametrize(("contact", "is_slow"), [("", True), ("Me", True), ("me@a.test", False)])
+def test_the_contact_decides_the_pace(crawl, proxy, monkeypatch, contact, is_slow):
+    monkeypatch.setattr(politeness, "_WIKIMEDIA", {"wiki.test"})
+    monkeypatch.setattr(politeness, "MAX_ANONYMOUS_WIKIMEDIA_REQUESTS", 600)
+    proxy.routes["http://wiki.test/"] = relevant("home")
+    flags = ["--ontology", FEVERS, "--seed", "http://wiki.test/", "--delay", 0]
+    assert ("--contact" in crawl.resume(*flags, "--contact", contact)) == is_slow
+    assert not is_slow or min(gaps(proxy.visits)) >= 0.099
+
+
+@pytest.mark.parametrize("code", [socket.EAI_NONAME, socket.EAI_AGAIN])
+@pytest.mark.parametrize("next_host", ["one.test", "two.test"])
+def test_a_resolver_with_no_network_pauses_the_crawl(crawl, serve, monkeypatch, code, next_host):
+    real, failures_left = socket.getaddrinfo, [0]
+
+    def resolve(host, *arguments, **options):
+        if failures_left[0] or host == "dead.test":
+            failures_left[0] = max(0, failures_left[0] - 1)
+            raise socket.gaierror(code, "No such name")
+        return real("127.0.0.1", *arguments, **options)
+
+    def last_page_before_the_outage(handler):
+        failures_left[0] = 24
+        return Reply(
+            relevant("home", f"http://{next_host}:{site.port}/p0"), headers={"Connection": "close"}
+        )
+
+    site = serve({"/": last_page_before_the_outage, "/p0": relevant("p0", "http://dead.test/")})
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
+    monkeypatch.setattr(health, "_MAX_PAUSE", 0.01)
+    flags = ["--ontology", FEVERS, "--delay", 0, "--allow-private"]
+    printed = crawl.resume(*flags, "--seed", f"http://one.test:{site.port}/")
+    assert site.paths == ["/", "/p0"] and crawl.spent == 2 and "dead.test (dns-error)" in printed
