@@ -77,7 +77,7 @@ LIMITS = {
     "Characters in a value": "web.documents.structured_data:MAX_LITERAL",
     "Depth of JSON-LD": "web.documents.structured_data:MAX_JSON_DEPTH",
     "Characters in a JSON-LD": "web.documents.structured_data:MAX_SOURCE",
-    "Size of a file given": "web.documents.reading:MAX_FILE",
+    "Size of a file given": "web.documents.local_files:MAX_FILE",
     "Requests of a rendered page": "web.browser.tab:MAX_SUBREQUESTS",
     "Pages rendered": "web.browser.render:MAX_TABS",
     "Size of an ontology": "ontology.source:MAX_FILE_BYTES",
