@@ -8,14 +8,40 @@ from semcrawl.version import VERSION
 
 if TYPE_CHECKING:
     from semcrawl.api import Crawl
-    from semcrawl.crawl.status import Status
+    from semcrawl.api.annotating import Annotator
+    from semcrawl.api.searching import SearchHit
+    from semcrawl.crawl.status import Rescored, Status
+    from semcrawl.graph.export.corpus import CorpusPage
+    from semcrawl.graph.export.passages import Passage
     from semcrawl.graph.query.results import QueryResult
+    from semcrawl.records import Annotation
 
-__all__ = ["Crawl", "QueryResult", "SemcrawlError", "Status"]
+__all__ = [
+    "Annotation",
+    "Annotator",
+    "CorpusPage",
+    "Crawl",
+    "Passage",
+    "QueryResult",
+    "Rescored",
+    "SearchHit",
+    "SemcrawlError",
+    "Status",
+]
 __version__ = VERSION
 
 # Imported on first use, so that workers and `semcrawl --help` start quickly.
-_HOMES = {"Crawl": "api", "QueryResult": "graph.query.results", "Status": "crawl.status"}
+_HOMES = {
+    "Annotation": "records",
+    "Annotator": "api.annotating",
+    "CorpusPage": "graph.export.corpus",
+    "Crawl": "api",
+    "Passage": "graph.export.passages",
+    "QueryResult": "graph.query.results",
+    "Rescored": "crawl.status",
+    "SearchHit": "api.searching",
+    "Status": "crawl.status",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -139,6 +139,26 @@ class Mention(NamedTuple):
     sentence_end: int
 
 
+@dataclass(frozen=True)
+class Annotation:
+    """A mention as users get it."""
+
+    start: int
+    end: int
+    text: str
+    concept: str
+    label: str
+    method: str
+    sense: str
+    negated: bool
+
+
+def annotation_of(mention: Mention, text: str, label: str) -> Annotation:
+    start, end, concept, method, sense, negated, *_ = mention
+    words = " ".join(text[start:end].split())
+    return Annotation(start, end, words, concept, label, method, sense, bool(negated))
+
+
 class EntityKind(StrEnum):
     PERSON = "person"
     ORGANIZATION = "organization"

@@ -4,15 +4,18 @@
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from semcrawl.errors import InputError
 from semcrawl.settings import DEFAULT_FOLDER
 
 if TYPE_CHECKING:
     import rdflib
 
-    from semcrawl.api.crawling import Status
+    from semcrawl.api.crawling import Rescored, Status
+    from semcrawl.api.searching import SearchHit
+    from semcrawl.graph.export.corpus import CorpusPage
     from semcrawl.graph.query.results import QueryResult
 
 FilePath = str | os.PathLike[str]
@@ -68,9 +71,23 @@ class Crawl:
         """Start the crawl, or go on with it. Options that aren't given keep their stored values."""
         from semcrawl.api.crawling import run, watched_by
 
-        given = dict(options) | ({} if ontology is None else {"ontology": os.fspath(ontology)})
+        given = dict(options) | _given(ontology=ontology)
         show = watched_by(on_progress)
         return run(self._folder, given, show, retry_failed=retry_failed, cluster=cluster).status
+
+    def rescore(
+        self,
+        ontology: FilePath | None = None,
+        *,
+        examples: FilePath | None = None,
+        query: str | None = None,
+        cluster: str | None = None,
+    ) -> "Rescored":
+        """Analyse the stored pages again, with no network."""
+        from semcrawl.api.crawling import rescore
+
+        given = _given(ontology=ontology, examples=examples, query=query)
+        return rescore(self._folder, given, cluster=cluster).rescored
 
     def status(self) -> "Status":
         from semcrawl.api.crawling import status
@@ -83,8 +100,35 @@ class Crawl:
 
         return run_query(self._folder, os.fspath(query), concept=concept)
 
+    def pages(self, *, all_pages: bool = False) -> Iterator["CorpusPage"]:
+        """The relevant pages, best first, each read when its turn comes."""
+        from semcrawl.api.exporting import pages
+
+        self._folder.require_crawl()
+        return pages(self._folder, all_pages)
+
+    def search(self, words: str, *, sense: str = "", limit: int = 10) -> list["SearchHit"]:
+        """The best matches for words, names of concepts or quoted phrases."""
+        from semcrawl.api.searching import hits_of, search
+
+        if limit < 1:
+            raise InputError(f"limit must be 1 or more, not {limit}.")
+        return hits_of(search(self._folder, words, sense=sense, limit=limit))
+
+    def export(
+        self, output: FilePath, format: str | None = None, *, all_pages: bool = False
+    ) -> None:
+        """Write a file, whose name may give the format."""
+        from semcrawl.api.exporting import export_crawl
+
+        export_crawl(self._folder, os.fspath(output), format=format, all_pages=all_pages)
+
     def graph(self) -> "rdflib.Graph":
         """The crawl and its ontology, in memory."""
         from semcrawl.graph.export.formats import to_rdflib
 
         return to_rdflib(self._folder)
+
+
+def _given(**values: FilePath | None) -> dict[str, str]:
+    return {name: os.fspath(value) for name, value in values.items() if value is not None}

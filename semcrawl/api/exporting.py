@@ -1,7 +1,10 @@
-"""Writing a crawl out to a file."""
+"""Writing a crawl out to a file, or handing over its pages."""
+
+from collections.abc import Iterator
 
 from semcrawl.api.since import Since, narrowed
 from semcrawl.errors import InputError
+from semcrawl.graph.export.corpus import CorpusPage, read_corpus
 from semcrawl.graph.export.destination import destination, folder_of, format_for
 from semcrawl.graph.export.formats import export
 from semcrawl.storage.folder import CrawlFolder
@@ -13,6 +16,7 @@ _ENDINGS = {
     ".owl": "owl",
     ".xml": "rdfxml",
     ".nq": "nquads",
+    ".passages.jsonl": "passages",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "csv",
@@ -37,3 +41,9 @@ def export_crawl(
         if format == "warc" and stream.isatty():
             raise InputError("A WARC archive is not text. Add --output crawl.warc.gz.")
         export(part, format, stream, all_pages=all_pages, compress=compress, beside=beside)
+
+
+def pages(folder: CrawlFolder, all_pages: bool, since: Since = None) -> Iterator[CorpusPage]:
+    """From one view of the crawl, which is held until the last page or until it is dropped."""
+    with narrowed(folder, since) as part, part.reading() as db:
+        yield from read_corpus(db, all_pages)

@@ -1,4 +1,4 @@
-"""Write a crawl out as RDF or OWL, as pages with their text, as a web archive, or to a store."""
+"""Write a crawl out as RDF or OWL, as pages or passages, as a web archive, or to a store."""
 
 import argparse
 import sys
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--crawl", default=DEFAULT_FOLDER, metavar="DIR", help="the crawl (default: %(default)s)")
     add("--format", choices=EXPORT_FORMATS, help="default: from the name of --output, else turtle")
     add("--output", metavar="FILE", help="write to this file")
-    add("--all", action="store_true", help="put irrelevant pages in jsonl and csv too")
+    add("--all", action="store_true", help="put irrelevant pages in jsonl, passages and csv too")
     add_since_flag(parser)
     add("--to", metavar="URL", help="load the graph into this SPARQL Graph Store endpoint")
     add("--ca-bundle", metavar="FILE", help="with --to: trust these certificate authorities")

@@ -38,11 +38,9 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _as_json(results: "Results") -> str:
-    pages = [
-        {name: getattr(hit, name) for name in ("url", "title", "score", "relevant", "concepts")}
-        | {"snippet": "".join(hit.snippet)}
-        for hit in results.hits
-    ]
+    from semcrawl.api.searching import hits_of
+
+    pages = [asdict(hit) for hit in hits_of(results)]
     senses = [asdict(sense) for sense in results.senses]
     return json.dumps({"total": results.total, "pages": pages, "senses": senses})
 

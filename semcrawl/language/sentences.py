@@ -41,12 +41,16 @@ class Sentences:
 
     def around(self, start: int, end: int) -> tuple[int, int]:
         """The sentence that holds a span; of an endless one, the stretch near the span."""
-        first = self._starts[bisect_right(self._starts, start) - 1]
+        first = self.start_before(start)
         last = self._starts[bisect_right(self._starts, end - 1)]
         if last - first > MAX_SENTENCE_LENGTH:
             first = max(first, start - MAX_SENTENCE_LENGTH // 2)
             last = min(last, end + MAX_SENTENCE_LENGTH // 2)
         return first, first + len(self.text[first:last].rstrip())
+
+    def start_before(self, offset: int) -> int:
+        """Of the sentence that holds an offset."""
+        return self._starts[bisect_right(self._starts, offset) - 1]
 
     def is_negated(self, start: int, end: int) -> bool:
         """Whether the sentence denies the span, by cue words in the manner of NegEx."""

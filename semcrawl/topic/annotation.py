@@ -1,9 +1,9 @@
 """The mentions in a user's own file."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from semcrawl.records import Document
+from semcrawl.records import Annotation, Document, annotation_of
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.topic import Topic
 
@@ -14,27 +14,16 @@ _SOFT_BREAK = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Annotation:
-    """Offsets count a text file's characters, or those of title, line break and main text."""
-
-    start: int
-    end: int
-    text: str
-    concept: str
-    label: str
-    method: str
-    sense: str
-    negated: bool
-
-
-class Annotator:
+class DocumentAnnotator:
     def __init__(self, topic: Topic) -> None:
         self._analyser = Analyser(topic)
         self._labels = {node.iri: node.label for node in topic.nodes}
 
     def annotate(self, document: Document) -> tuple[float, list[Annotation]]:
-        """The document's score, and its mentions whether or not it is relevant."""
+        """The document's score, and its mentions whether or not it is relevant.
+
+        Offsets count a text file's characters, or those of title, line break and main text.
+        """
         topic = self._analyser.topic
         if document.media_type == "text/plain":
             written = document.text
@@ -45,15 +34,6 @@ class Annotator:
         lexicon = topic.lexicon(document.language) or topic.english
         study = self._analyser.study(document, text, lexicon, always_ner=True)
         return study.relevance.score, [
-            Annotation(
-                mention.start,
-                mention.end,
-                " ".join(written[mention.start : mention.end].split()),
-                mention.concept,
-                self._labels[mention.concept],
-                mention.method,
-                mention.sense,
-                mention.negated,
-            )
+            annotation_of(mention, written, self._labels[mention.concept])
             for mention in self._analyser.mentions(study)
         ]

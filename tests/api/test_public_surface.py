@@ -3,11 +3,24 @@
 import inspect
 
 import semcrawl
-from semcrawl import Crawl, QueryResult
 from semcrawl.cli.main import build_parser
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.app import create_app
 
+CLASSES = {
+    "Crawl": "run rescore status query pages search export graph",
+    "Annotator": "annotate annotate_file",
+    "Annotation": "start end text concept label method sense negated",
+    "CorpusPage": """iri url title score relevant about language author published fetched_at
+        first_seen changed_at media_type other_urls text mentions title_mentions passages""",
+    "Passage": "id headings start end text hash mentions",
+    "QueryResult": "variables boolean write",
+    "Rescored": "pages entered left",
+    "SearchHit": "url title score relevant concepts snippet",
+    "SemcrawlError": "",
+    "Status": """pages relevant queued harvest top_concepts reasons hosts_in_trouble stopped
+        listings top_sections""",
+}
 TOPIC = "--ontology --root --reason --no-reason"
 CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --seed --seeds --search
     --max-pages --max-depth --allow-host --deny-host --include-url --exclude-url --strategy
@@ -46,10 +59,10 @@ def public(kind):
 
 
 def test_python():
-    assert semcrawl.__all__ == ["Crawl", "QueryResult", "SemcrawlError", "Status"]
-    assert all(isinstance(getattr(semcrawl, name), type) for name in semcrawl.__all__)
-    assert public(Crawl) == {"run", "status", "query", "graph"}
-    assert public(QueryResult) == {"variables", "boolean", "write"}
+    assert semcrawl.__all__ == sorted(CLASSES)
+    assert {name: public(getattr(semcrawl, name)) for name in CLASSES} == {
+        name: set(members.split()) for name, members in CLASSES.items()
+    }
     assert not hasattr(semcrawl, "Frontier")
 
 

@@ -7,7 +7,7 @@ from semcrawl.errors import SetupError
 from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.records import Document, Response
 from semcrawl.topic.analysis import Analyser
-from semcrawl.topic.annotation import Annotator
+from semcrawl.topic.annotation import DocumentAnnotator
 from semcrawl.topic.compile import cache
 from semcrawl.topic.compile.compiler import compile_topic
 
@@ -39,7 +39,7 @@ def no_embedding_model():
 
 
 def annotations(topic, text):
-    return Annotator(topic).annotate(Document(text=text, media_type="text/plain"))[1]
+    return DocumentAnnotator(topic).annotate(Document(text=text, media_type="text/plain"))[1]
 
 
 def labels(topic, text):

@@ -10,19 +10,15 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse, se
 
 from semcrawl.errors import InputError
 from semcrawl.graph import EXPORT_FORMATS
+from semcrawl.graph.export.corpus import read_corpus
 from semcrawl.graph.index.loading import read_ontology
-from semcrawl.graph.iris import page_iri
 from semcrawl.graph.prefixes import prefixes_of
 from semcrawl.graph.safe_text import TerminalWriter, escape_controls, write_csv
 from semcrawl.graph.statements import CrawlGraph, timestamp
-from semcrawl.records import Response
+from semcrawl.records import Response, is_local
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.readers.concepts import ConceptReader
-from semcrawl.storage.readers.history import HistoryReader
-from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.readers.responses import ResponseReader
-from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.vocabulary import PREFIXES, XSD
 
 if TYPE_CHECKING:
@@ -33,6 +29,7 @@ _COLUMNS = (
     *("url", "title", "score", "relevant", "about", "language", "author", "published"),
     *("fetched_at", "media_type", "other_urls", "text", "first_seen", "changed_at"),
 )
+_PASSAGE_SOURCE = ("url", "title", "score", "relevant", "language", "published")
 
 
 def export(
@@ -44,7 +41,7 @@ def export(
     compress: bool = True,
     beside: Path | None = None,
 ) -> None:
-    """`all_pages` adds irrelevant pages to jsonl and csv. `compress` is for warc.
+    """`all_pages` adds irrelevant pages to jsonl, passages and csv. `compress` is for warc.
 
     `beside` is the folder that an owl file goes in, where that is known.
     """
@@ -55,8 +52,8 @@ def export(
             from semcrawl.web.archive import write_warc
 
             write_warc(_responses(db), stream, compress=compress)
-        elif format == "jsonl":
-            for record in _records(db, all_pages):
+        elif format in ("jsonl", "passages"):
+            for record in (_records if format == "jsonl" else _passages)(db, all_pages):
                 stream.write(_json_line(record).encode())
         elif format == "csv":
             write_csv(chain([_COLUMNS], map(_cells, _records(db, all_pages))), stream)
@@ -106,25 +103,22 @@ def _quads(folder: CrawlFolder, db: Database, *, structured_data: bool = False) 
 
 
 def _records(db: Database, all_pages: bool) -> Iterator[dict[str, Any]]:
-    """The pages, best first."""
-    pages, urls, labels = PageReader(db), UrlReader(db), ConceptReader(db).labels()
-    for page in pages.results(only_relevant=not all_pages):
-        about = pages.about(page.id) if page.relevant else []
-        times = HistoryReader(db).times(page.id)
-        assert times
-        values = page._asdict() | {
-            "first_seen": timestamp(times.first_seen),
-            "changed_at": timestamp(times.changed_at)
-            if times.changed_at > times.first_seen
-            else "",
-            "score": round(page.score, 6),
-            "relevant": bool(page.relevant),
-            "about": [{"iri": iri, "label": labels.get(iri, iri)} for iri, _ in about],
-            "fetched_at": timestamp(page.fetched_at),
-            "other_urls": [alias.url for alias in urls.aliases(page.id)],
-            "text": pages.text(page.id).removeprefix(page.title + "\n"),
+    for page in read_corpus(db, all_pages, with_mentions=False):
+        values = vars(page) | {
+            "about": [{"iri": iri, "label": label} for iri, label in page.about.items()],
+            "fetched_at": timestamp(page.fetched_at.timestamp()),
+            "first_seen": timestamp(page.first_seen.timestamp()),
+            "changed_at": timestamp(page.changed_at.timestamp()) if page.changed_at else "",
         }
-        yield {"iri": page_iri(page.url)} | {column: values[column] for column in _COLUMNS}
+        yield {name: values[name] for name in ("iri", *_COLUMNS)}
+
+
+def _passages(db: Database, all_pages: bool) -> Iterator[dict[str, Any]]:
+    for page in read_corpus(db, all_pages):
+        source = {name: getattr(page, name) for name in _PASSAGE_SOURCE}
+        for passage in page.passages():
+            mentions = list(map(vars, passage.mentions))
+            yield {"id": passage.id} | source | vars(passage) | {"mentions": mentions}
 
 
 def _json_line(record: dict[str, Any]) -> str:
@@ -146,4 +140,4 @@ def _responses(db: Database) -> Iterator[Response]:
     responses, headers = ResponseReader(db), (("Content-Type", "text/plain"),)
     for robots in responses.robots_files():
         yield Response(f"{robots.origin}/robots.txt", 200, headers, robots.body, robots.fetched_at)
-    yield from responses.all()
+    yield from (response for response in responses.all() if not is_local(response.url))
