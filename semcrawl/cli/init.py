@@ -71,8 +71,11 @@ def _print_tree(outline: "Outline") -> None:
     shown = 0
     while waiting and shown < MAX_SHOWN:
         key, level = waiting.pop()
-        print("  " * level + printable(" | ".join([outline[key].label, *outline[key].synonyms])))
+        print("  " * level + printable(outline[key].described()))
         waiting += [(child, level + 1) for child in reversed(children.get(key, []))]
         shown += 1
     if shown < len(outline):
         print(f"  and {len(outline) - shown:,} more")
+    for entry in outline.values():
+        for names, target in entry.properties:
+            print(printable(f"  {entry.label} -> {' | '.join(names)} -> {outline[target].label}"))

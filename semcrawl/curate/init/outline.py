@@ -1,34 +1,41 @@
-"""Reads an indented list of terms, as editors, word processors and spreadsheets save one."""
+"""What an indented list states: terms, their synonyms and steering, and properties."""
 
+import difflib
 import logging
 import re
-import unicodedata
 from dataclasses import dataclass, field
+from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
+from semcrawl import vocabulary
+from semcrawl.curate.init.list_lines import ListLine, lines_of, names_in, read_list
 from semcrawl.errors import InputError
-from semcrawl.ontology.source import Source, decode, quoted
-from semcrawl.textio import read_bytes
+from semcrawl.ontology.source import Source, quoted
 
 MAX_TERMS = 100_000
 
-_ONTOLOGY = re.compile(r"\s*(<[?!a-zA-Z]|@prefix|@base|Prefix[(:]|Ontology[(:]|format-version:|\{)")
-_INVISIBLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-# Empty spreadsheet cells indent as tabs do.
-_INDENT = re.compile(r'(?:\s|(?:"")?[,;])*')
-_MARKER = re.compile(
-    r"([-*+]+|[–—·§]|\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|\(?(?:[a-z]|[ivx]+)\)|(?:[a-z]|[ivx]+)\.)\s+"
-    r"|([o\dA-Z]\.?|[IVX]+\.)\t\s*|([•◦▪■‣●○\uf0b7\uf0a7]|[-*](?=[^\W\d]{2}))\s*"
-)
-# A word processor's bullets tell their level even when the indentation is lost.
-_BULLET_LEVELS = {"o": 2, "◦": 2, "○": 2, "▪": 3, "■": 3, "§": 3, "\uf0a7": 3}
-_HEADING = re.compile(r"(#+) +")
 _SENSE = re.compile(r"[\[(]?([^\s\[(,;|=\"]+(?:%\d:\d\d:\d\d::|\.n\.\d+))[\])]?")
-_PROTECTED = re.compile(r'"[^"]*"|“[^”]*”|\([^()]*\)|(?<=\d),(?=\d)|(?<=\b[A-Z]),(?=[A-Z]\b)')
+_ARROW = re.compile(r"[-–—]{1,2}>|=>|[→⇒➔🡪\uf0e0\uf0e8]")  # Word types the last four
+_PROPERTIES_HEADING = re.compile(r"(?:properties|relations|relationships)\W*", re.IGNORECASE)
+# Round brackets qualify a name, as in "cold (disease)", so they hold only what can't be one.
+_NOTE = re.compile(r"\[([^\[\]]{1,80})\]|\((context[ -]only)\)", re.IGNORECASE)
+_WEIGHT = re.compile(r"weight[ :=]*(\d{1,6}(?:[.,]\d{1,6})?)")
+_ROLES = {
+    "context only": vocabulary.CONTEXT_ONLY,
+    "context": vocabulary.CONTEXT_ONLY,
+    "required": vocabulary.REQUIRED,
+    "excluded": vocabulary.EXCLUDED,
+}
 
 log = logging.getLogger(__name__)
+
+
+class StatedProperty(NamedTuple):
+    """An object property, as its domain's entry holds it."""
+
+    names: list[str]  # its label, then other wordings
+    range: str  # a key in the Outline
 
 
 @dataclass
@@ -43,24 +50,26 @@ class Entry:
     is_individual: bool = False
     line: int = 0
     seeds: list[str] = field(default_factory=list)
+    steering: dict[str, bool | float] = field(default_factory=dict)  # by the annotation's IRI
+    properties: list[StatedProperty] = field(default_factory=list)
+
+    def described(self) -> str:
+        """As a list would have it."""
+        words = {iri: name for name, iri in reversed(_ROLES.items())}
+        notes = ", ".join(words.get(iri) or f"weight {to:g}" for iri, to in self.steering.items())
+        return " | ".join([self.label, *self.synonyms]) + (f" [{notes}]" if notes else "")
 
 
 Outline = dict[str, Entry]
 
 
-class _OutlineLine(NamedTuple):
-    number: int
-    indent: int
-    level: int  # of its bullet or number; 0 without one
-    text: str
-
-
 def read_outline(path: Path) -> Outline:
     """A term that is listed twice is one concept, with two parents."""
-    source = _read(path)
+    source = read_list(path)
     outline: Outline = {}
-    above: list[tuple[_OutlineLine, str]] = []
-    for line in _lines(source.text):
+    above: list[tuple[ListLine, str]] = []
+    terms, properties = _terms_and_properties(lines_of(source.text), source)
+    for line in terms:
         entry = _entry(line, source)
         key = entry.label if entry.label[1:2].isupper() else entry.label.casefold()
         _close_branches(above, line, source)
@@ -69,6 +78,9 @@ def read_outline(path: Path) -> Outline:
         held = outline.setdefault(key, entry)
         held.synonyms = list(dict.fromkeys(held.synonyms + entry.synonyms))
         held.senses = list(dict.fromkeys(held.senses + entry.senses))
+        held.steering |= entry.steering
+        if {vocabulary.REQUIRED, vocabulary.EXCLUDED} <= held.steering.keys():
+            raise source.error(line.number, f"{quoted(entry.label)} is required and excluded.")
         if above and above[-1][1] not in held.parents:
             held.parents.append(above[-1][1])
         above.append((line, key))
@@ -76,52 +88,63 @@ def read_outline(path: Path) -> Outline:
             raise source.error(line.number, f"more than {MAX_TERMS:,} terms, which is the limit.")
     if not outline:
         raise InputError(f"{path} holds no terms. Write one on each line.")
+    _add_properties(outline, properties, source)
     return outline
 
 
-def _read(path: Path) -> Source:
-    source = decode(read_bytes(path), str(path))  # as an ontology, it may hold a merge conflict
-    if _ONTOLOGY.match(source.text):
-        raise InputError(
-            f"{path} is not a list of terms. If it is an ontology already, try `semcrawl check`."
-        )
-    for warning in source.warnings:
-        log.warning("%s", warning)
-    source.text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _COLOUR.sub("", source.text)))
-    return source
+def _terms_and_properties(
+    lines: list[ListLine], source: Source
+) -> tuple[list[ListLine], list[ListLine]]:
+    """A line with arrows that names no term, such as "egg -> larva -> adult", is a term."""
+    arrowed = [line for line in lines if _ARROW.search(line.text)]
+    if not arrowed:
+        return lines, []
+    plain = (line for line in lines if not _ARROW.search(line.text))
+    known = {name.casefold() for line in plain for name in names_in(_bare(line.text))}
+    properties = []
+    for line in arrowed:
+        subjects, *verbs, objects = _parts(line)
+        if len(verbs) == 1 and known & {name.casefold() for name in subjects + objects}:
+            properties.append(line)
+        else:
+            log.warning(
+                "%s, line %d: %s is read as a term. A property joins two of the list's terms, as "
+                'in "disease -> has symptom -> symptom".',
+                *(source.name, line.number, quoted(line.text.strip())),
+            )
+    left_out = set(properties)
+    for line, following in pairwise(lines):
+        if following in left_out and _PROPERTIES_HEADING.fullmatch(line.text):
+            left_out.add(line)
+    return [line for line in lines if line not in left_out], properties
 
 
-def _lines(text: str) -> list[_OutlineLine]:
-    has_headings = bool(re.search(r"^## +\S", text, re.MULTILINE))  # else "#" starts a comment
-    tab = min(map(len, re.findall(r"^ {2,}(?=\S)", text, re.MULTILINE)), default=4)
-    lines = []
-    for number, line in enumerate(text.split("\n"), 1):
-        rest = _INDENT.sub("", line, count=1)
-        margin = re.sub(r'(?:"")?[,;]', "\t", line[: len(line) - len(rest)])
-        indent, level = len(margin.expandtabs(tab)), 0
-        if has_headings and (heading := _HEADING.match(rest)):
-            indent, level, rest = -1, len(heading[1]), rest[heading.end() :]
-        elif marker := _MARKER.match(rest):
-            level, rest = _level(marker[marker.lastindex or 0]), rest[marker.end() :]
-        is_comment = rest.startswith("#") or re.fullmatch(r'"?sep=."?\s*', rest)
-        if any(map(str.isalnum, rest)) and not is_comment:
-            lines.append(_OutlineLine(number, indent, level, rest))
-    return lines
+def _parts(line: ListLine) -> list[list[str]]:
+    """The names before, between and after its arrows."""
+    return [names_in(part.strip(" \t,;")) for part in _ARROW.split(line.text)]
 
 
-def _level(marker: str) -> int:
-    if marker[0] in "-*+":
-        return len(marker)
-    if marker[0].isdigit():
-        return len(re.findall(r"\d+", marker))
-    if marker in _BULLET_LEVELS:
-        return _BULLET_LEVELS[marker]
-    return 3 if re.fullmatch(r"\(?[ivx]+[.)]", marker) else 2 if marker.islower() else 1
+def _add_properties(outline: Outline, lines: list[ListLine], source: Source) -> None:
+    keys = {name.casefold(): key for key, entry in outline.items() for name in entry.synonyms}
+    keys |= {entry.label.casefold(): key for key, entry in outline.items()}
+
+    def key_of(name: str, line: ListLine) -> str:
+        if key := name if name in outline else keys.get(name.casefold()):
+            return key
+        near = difflib.get_close_matches(name.casefold(), keys, 1)
+        hint = f"Did you mean {quoted(near[0])}?" if near else "Add it on a line of its own."
+        raise source.error(line.number, f"{quoted(name)} is not a term of this list. {hint}")
+
+    for line in lines:
+        subjects, names, objects = _parts(line)
+        if not (subjects and names and objects):
+            raise source.error(line.number, "write a property as TERM -> its name -> TERM.")
+        for subject, target in product(subjects, objects):
+            stated = StatedProperty(names, key_of(target, line))
+            outline[key_of(subject, line)].properties.append(stated)
 
 
-def _close_branches(
-    above: list[tuple[_OutlineLine, str]], line: _OutlineLine, source: Source
-) -> None:
+def _close_branches(above: list[tuple[ListLine, str]], line: ListLine, source: Source) -> None:
     """Leave in `above` only the line's ancestors."""
     closed = None
     while above and (above[-1][0].indent, above[-1][0].level) >= (line.indent, line.level):
@@ -142,21 +165,41 @@ def _lineage(outline: Outline, keys: list[str]) -> set[str]:
     return found
 
 
-def _entry(line: _OutlineLine, source: Source) -> Entry:
+def _entry(line: ListLine, source: Source) -> Entry:
     senses = _SENSE.findall(line.text) if re.search(r"%|\.n\.", line.text) else []
-    names = _names(_SENSE.sub("", line.text) if senses else line.text)
+    names = names_in(_bare(line.text))
     names = names or [re.split(r"%|\.n\.", sense)[0].replace("_", " ") for sense in senses[:1]]
     if not names:
         raise source.error(line.number, "there is no term on this line.")
-    return Entry(names[0], names[1:], senses=senses, line=line.number)
+    entry = Entry(names[0], names[1:], senses=senses, line=line.number)
+    for note in _NOTE.finditer(line.text):
+        entry.steering |= (stated := _steering(note))
+        words = note[0][1:-1].casefold()
+        if not stated and (
+            near := difflib.get_close_matches(words, [*_ROLES, "weight 0.5"], 1, 0.7)
+        ):
+            log.warning(
+                "%s, line %d: %s is read as part of the name. Did you mean [%s]?",
+                *(source.name, line.number, note[0], near[0]),
+            )
+    return entry
 
 
-def _names(text: str) -> list[str]:
-    """Commas separate names unless something stronger does, or quotes or brackets hold them."""
-    text = text.rstrip(" \t,;:")
-    masked = _PROTECTED.sub(lambda found: "x" * len(found[0]), text)
-    separator = r"[|;\t=]|:\s" if re.search(r"[|;\t]", masked) else r"[,=]|:\s"
-    cuts = [-1, *(found.start() for found in re.finditer(separator, masked)), len(text)]
-    pieces = (text[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False))
-    names = (" ".join(piece.split()).strip('"“”* ') for piece in pieces)
-    return list(dict.fromkeys(name for name in names if any(map(str.isalnum, name))))
+def _bare(text: str) -> str:
+    """Without its senses and steering."""
+    text = _SENSE.sub("", text) if re.search(r"%|\.n\.", text) else text
+    return _NOTE.sub(lambda note: "" if _steering(note) else note[0], text)
+
+
+def _steering(note: re.Match[str]) -> dict[str, bool | float]:
+    """Nothing unless all that the brackets hold is steering."""
+    steering: dict[str, bool | float] = {}
+    for part in re.split(r";|,(?!\d)", note[0][1:-1].casefold()):
+        words = " ".join(re.sub("(?<=context)-", " ", part).split())
+        if weight := _WEIGHT.fullmatch(words):
+            steering[vocabulary.WEIGHT] = float(weight[1].replace(",", "."))
+        elif words in _ROLES:
+            steering[_ROLES[words]] = True
+        else:
+            return {}
+    return steering

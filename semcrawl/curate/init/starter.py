@@ -5,9 +5,11 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 from pathlib import Path
 
-from rdflib import OWL, RDF, RDFS, SKOS, XSD, Graph, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
+from rdflib.collection import Collection
 
 from semcrawl import vocabulary
 from semcrawl.bundled import bundled_folder
@@ -170,6 +172,7 @@ def to_rdf_xml(outline: Outline, title: str, seeds: Sequence[str] = ()) -> bytes
     iris = _iris(outline, f"{header}#")
     for key, entry in outline.items():
         _add_entry(graph, iris[key], entry, [iris[parent] for parent in entry.parents])
+    _add_properties(graph, outline, iris, f"{header}#")
     return graph.serialize(format="xml", encoding="utf-8")
 
 
@@ -184,12 +187,13 @@ def _declare_annotations(graph: Graph) -> None:
             graph.add(triple)
 
 
-def _iris(outline: Outline, namespace: str) -> dict[str, URIRef]:
+def _iris(outline: Outline, namespace: str, *, are_properties: bool = False) -> dict[str, URIRef]:
     iris, taken = {}, Counter[str]()
     for key, entry in outline.items():
         words = re.findall(r"[^\W_]+", entry.label.replace("'", ""))
         name = "".join(word[0].upper() + word[1:] for word in words)[:100]
         name = name if name[:1].isalpha() else f"Term{name}"
+        name = name[0].lower() + name[1:] if are_properties else name
         taken[name] += 1
         iris[key] = URIRef(namespace + name + (f"_{taken[name]}" if taken[name] > 1 else ""))
     return iris
@@ -199,12 +203,43 @@ def _add_entry(graph: Graph, iri: URIRef, entry: Entry, parents: list[URIRef]) -
     graph.add((iri, RDF.type, OWL.NamedIndividual if entry.is_individual else OWL.Class))
     for parent in parents:
         graph.add((iri, RDF.type if entry.is_individual else RDFS.subClassOf, parent))
-    graph.add((iri, RDFS.label, Literal(entry.label, lang="en")))
-    for synonym in entry.synonyms:
-        graph.add((iri, SKOS.altLabel, Literal(synonym, lang="en")))
+    _add_names(graph, iri, entry)
     if entry.definition:
         graph.add((iri, SKOS.definition, Literal(entry.definition, lang="en")))
     for seed in entry.seeds:
         graph.add((iri, URIRef(vocabulary.SEED_URL), Literal(seed, datatype=XSD.anyURI)))
     for sense in entry.senses:
         graph.add((iri, URIRef(vocabulary.WORDNET_SENSE), Literal(sense)))
+    for annotation, value in entry.steering.items():
+        exact = value if isinstance(value, bool) else Decimal(str(value))
+        graph.add((iri, URIRef(annotation), Literal(exact)))
+
+
+def _add_properties(
+    graph: Graph, outline: Outline, classes: dict[str, URIRef], namespace: str
+) -> None:
+    """One that is stated twice has the union of its domains, and of its ranges."""
+    entries: Outline = {}
+    ends: dict[tuple[str, URIRef], dict[URIRef, None]] = {}
+    for key, entry in outline.items():
+        for (label, *wordings), target in entry.properties:
+            entries.setdefault(name := label.casefold(), Entry(label)).synonyms += wordings
+            ends.setdefault((name, RDFS.domain), {})[classes[key]] = None
+            ends.setdefault((name, RDFS.range), {})[classes[target]] = None
+    iris = _iris(entries, namespace, are_properties=True)
+    for name, entry in entries.items():
+        graph.add((iris[name], RDF.type, OWL.ObjectProperty))
+        _add_names(graph, iris[name], entry)
+    for (name, end), members in ends.items():
+        if len(members) == 1:
+            graph.add((iris[name], end, next(iter(members))))
+            continue
+        graph.add((iris[name], end, union := BNode()))
+        graph.add((union, RDF.type, OWL.Class))
+        graph.add((union, OWL.unionOf, Collection(graph, BNode(), list(members)).uri))
+
+
+def _add_names(graph: Graph, iri: URIRef, entry: Entry) -> None:
+    graph.add((iri, RDFS.label, Literal(entry.label, lang="en")))
+    for synonym in entry.synonyms:
+        graph.add((iri, SKOS.altLabel, Literal(synonym, lang="en")))
