@@ -3,13 +3,26 @@
 import inspect
 import math
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from difflib import get_close_matches
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 from semcrawl.errors import InputError
 
 _SWITCHES = {"": True, "on": True, "yes": True, "true": True}
 _SWITCHES |= {"off": False, "no": False, "false": False}
+
+
+class Allowed(NamedTuple):
+    """Annotates a maker's parameter that doesn't take every number from 0 up."""
+
+    words: str
+    holds: Callable[[float], bool]
+
+
+Count = Annotated[int, Allowed("1 or more", lambda count: count >= 1)]
+Share = Annotated[float, Allowed("from 0 to 1", lambda share: 0 <= share <= 1)]
+_NOT_NEGATIVE = Allowed("0 or more", lambda number: 0 <= number < math.inf)
 
 
 def chosen_name(choice: str, kind: str, names: Collection[str], hint: str) -> str:
@@ -34,21 +47,25 @@ def chosen_options(choice: str, maker: Callable[..., Any]) -> dict[str, Any]:
         if key not in defaults:
             known = f"It has: {', '.join(defaults)}." if defaults else "It has none."
             raise InputError(f'{name} has no option "{key}". {known}')
-        options[key.replace("-", "_")] = _value(text, defaults[key], f"{name}:{key}")
+        parameter = inspect.signature(maker).parameters[key.replace("-", "_")]
+        options[parameter.name] = _value(text, parameter, f"{name}:{key}")
     return options
 
 
-def _value(text: str, default: object, option: str) -> object:
+def _value(text: str, parameter: inspect.Parameter, option: str) -> object:
+    default = parameter.default
     if isinstance(default, bool):
         if text.lower() not in _SWITCHES:
             raise InputError(f'{option} is on or off, not "{text}".')
         return _SWITCHES[text.lower()]
     if not isinstance(default, int | float):
         return text
-    try:
-        if 0 <= (number := type(default)(text)) < math.inf:
+    notes = getattr(parameter.annotation, "__metadata__", ())
+    allowed = next((note for note in notes if isinstance(note, Allowed)), _NOT_NEGATIVE)
+    with suppress(ValueError):
+        if allowed.holds(number := type(default)(text)):
             return number
-    except ValueError:
-        pass
     kind = "a whole number" if isinstance(default, int) else "a number"
-    raise InputError(f'{option} takes {kind}, 0 or more, as in {option}={default}, not "{text}".')
+    raise InputError(
+        f'{option} takes {kind}, {allowed.words}, as in {option}={default}, not "{text}".'
+    )

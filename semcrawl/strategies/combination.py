@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import NEVER, LinkScorer, Strategy
 from semcrawl.strategies.memory import Memory
-from semcrawl.strategies.view import CrawlContext, SeenPage
+from semcrawl.strategies.view import CrawlContext, Outlink, SeenPage
 
 
 class PageJudge:
@@ -35,11 +35,29 @@ class LinkRanker:
 
     def priority(self, lead: Lead) -> float:
         """Here, the relevance of its best parent."""
-        parents = (inlink.page.id for inlink in self.memory.inlinks.get(lead.id, ()))
+        parents = self.memory.parents(lead.id)
         return max((self.memory.relevance[parent] for parent in parents), default=0.0)
 
     def batch(self, best: Lead) -> Iterable[int]:
         return ()
+
+
+class BestLinkRanker(LinkRanker):
+    """A lead is worth the score of its best link."""
+
+    def __init__(self) -> None:
+        self.best: dict[int, float] = {}
+
+    def link_scores(self, page: SeenPage) -> Iterable[tuple[Outlink, float]]:
+        raise NotImplementedError
+
+    def read(self, page: SeenPage) -> bool:
+        for link, score in self.link_scores(page):
+            self.best[link.target] = max(score, self.best.get(link.target, 0.0))
+        return False
+
+    def priority(self, lead: Lead) -> float:
+        return self.best.get(lead.id, 0.0)
 
 
 class TunnelRule:

@@ -19,7 +19,7 @@ class CosineJudge(PageJudge):
     threshold = 0.05
 
     def judge(self, page: SeenPage) -> float:
-        return dot(self.memory.corpus.vector(self.memory.bags[page.id]), self.memory.keywords)
+        return dot(self.memory.vector(page.id), self.memory.keywords)
 
 
 class ClassifierJudge(PageJudge):

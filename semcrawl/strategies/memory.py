@@ -1,6 +1,7 @@
 """What the parts of a strategy share: the pages read, how they were judged, and their links."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -44,6 +45,16 @@ class Memory:
             self.corpus.add(self.bags[page.id])
             self._keep_for_training(page)
 
+    def vector(self, page_id: int) -> dict[str, float]:
+        """A page's TF-IDF vector, of unit length."""
+        return self.corpus.vector(self.bags[page_id])
+
+    def parents(self, url_id: int) -> list[int]:
+        return [inlink.page.id for inlink in self.inlinks.get(url_id, ())]
+
+    def edges_to(self, url_ids: Iterable[int]) -> list[tuple[int, int]]:
+        return [(parent, url_id) for url_id in url_ids for parent in self.parents(url_id)]
+
     @cached_property
     def query(self) -> Bag:
         return bag(self.crawl.query)
@@ -53,7 +64,7 @@ class Memory:
         """The topic as a unit vector: the concepts' labels, the query and the examples."""
         if self._keywords is None:
             pages = self.positives if self.crawl.examples else ()
-            examples = centroid(self.corpus.vector(self.bags[page.id]) for page in pages)
+            examples = centroid(self.vector(page.id) for page in pages)
             self._keywords = centroid([self._labels, unit(self.query), examples])
         return self._keywords
 

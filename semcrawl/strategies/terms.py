@@ -9,6 +9,7 @@ from semcrawl.language.words import bag_words
 from semcrawl.web.urls import url_words
 
 Bag = Counter[str]
+Phrase = tuple[str, ...]
 Vector = Mapping[str, float]
 
 _MAX_CHARACTERS = 20_000

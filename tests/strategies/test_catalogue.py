@@ -63,7 +63,8 @@ def test_the_command_lists_each_on_a_line(capsys):
     [
         ("best-first:m=2", "", 'no option "m". It has: n'),
         ("best-first:n=two", "", "takes a whole number"),
-        ("best-first:n=-1", "", "0 or more"),
+        ("best-first:n=-1", "", "1 or more"),
+        ("fish:depth=-1", "", "0 or more"),
         ("breadth-first:n=2", "", "It has none"),
         ("segment:twin=perhaps", "", "on or off"),
         ("svm", "linear-smv", 'Did you mean "linear-svm"'),

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 
-from semcrawl.errors import InputError
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import LinkScorer, Strategy
-from semcrawl.strategies.combination import LinkRanker, PageJudge, Tunnel, combine
+from semcrawl.strategies.choices import Count, Share
+from semcrawl.strategies.combination import BestLinkRanker, LinkRanker, PageJudge, Tunnel, combine
 from semcrawl.strategies.judges import CosineJudge
 from semcrawl.strategies.memory import Schedule
+from semcrawl.strategies.published.graphs import DAMPING
 from semcrawl.strategies.published.graphs import pagerank as ranks_of
 from semcrawl.strategies.published.sharks import SharkRanker
 from semcrawl.strategies.published.spiders import Spiders
-from semcrawl.strategies.view import SeenPage
+from semcrawl.strategies.view import Outlink, SeenPage
 
 _GREATEST_PRIORITY = 9000
-_DAMPING = 0.85
 _WIDENING = 1.5  # Fish-search's α
 
 
@@ -38,10 +38,8 @@ class _DepthFirst(LinkScorer):
         return [min(lead.depth, _GREATEST_PRIORITY) - lead.id / 1e10 for lead in leads]
 
 
-def best_first(n: int = 1, priority: bool = False) -> Strategy:
+def best_first(n: Count = 1, priority: bool = False) -> Strategy:
     """The links of the page most like the keywords, `n` at a time."""
-    if not n:
-        raise InputError("best-first:n is the number of links taken at a time, so 1 or more.")
     return combine(_FocusWords() if priority else CosineJudge(), _BestFirst(n))
 
 
@@ -96,7 +94,7 @@ class _PageRanks(LinkRanker):
         self._ranks[page.id] = rank
         base = 0.0 if self._is_personalised else self._jumping / len(self._ranks)
         for link in page.links:
-            share = _DAMPING * rank / len(page.links)
+            share = DAMPING * rank / len(page.links)
             self._ranks[link.target] = self._ranks.get(link.target, base) + share
         return False
 
@@ -105,41 +103,32 @@ class _PageRanks(LinkRanker):
 
     def _compute(self) -> None:
         memory = self.memory
-        edges = [(one.page.id, target) for target, many in memory.inlinks.items() for one in many]
+        edges = memory.edges_to(memory.inlinks)
         self._ranks = ranks_of(edges, memory.relevance if self._is_personalised else None)
         linking = (self._ranks.get(page.id, 0.0) for page in memory.pages.values() if page.links)
-        self._jumping = 1 - _DAMPING * sum(linking)
+        self._jumping = 1 - DAMPING * sum(linking)
 
 
-def fish(width: int = 10, depth: int = 3) -> Strategy:
+def fish(width: Count = 10, depth: int = 3) -> Strategy:
     """De Bra's Fish-search: a page's first links, by a yes-or-no verdict on it."""
-    if not width:
-        raise InputError("fish:width is the number of links favoured on a page, so 1 or more.")
     return combine(CosineJudge(), _Fish(width), Tunnel(depth))
 
 
-class _Fish(LinkRanker):
+class _Fish(BestLinkRanker):
     def __init__(self, width: int) -> None:
+        super().__init__()
         self._width = width
-        self._potentials: dict[int, float] = {}
 
-    def read(self, page: SeenPage) -> bool:
+    def link_scores(self, page: SeenPage) -> Iterable[tuple[Outlink, float]]:
         is_relevant = page.id in self.memory.relevant
         potential, width = (1, int(_WIDENING * self._width)) if is_relevant else (0.5, self._width)
         children = [link for link in page.links if link.target not in self.memory.pages]
         children.sort(key=lambda link: link.start < 0)  # else a menu would fill the whole width
-        for link in children[:width]:
-            self._potentials[link.target] = max(potential, self._potentials.get(link.target, 0))
-        return False
-
-    def priority(self, lead: Lead) -> float:
-        return self._potentials.get(lead.id, 0.0)
+        return [(link, potential) for link in children[:width]]
 
 
-def shark(inherit: float = 0.1, depth: int = 3) -> Strategy:
+def shark(inherit: Share = 0.1, depth: int = 3) -> Strategy:
     """Shark-search: anchor text, its context, and relevance inherited with decay."""
-    if inherit > 1:
-        raise InputError(f"shark:inherit is a share, from 0 to 1, not {inherit:g}.")
     return combine(CosineJudge(), SharkRanker(inherit), Tunnel(depth))
 
 

@@ -155,9 +155,7 @@ class _AuthorityJudge(_TreeJudge):
 
     def train(self, positives: Sequence[SeenPage], negatives: Sequence[SeenPage]) -> None:
         # Only links to accepted pages count, or a site's menu would be the best authority.
-        accepted, inlinks = sorted(self.memory.relevant), self.memory.inlinks
-        edges = [(inlink.page.id, page) for page in accepted for inlink in inlinks.get(page, ())]
-        self.authorities = hits(edges).authorities
+        self.authorities = hits(self.memory.edges_to(sorted(self.memory.relevant))).authorities
         super().train(positives, negatives)
 
     def archetypes(self, pages: Sequence[int]) -> Iterable[int]:
@@ -184,8 +182,7 @@ class _ConfidenceRanker(LinkRanker):
         return is_stale
 
     def priority(self, lead: Lead) -> float:
-        parents = (inlink.page.id for inlink in self.memory.inlinks.get(lead.id, ()))
-        return max(map(self._worth, parents), default=0.0)
+        return max(map(self._worth, self.memory.parents(lead.id)), default=0.0)
 
     def _worth(self, page: int) -> float:
         return self.memory.relevance[page] + _HUB_BONUS * min(1, self._hubs[page] / self._best_hub)

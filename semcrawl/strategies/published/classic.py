@@ -37,16 +37,13 @@ class _Distiller(LinkRanker):
         if not self._schedule.is_due(len(memory.pages)):
             return False
         # Only relevant pages may be authorities, or a site's menu would win.
-        authorities = sorted(memory.relevant)
-        edges = [(one.page.id, to) for to in authorities for one in memory.inlinks.get(to, ())]
-        hubs = hits(edges).hubs
+        hubs = hits(memory.edges_to(sorted(memory.relevant))).hubs
         best = sorted(hubs, key=lambda hub: -hubs[hub])[: round(_HUB_SHARE * len(memory.pages))]
         self._hubs = {hub: hubs[hub] / hubs[best[0]] for hub in best}
         return True
 
     def priority(self, lead: Lead) -> float:
-        parents = (inlink.page.id for inlink in self.memory.inlinks.get(lead.id, ()))
-        relevance = self.memory.relevance
+        parents, relevance = self.memory.parents(lead.id), self.memory.relevance
         return max((relevance[one] + self._hubs.get(one, 0.0) for one in parents), default=0.0)
 
 

@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from functools import cached_property
+from typing import Annotated
 
 from semcrawl.errors import InputError
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
+from semcrawl.strategies.choices import Allowed, Count
 from semcrawl.strategies.combination import LinkRanker, PageJudge, Tunnel, TunnelRule, combine
 from semcrawl.strategies.judges import ClassifierJudge
 from semcrawl.strategies.memory import Schedule
 from semcrawl.strategies.published.contexts import ConceptContext, Contexts, SenseIndex, UserContext
-from semcrawl.strategies.published.labels import Labels, Phrase, leading
-from semcrawl.strategies.terms import Vector, bag, dot, terms, unit, url_terms
+from semcrawl.strategies.published.labels import Labels, leading
+from semcrawl.strategies.terms import Phrase, Vector, bag, dot, terms, unit, url_terms
 from semcrawl.strategies.view import SeenPage
 
 _GENRE_TERMS = 15
@@ -21,6 +23,7 @@ _QUERY_TERMS = 50
 _TITLE_WEIGHT = 2  # η
 _MAX_STRAYS = 20
 _RESULTS_OF_A_QUERY = 10
+_Threshold = Annotated[float, Allowed("above 0 and at most 1", lambda value: 0 < value <= 1)]
 
 
 def genre(words: str = "") -> Strategy:
@@ -40,7 +43,7 @@ class _GenreJudge(PageJudge):
         pages = len(memory.positives) + len(memory.negatives)
         if self._schedule and len(memory.positives) > 2 and self._schedule.is_due(pages):
             self._genre = self._usual_words()
-        text, url = memory.corpus.vector(memory.bags[page.id]), unit(Counter(url_terms(page.url)))
+        text, url = memory.vector(page.id), unit(Counter(url_terms(page.url)))
         sets = [one for one in (self._genre, memory.keywords) if one]
         in_text = sum(dot(text, one) for one in sets) / max(1, len(sets))
         in_url = max((dot(url, one) for one in sets), default=0.0)
@@ -58,10 +61,8 @@ class _GenreJudge(PageJudge):
         return unit({term: 1 for term, share in usual.most_common(_GENRE_TERMS) if share > 0})
 
 
-def genetic(decay: float = 0.25) -> Strategy:
+def genetic(decay: _Threshold = 0.25) -> Strategy:
     """Bazarganigilani: kNN on an evolved similarity, with decay along paths."""
-    if not 0 < decay <= 1:
-        raise InputError(f"genetic:decay is a threshold above 0 and at most 1, not {decay:g}.")
     from semcrawl.strategies.published.evolution import EvolvedJudge
 
     return combine(EvolvedJudge(), _AcceptedFirst(), _Decay(decay))
@@ -71,8 +72,7 @@ class _AcceptedFirst(LinkRanker):
     """Breadth first, but the links of relevant pages before the rest."""
 
     def priority(self, lead: Lead) -> float:
-        inlinks = self.memory.inlinks.get(lead.id, ())
-        return any(inlink.page.id in self.memory.relevant for inlink in inlinks)
+        return not self.memory.relevant.isdisjoint(self.memory.parents(lead.id))
 
 
 class _Decay(TunnelRule):
@@ -109,12 +109,8 @@ class _TitleJudge(PageJudge):
         return matches / ((1 + _TITLE_WEIGHT) * sum(self._query.values())) if matches else 0.0
 
 
-def relatedness(depth: int = 2, degree: int = 1) -> Strategy:
+def relatedness(depth: Count = 2, degree: int = 1) -> Strategy:
     """Tsoi: searches to a depth, then again from the best page and its relatives."""
-    if not depth:
-        raise InputError(
-            "relatedness:depth is the number of links that a search goes, so 1 or more."
-        )
     strategy = combine(ClassifierJudge("multinomial-nb"), _Rounds(depth, degree))
     strategy.scorer.patience = 1  # a round is not over because one of its hosts is resting
     return strategy
@@ -162,8 +158,7 @@ class _Rounds(LinkRanker):
         """The fetched pages within the degree of relatedness, by links in either direction."""
         memory, degrees, relatives = self.memory, {centre: 0}, [centre]
         for one in relatives:
-            parents = [inlink.page.id for inlink in memory.inlinks.get(one, ())]
-            for other in [*parents, *(link.target for link in memory.pages[one].links)]:
+            for other in [*memory.parents(one), *(link.target for link in memory.pages[one].links)]:
                 if degrees[one] < self._degree and other in memory.pages and other not in degrees:
                     degrees[other] = degrees[one] + 1
                     relatives.append(other)

@@ -1,7 +1,7 @@
 """The crawlers that judge a page by its words, and then choose among its links."""
 
-from semcrawl.errors import InputError
 from semcrawl.strategies.base import Strategy
+from semcrawl.strategies.choices import Count, Share
 from semcrawl.strategies.combination import PageJudge, Tunnel, combine
 from semcrawl.strategies.judges import CosineJudge
 from semcrawl.strategies.published.endorsements import (
@@ -21,27 +21,27 @@ from semcrawl.strategies.published.link_texts import (
 )
 
 
-def weight_table(terms: int = 10, max_level: int = 2) -> Strategy:
+def weight_table(terms: Count = 10, max_level: int = 2) -> Strategy:
     """Keywords from the first good pages; tunnels through irrelevant ones (Pal)."""
-    judge = TableJudge(_positive("weight-table:terms", terms))
+    judge = TableJudge(terms)
     return combine(judge, WeightTableRanker(judge), Tunnel(max_level))
 
 
-def hawk(least: float = 0.25) -> Strategy:
+def hawk(least: Share = 0.25) -> Strategy:
     """Shark-search accepts links, and PageRank orders them (Chen and Zhang)."""
-    return combine(HawkJudge(), HawkRanker(_share("hawk:least", least)), Tunnel(0))
+    return combine(HawkJudge(), HawkRanker(least), Tunnel(0))
 
 
-def hcla(dimensions: int = 50) -> Strategy:
+def hcla(dimensions: Count = 50) -> Strategy:
     """Words and links in one latent semantic space (Almpanidis)."""
-    return combine(CosineJudge(), LatentRanker(_positive("hcla:dimensions", dimensions)))
+    return combine(CosineJudge(), LatentRanker(dimensions))
 
 
-def division(adaptive: bool = False, terms: int = 10, least: float = 0.01) -> Strategy:
+def division(adaptive: bool = False, terms: Count = 10, least: Share = 0.01) -> Strategy:
     """Keywords in the block around a link, and its parents' relevance (Hati)."""
-    judge = TableJudge(_positive("division:terms", terms))
+    judge = TableJudge(terms)
     ranker = AdaptiveRanker if adaptive else DivisionRanker
-    return combine(judge, ranker(judge, _share("division:least", least)))
+    return combine(judge, ranker(judge, least))
 
 
 def content_link() -> Strategy:
@@ -58,15 +58,3 @@ def ontology_link(evolve: bool = True) -> Strategy:
 def anchor_structure() -> Strategy:
     """A link's text, block, headings and title, each weighted (Patel, Schmidt)."""
     return combine(CosineJudge(), StructureRanker())
-
-
-def _positive(option: str, value: int) -> int:
-    if value < 1:
-        raise InputError(f"{option} takes a whole number, 1 or more, not {value}.")
-    return value
-
-
-def _share(option: str, value: float) -> float:
-    if value > 1:
-        raise InputError(f"{option} takes a number from 0 to 1, not {value:g}.")
-    return value

@@ -42,7 +42,7 @@ class UserContext(PageJudge):
         self._chosen: list[dict[str, float]] = []
 
     def judge(self, page: SeenPage) -> float:
-        vector = self.memory.corpus.vector(self.memory.bags[page.id])
+        vector = self.memory.vector(page.id)
         if page.via is None and (page.example_of is not None or page.score >= 0.5):
             self._chosen.append(vector)
             vars(self).pop("_query", None)
@@ -94,7 +94,7 @@ class SenseIndex(PageJudge):
 
     def _keywords(self, page: SeenPage) -> dict[str, float]:
         """As they are spelled, since WordNet knows no stems."""
-        vector = self.memory.corpus.vector(self.memory.bags[page.id])
+        vector = self.memory.vector(page.id)
         wanted = dict(list(leading(vector, _KEYWORDS_OF_A_PAGE).items())[:_KEYWORDS_OF_A_PAGE])
         keywords = {}
         for word, _ in Counter(bag_words(page.text[:20_000], 3)).most_common():

@@ -7,14 +7,11 @@ from functools import cached_property
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.combination import LinkRanker, PageJudge
 from semcrawl.strategies.memory import Schedule
-from semcrawl.strategies.published.graphs import hits, pagerank
+from semcrawl.strategies.published.graphs import DAMPING, hits, pagerank
 from semcrawl.strategies.published.sharks import SharkRanker
-from semcrawl.strategies.terms import centroid, dot, terms
+from semcrawl.strategies.terms import Phrase, centroid, dot, terms
 from semcrawl.strategies.view import SeenPage
 
-Phrase = tuple[str, ...]
-
-_DAMPING = 0.85
 _MIN_SIMILARITY = 0.1  # Jamali's, so that links alone count for something
 _MAX_NAME_LENGTH = 4  # words
 _GIVEN_WEIGHT = 0.7  # of a name in the ontology, before any page has used it
@@ -48,9 +45,7 @@ class HawkRanker(SharkRanker):
         if not self._schedule.is_due(len(pages)):  # until then, one step from its parents' ranks
             self._shares[page.id] = self._rank(page.id) / max(1, len(page.links))
             return False
-        ranks = pagerank(
-            (p.id, url) for url, links in self.memory.inlinks.items() for p, _ in links
-        )
+        ranks = pagerank(self.memory.edges_to(self.memory.inlinks))
         self._least_rank = min(ranks.values(), default=1.0)
         self._shares = {p.id: ranks.get(p.id, 0.0) / max(1, len(p.links)) for p in pages.values()}
         return True
@@ -63,7 +58,7 @@ class HawkRanker(SharkRanker):
 
     def _rank(self, url_id: int) -> float:
         inlinks = self.memory.inlinks.get(url_id, ())
-        return self._least_rank + _DAMPING * sum(self._shares.get(p.id, 0.0) for p, _ in inlinks)
+        return self._least_rank + DAMPING * sum(self._shares.get(p.id, 0.0) for p, _ in inlinks)
 
 
 class SeedSetJudge(PageJudge):
@@ -80,8 +75,8 @@ class SeedSetJudge(PageJudge):
         if self._schedule.is_due(len(self._seeds)):
             # A seed that is off the topic, such as a home page, must not define the domain.
             good = [seed for seed in sorted(self._seeds) if memory.pages[seed].score >= 0.5]
-            self._domain = centroid(memory.corpus.vector(memory.bags[seed]) for seed in good)
-        vector = memory.corpus.vector(memory.bags[page.id])
+            self._domain = centroid(memory.vector(seed) for seed in good)
+        vector = memory.vector(page.id)
         return (dot(vector, self._domain) + dot(vector, memory.keywords)) / 2
 
 
@@ -95,42 +90,37 @@ class SeedSetRanker(LinkRanker):
         self._ties: Counter[int] = Counter()  # by page: its links to and from the seed set
 
     def read(self, page: SeenPage) -> bool:
-        parents = self._parents(page.id)
+        parents = self.memory.parents(page.id)
         linked = [*parents, *(link.target for link in page.links)]
         self._ties[page.id] = sum(other in self._seeds for other in linked)
         if page.via is None:
             self._admit(page.id)
-        elif parents and self._seeds.isdisjoint(
-            parents
-        ):  # it was fetched as its best parent's link
+        elif parents and self._seeds.isdisjoint(parents):  # fetched as its best parent's link
             self._admit(max(parents, key=self._rank))
         else:
             return False
         return self._schedule.is_due(len(self._seeds))
 
     def priority(self, lead: Lead) -> float:
-        parents = self._parents(lead.id)
+        parents = self.memory.parents(lead.id)
         if not self._seeds.isdisjoint(parents):
             return 1.0
         rank = max(map(self._rank, parents), default=0.0)
         return rank / (1 + rank)
 
     def batch(self, best: Lead) -> Iterable[int]:
-        parents = self._parents(best.id)
+        parents = self.memory.parents(best.id)
         if not parents or not self._seeds.isdisjoint(parents):
             return ()
         return [link.target for link in self.memory.pages[max(parents, key=self._rank)].links]
 
     def _admit(self, page_id: int) -> None:
         self._seeds.add(page_id)
-        self._ties.update(self._parents(page_id))
+        self._ties.update(self.memory.parents(page_id))
         self._ties.update(link.target for link in self.memory.pages[page_id].links)
 
     def _rank(self, page_id: int) -> float:
         return self._ties[page_id] * (_MIN_SIMILARITY + self.memory.relevance[page_id])
-
-    def _parents(self, url_id: int) -> list[int]:
-        return [inlink.page.id for inlink in self.memory.inlinks.get(url_id, ())]
 
 
 class OntologyLinkRanker(LinkRanker):

@@ -9,8 +9,8 @@ import numpy as np
 from semcrawl.strategies.published.graphs import hits
 from semcrawl.strategies.published.keyword_judges import KeywordJudge
 from semcrawl.strategies.published.link_training import (
+    KeywordLearner,
     LinkFeatures,
-    LinkLearner,
     TrainingLink,
     match,
 )
@@ -25,10 +25,10 @@ _CONTEXT_WEIGHT = 0.3
 _SHARPNESS = 8  # of memberships: a cosine greater by 0.1 gives 2.2 times as much
 
 
-class FuzzyQ(LinkLearner):
+class FuzzyQ(KeywordLearner):
     def __init__(self, judge: KeywordJudge, discount: float) -> None:
-        super().__init__()
-        self._judge, self._discount = judge, discount
+        super().__init__(judge)
+        self._discount = discount
 
     def train(self, training: Sequence[TrainingLink]) -> None:
         from sklearn.feature_extraction import DictVectorizer
@@ -70,11 +70,7 @@ class FuzzyQ(LinkLearner):
     def _q_values(self) -> dict[int, float]:
         """Of a link to each page: its reward, and the discounted Q of the page's best link."""
         memory = self.memory
-        edges = [
-            (inlink.page.id, target)
-            for target in memory.pages
-            for inlink in memory.inlinks.get(target, ())
-        ]
+        edges = memory.edges_to(memory.pages)
         rewards = {page: (1 - _LINK_SHARE) * score for page, score in memory.relevance.items()}
         for scores in hits(edge for edge in edges if edge[1] in memory.relevant):
             most = max(scores.values(), default=0)

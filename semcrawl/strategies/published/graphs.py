@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 Edge = tuple[int, int]
 
-_DAMPING = 0.85
+DAMPING = 0.85
 _HITS_ROUNDS = 30
 
 
@@ -24,7 +24,7 @@ def pagerank(
     jumps = {node: weight for node, weight in (personal or {}).items() if weight and node in graph}
     # networkx multiplies the tolerance by the number of nodes, and would stop a large graph early.
     tolerance = 1e-4 / max(1, len(graph))
-    return dict(networkx.pagerank(graph, _DAMPING, jumps or None, max_iter=200, tol=tolerance))
+    return dict(networkx.pagerank(graph, DAMPING, jumps or None, max_iter=200, tol=tolerance))
 
 
 def hits(edges: Iterable[Edge]) -> Hits:

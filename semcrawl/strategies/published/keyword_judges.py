@@ -33,7 +33,9 @@ class KeywordJudge(PageJudge):
         return self._drawn or self.memory.keywords
 
     def draw(self, positives: Pages, negatives: Pages) -> Vector:
-        total = centroid([self.memory.keywords, centroid(map(self._vector, positives))])
+        total = centroid(
+            [self.memory.keywords, centroid(self.memory.vector(page.id) for page in positives)]
+        )
         return _heaviest(total, _MAX_KEYWORDS)
 
     def judge(self, page: SeenPage) -> float:
@@ -54,10 +56,7 @@ class KeywordJudge(PageJudge):
             self._boundary = low + _BOUNDARY * (high - low) if high > low else 0.0
 
     def _cosine(self, page: SeenPage) -> float:
-        return dot(self._vector(page), self.keywords)
-
-    def _vector(self, page: SeenPage) -> Vector:
-        return self.memory.corpus.vector(self.memory.bags[page.id])
+        return dot(self.memory.vector(page.id), self.keywords)
 
 
 class AdaptiveKeywordJudge(KeywordJudge):

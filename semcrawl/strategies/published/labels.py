@@ -4,9 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from semcrawl.strategies.memory import Memory
-from semcrawl.strategies.terms import Vector, terms
-
-Phrase = tuple[str, ...]
+from semcrawl.strategies.terms import Phrase, Vector, terms
 
 _KEYWORDS_AS_LABELS = 30
 

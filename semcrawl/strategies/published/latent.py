@@ -71,7 +71,7 @@ class LatentRanker(LinkRanker):
 
     def _column(self, page: SeenPage) -> dict[Any, float]:
         """A page also stands in its own row, which ties its words to its links."""
-        words = self.memory.corpus.vector(self.memory.bags[page.id])
+        words = self.memory.vector(page.id)
         return {**words, **self._inlinks(page.id), page.id: 1.0}
 
     def _inlinks(self, url_id: int) -> dict[Any, float]:

@@ -62,15 +62,14 @@ class LayerRanker(LinkRanker):
         if page.is_judged and self._train_if_due():
             return True
         if page.is_judged and self._vectorizer:
-            rows = self._vectorizer.transform([self._vector(page)])
+            rows = self._vectorizer.transform([self.memory.vector(page.id)])
             self._worth[page.id] = self.rate([page], rows)[0]
         else:
             self._worth[page.id] = self.memory.relevance[page.id]
         return False
 
     def priority(self, lead: Lead) -> float:
-        inlinks = self.memory.inlinks.get(lead.id, ())
-        return max((self._worth[inlink.page.id] for inlink in inlinks), default=0.0)
+        return max((self._worth[page] for page in self.memory.parents(lead.id)), default=0.0)
 
     def _train_if_due(self) -> bool:
         from sklearn.feature_extraction import DictVectorizer
@@ -82,7 +81,7 @@ class LayerRanker(LinkRanker):
         if len(set(layers.values())) < 2:
             return False
         pages = [self.memory.pages[page_id] for page_id in layers]
-        vectors = [self._vector(page) for page in pages]
+        vectors = [self.memory.vector(page.id) for page in pages]
         if not any(vectors):
             return False
         self._vectorizer = DictVectorizer(sort=True).fit(vectors)
@@ -95,9 +94,6 @@ class LayerRanker(LinkRanker):
 
     def _targets(self, pages: Sequence[SeenPage]) -> list[bool]:
         return [is_target(self.memory, page) for page in pages]
-
-    def _vector(self, page: SeenPage) -> dict[str, float]:
-        return self.memory.corpus.vector(self.memory.bags[page.id])
 
 
 class OrdinalRanker(LayerRanker):
@@ -117,7 +113,7 @@ class OrdinalRanker(LayerRanker):
         constants = np.repeat(np.eye(len(cuts)), len(layers), axis=0)
         questions = sparse.hstack([sparse.vstack([rows] * len(cuts)), constants], "csr")
         svm = LinearSVC(fit_intercept=False, random_state=0)
-        svm.fit(_narrow(questions), np.concatenate([layers < cut for cut in cuts]))
+        svm.fit(with_narrow_indices(questions), np.concatenate([layers < cut for cut in cuts]))
         self._direction = svm.coef_[0, : rows.shape[1]]
         discards = self._discards and cuts[-1] == self.count
         self._discard_below = -svm.coef_[0, -1] if discards else -np.inf
@@ -175,10 +171,9 @@ class MarkovRanker(LayerRanker):
         states = dict(zip((page.id for page in pages), layers, strict=True))
         moves = np.full((self.count + 1, self.count + 1), _SMOOTHING)
         moves[:, -1] += 1  # a state whose links were never followed promises nothing
-        for child, state in states.items():
-            for parent, _ in self.memory.inlinks.get(child, ()):
-                if parent.id in states:
-                    moves[states[parent.id], state] += 1
+        for parent, child in self.memory.edges_to(states):
+            if parent in states:
+                moves[states[parent], states[child]] += 1
         signs = np.full((self.count + 1, self._clusters + 1), _SMOOTHING)
         np.add.at(signs, (layers, self._observe(pages, rows)), 1)
         self._moves, self._signs = (c / c.sum(axis=1, keepdims=True) for c in (moves, signs))
@@ -202,7 +197,7 @@ class MarkovRanker(LayerRanker):
         return points / np.maximum(1e-9, np.linalg.norm(points, axis=1, keepdims=True))
 
 
-def _narrow(rows: Any) -> Any:
-    """liblinear takes only 32-bit indices."""
+def with_narrow_indices(rows: Any) -> Any:
+    """liblinear and the trees take only 32-bit indices."""
     rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
     return rows

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from semcrawl.errors import InputError
 from semcrawl.strategies.base import Strategy
+from semcrawl.strategies.choices import Allowed, Count
 from semcrawl.strategies.classifiers.catalogue import Classifier, make_classifier
 from semcrawl.strategies.combination import LinkRanker, Tunnel, combine
 from semcrawl.strategies.judges import ClassifierJudge
@@ -18,7 +18,9 @@ from semcrawl.strategies.published.keyword_judges import (
     ChiSquareJudge,
     KeywordJudge,
 )
+from semcrawl.strategies.published.layers import with_narrow_indices
 from semcrawl.strategies.published.link_training import (
+    KeywordLearner,
     LinkFeatures,
     LinkLearner,
     LinkScores,
@@ -33,21 +35,16 @@ from semcrawl.web.urls import host_of
 _SMALLEST_LEAF = 0.02  # of the pages learned from
 _ANCHOR_WEIGHT = 5  # against a word of the context
 _LEVELS = (0.25, 0.5, 0.75)  # the quantiles that divide an attribute's values above zero
+_Discount = Annotated[float, Allowed("from 0 to less than 1", lambda value: 0 <= value < 1)]
 
 
-def bbf(terms: int = 50) -> Strategy:
+def bbf(terms: Count = 50) -> Strategy:
     """Keywords by chi-square, and a decision tree on each link's words (Yin)."""
-    if not terms:
-        raise InputError("bbf:terms is the number of keywords, and must be 1 or more.")
     judge = ChiSquareJudge(terms)
     return combine(judge, _DecisionTree(judge))
 
 
-class _DecisionTree(LinkLearner):
-    def __init__(self, judge: KeywordJudge) -> None:
-        super().__init__()
-        self._judge = judge
-
+class _DecisionTree(KeywordLearner):
     def train(self, training: Sequence[TrainingLink]) -> None:
         from sklearn.feature_extraction import DictVectorizer
         from sklearn.tree import DecisionTreeClassifier
@@ -66,9 +63,7 @@ class _DecisionTree(LinkLearner):
         return list(self._chances[self._tree.apply(self._rows(links), check_input=False)])
 
     def _rows(self, links: Sequence[LinkFeatures]) -> Any:
-        rows = self._vectorizer.transform(map(self._attributes, links))
-        rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
-        return rows
+        return with_narrow_indices(self._vectorizer.transform(map(self._attributes, links)))
 
     def _attributes(self, link: LinkFeatures) -> dict[str, float]:
         found = {"parent": link.relevance}
@@ -147,11 +142,7 @@ def bayes_link() -> Strategy:
     return combine(judge, _FourAttributes(judge))
 
 
-class _FourAttributes(LinkLearner):
-    def __init__(self, judge: KeywordJudge) -> None:
-        super().__init__()
-        self._judge = judge
-
+class _FourAttributes(KeywordLearner):
     def train(self, training: Sequence[TrainingLink]) -> None:
         from sklearn.naive_bayes import CategoricalNB
 
@@ -178,16 +169,14 @@ class _FourAttributes(LinkLearner):
         return np.transpose(list(map(np.searchsorted, self._edges, columns)))
 
 
-def q_learning(discount: float = 0.5) -> Strategy:
+def q_learning(discount: _Discount = 0.5) -> Strategy:
     """Ranks links by future reward, through fuzzy classes (Zhang and Lu)."""
-    if discount >= 1:
-        raise InputError(f"q-learning:discount must be less than 1, not {discount:g}.")
     judge = AdaptiveKeywordJudge()
     return combine(judge, FuzzyQ(judge, discount))
 
 
 def svm(features: int = 500) -> Strategy:
-    """Best-first by the margin of an SVM on selected link."""
+    """Best-first by the margin of an SVM on selected features."""
     return combine(_SelectingJudge(features), LinkRanker())
 
 

@@ -7,8 +7,8 @@ from statistics import fmean
 
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import NEVER
-from semcrawl.strategies.combination import LinkRanker, PageJudge
-from semcrawl.strategies.published.places import LinkSurroundings, places_of
+from semcrawl.strategies.combination import BestLinkRanker, PageJudge
+from semcrawl.strategies.published.places import places_of
 from semcrawl.strategies.terms import Bag, bag, dot, terms, unit, url_terms
 from semcrawl.strategies.view import Outlink, SeenPage
 
@@ -63,28 +63,7 @@ class TableJudge(PageJudge):
         return self.similarity(self.memory.bags[page.id] + bag(page.title))
 
 
-class LinkTextRanker(LinkRanker):
-    """Keeps, for each target, the score of its best link."""
-
-    def __init__(self) -> None:
-        self.best: dict[int, float] = {}
-
-    def link_scores(self, page: SeenPage) -> Iterator[tuple[Outlink, float]]:
-        raise NotImplementedError
-
-    def read(self, page: SeenPage) -> bool:
-        for link, score in self.link_scores(page):
-            self.best[link.target] = max(score, self.best.get(link.target, 0.0))
-        return False
-
-    def priority(self, lead: Lead) -> float:
-        return self.best.get(lead.id, 0.0)
-
-    def places(self, page: SeenPage) -> list[tuple[Outlink, LinkSurroundings]]:
-        return places_of(page, self.memory.graph.response(page.id))
-
-
-class TableRanker(LinkTextRanker):
+class TableRanker(BestLinkRanker):
     """Scores all links again when the judge has a new table."""
 
     def __init__(self, judge: TableJudge) -> None:
@@ -99,9 +78,6 @@ class TableRanker(LinkTextRanker):
             super().read(earlier)
         return True
 
-    def parents(self, lead: Lead) -> list[int]:
-        return [inlink.page.id for inlink in self.memory.inlinks.get(lead.id, ())]
-
 
 class WeightTableRanker(TableRanker):
     """Pal's link score: URL + anchor + number of relevant parents + the parents' relevance."""
@@ -113,7 +89,7 @@ class WeightTableRanker(TableRanker):
 
     def priority(self, lead: Lead) -> float:
         memory = self.memory
-        parents = sum((p in memory.relevant) + memory.relevance[p] for p in self.parents(lead))
+        parents = sum((p in memory.relevant) + memory.relevance[p] for p in memory.parents(lead.id))
         score = super().priority(lead) + parents
         return score / (1 + score)  # the same order, on the scale of the crawl's own penalties
 
@@ -127,10 +103,10 @@ class DivisionRanker(TableRanker):
 
     def link_scores(self, page: SeenPage) -> Iterator[tuple[Outlink, float]]:
         share = cache(self._share)
-        return ((link, share(place.division)) for link, place in self.places(page))
+        return ((link, share(place.division)) for link, place in places_of(page, self.memory.graph))
 
     def priority(self, lead: Lead) -> float:
-        if not (parents := self.parents(lead)):
+        if not (parents := self.memory.parents(lead.id)):
             return 0.0
         relevance = fmean(self.memory.relevance[parent] for parent in parents)
         score = super().priority(lead) + relevance
@@ -149,19 +125,19 @@ class AdaptiveRanker(DivisionRanker):
 
     def link_scores(self, page: SeenPage) -> Iterator[tuple[Outlink, float]]:
         similarity = cache(lambda text: self.judge.similarity(bag(text)))
-        for link, place in self.places(page):
+        for link, place in places_of(page, self.memory.graph):
             # The paper asks a search engine to describe the target.
             description = self.judge.similarity(Counter(url_terms(link.url) + terms(link.title)))
             yield link, similarity(link.text) + description + similarity(place.block)
 
 
-class StructureRanker(LinkTextRanker):
+class StructureRanker(BestLinkRanker):
     """The cosines of the keywords and the elements that a link stands in or under."""
 
     def link_scores(self, page: SeenPage) -> Iterator[tuple[Outlink, float]]:
         corpus, keywords = self.memory.corpus, self.memory.keywords
         similarity = cache(lambda text: dot(corpus.vector(bag(text)), keywords))
-        for link, place in self.places(page):
+        for link, place in places_of(page, self.memory.graph):
             texts = f"{link.text} {link.title}", place.block, place.headings, page.title
             parts = zip(_ELEMENT_WEIGHTS.values(), texts, strict=True)
             yield link, sum(weight * similarity(text) for weight, text in parts)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.combination import LinkRanker
 from semcrawl.strategies.memory import Inlink, Schedule
+from semcrawl.strategies.published.keyword_judges import KeywordJudge
 from semcrawl.strategies.terms import Vector, terms, url_terms
 from semcrawl.strategies.view import SeenPage
 
@@ -133,3 +134,9 @@ class LinkLearner(LinkScores):
             for target, links in inlinks.items()
             for inlink in links
         ]
+
+
+class KeywordLearner(LinkLearner):
+    def __init__(self, judge: KeywordJudge) -> None:
+        super().__init__()
+        self._judge = judge

@@ -41,9 +41,9 @@ class NavigationalRanker(LinkRanker):
     def _rank_pages(self) -> None:
         from scipy.sparse import coo_array
 
-        pages, inlinks = self.memory.pages, self.memory.inlinks
+        pages = self.memory.pages
         row = {page_id: number for number, page_id in enumerate(pages)}
-        pairs = [(row[p.id], row[child]) for child in pages for p, _ in inlinks.get(child, ())]
+        pairs = [(row[parent], row[child]) for parent, child in self.memory.edges_to(pages)]
         ends = np.array(pairs, int).reshape(-1, 2).T
         links = coo_array((np.ones(len(pairs)), tuple(ends)), (len(row), len(row))).tocsr()
         children, parents = np.maximum(1, links.sum(axis=1)), np.maximum(1, links.sum(axis=0))

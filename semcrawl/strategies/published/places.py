@@ -4,7 +4,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from semcrawl.records import Response
-from semcrawl.strategies.view import Outlink, SeenPage
+from semcrawl.strategies.view import LinkGraph, Outlink, SeenPage
 from semcrawl.web.documents.decoding import decode
 from semcrawl.web.documents.kinds import DocumentKind, is_binary, is_pdf, recognise
 from semcrawl.web.documents.layout import HEADINGS, PageLayout
@@ -22,8 +22,8 @@ class LinkSurroundings(NamedTuple):
     headings: str  # those that it stands under, of every level
 
 
-def places_of(page: SeenPage, response: Response) -> list[tuple[Outlink, LinkSurroundings]]:
-    marked = _marked_places(response, page.url) if page.links else {}
+def places_of(page: SeenPage, graph: LinkGraph) -> list[tuple[Outlink, LinkSurroundings]]:
+    marked = _marked_places(graph.response(page.id), page.url) if page.links else {}
     return [(link, marked.get(link.url) or _plain_place(page, link)) for link in page.links]
 
 

@@ -6,9 +6,9 @@ from heapq import nlargest
 from statistics import fmean
 from typing import NamedTuple
 
-from semcrawl.errors import InputError
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
+from semcrawl.strategies.choices import Count
 from semcrawl.strategies.combination import Combination, LinkRanker, TunnelRule
 from semcrawl.strategies.judges import ClassifierJudge
 from semcrawl.strategies.memory import Schedule
@@ -33,11 +33,9 @@ def segment(
     noise_aware: bool = True,
     neighbourhood: bool = True,
     history: bool = True,
-    batch: int = 10,
+    batch: Count = 10,
 ) -> Strategy:
     """Predicts a directory of a site, and fetches it as a batch (Suebchua)."""
-    if not batch:
-        raise InputError("segment:batch is the most pages fetched at once, and must be 1 or more.")
     ranker = _Segments(_Predictors(twin, noise_aware), neighbourhood, batch)
     kind = _WithHistory if history else Combination
     return Strategy(kind(ClassifierJudge("linear-svm"), ranker, TunnelRule()))

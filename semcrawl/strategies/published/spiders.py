@@ -94,7 +94,7 @@ class Spiders(LinkRanker):
             term: weight * (1 + self._random.uniform(-_MUTATION, _MUTATION))
             for term, weight in parent.weights.items()
         }
-        words = self.memory.corpus.vector(self.memory.bags[page.id])
+        words = self.memory.vector(page.id)
         if new := [term for term in words if term not in weights and term not in self._keywords]:
             weights[max(new, key=words.__getitem__)] = _FIRST_WEIGHT
         self.agents.append(_Agent(parent.energy, weights))
