@@ -4,15 +4,12 @@ import threading
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from semcrawl.crawl.fetch.fetcher import asked_rest
 from semcrawl.crawl.fetch.politeness import Politeness
-from semcrawl.records import Reason, Request, Response
+from semcrawl.records import Request, Response
 from semcrawl.storage.comparison import AnswerCache
 from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
-from semcrawl.web.transport import FetchError, Transport, redirect_target
-from semcrawl.web.urls import host_of, normalize_url, origin_of
-
-_MAX_WAIT = 60
+from semcrawl.web.transport import FetchError, Transport, next_hop, redirect_target
+from semcrawl.web.urls import origin_of
 
 
 class Recording:
@@ -71,20 +68,14 @@ class Recording:
             self._kept.close()
 
     def _fetch(self, request: Request) -> Response | FetchError:
-        origin, politeness = origin_of(request.url), self._politeness
-        while not politeness.claim(origin):
-            wait = politeness.wait_for(origin)
-            if wait > max(_MAX_WAIT, politeness.delay) or self._ended.wait(wait):
-                raise FetchError(Reason.RATE_LIMITED, f"{host_of(origin)} is resting", True)
+        self._politeness.wait_and_claim(origin := origin_of(request.url), self._ended)
+        response = None
         try:
-            response = self._transport.get(request)
+            return (response := self._transport.get(request))
         except FetchError as error:
             return error
         finally:
-            politeness.release(origin)
-        if response.status in (429, 503):
-            politeness.rest(origin, asked_rest(response))
-        return response
+            self._politeness.release(origin, response)
 
     def _recall(self, url: str) -> Response | None:
         return None if self._ended.is_set() else self._kept.get(url)
@@ -99,8 +90,8 @@ class Recording:
         own = origin_of(response.url) if response.url.endswith("/robots.txt") else None
         if not (origin := self._robots_of.pop(response.url, own)):
             return
-        if (location := redirect_target(response)) is not None:
-            self._robots_of[normalize_url(location, response.url) or ""] = origin
+        if target := next_hop(response):
+            self._robots_of[target] = origin
         elif response.status < 300:
             rules = RobotsRules.parse(response.body[: MAX_ROBOTS_BYTES + 1])
             self._politeness.set_crawl_delay(origin, rules.crawl_delay or 0)

@@ -3,7 +3,6 @@
 import logging
 import math
 import re
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, zip_longest
@@ -298,10 +297,8 @@ def _search(
 
 def _get(fetcher: Fetcher, request: Request) -> Response:
     """A search API is made for programs, so robots.txt isn't asked."""
-    origin = origin_of(request.url)
-    while not fetcher.politeness.claim(origin):
-        time.sleep(fetcher.politeness.wait_for(origin))
+    fetcher.wait_for_turn(request.url)
     try:
         return fetcher.transport.get(request)
     finally:
-        fetcher.politeness.release(origin)
+        fetcher.politeness.release(origin_of(request.url))

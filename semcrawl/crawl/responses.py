@@ -1,7 +1,8 @@
 """What becomes of a visit that gives no page: errors, redirects and further tries."""
 
-from semcrawl.crawl.fetch.fetcher import MAX_REDIRECTS, Fetcher, asked_rest
+from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.crawl.fetch.health import HostHealth
+from semcrawl.crawl.fetch.politeness import asked_rest
 from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.revisits import Revisits
 from semcrawl.crawl.visit import Visit
@@ -10,7 +11,7 @@ from semcrawl.storage.lead import Lead
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.queue import FIRST, REVISIT
 from semcrawl.storage.writer.writer import CrawlWriter
-from semcrawl.web.transport import FetchError, redirect_target
+from semcrawl.web.transport import MAX_REDIRECTS, FetchError, redirect_target
 from semcrawl.web.urls import normalize_url
 
 MAX_ATTEMPTS = 3

@@ -1,6 +1,7 @@
 """What the crawl asks of the network, whether that is HTTP, an archive or a stand-in."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from itertools import groupby
@@ -10,8 +11,10 @@ from urllib.parse import quote
 from semcrawl.errors import SemcrawlError
 from semcrawl.records import Reason, Request, Response
 from semcrawl.version import VERSION
+from semcrawl.web.urls import normalize_url
 
 PRODUCT_TOKEN = "semcrawl"
+MAX_REDIRECTS = 10
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
 
 _PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
@@ -111,3 +114,20 @@ def redirect_target(response: Response) -> str | None:
         return quote(location.encode("latin-1"), safe=_PRINTABLE_ASCII)
     except UnicodeEncodeError:
         return location
+
+
+def next_hop(response: Response) -> str | None:
+    """None also for a redirect to something that is no http or https URL."""
+    location = redirect_target(response)
+    return normalize_url(location, response.url) if location else None
+
+
+def follow(
+    url: str | None, get: Callable[[str], Response | None], max_hops: int = MAX_REDIRECTS
+) -> list[Response]:
+    """The answers to `url` and its redirects, for as long as `get` doesn't refuse with None."""
+    answers: list[Response] = []
+    while url and len(answers) < max_hops and (response := get(url)):
+        answers.append(response)
+        url = next_hop(response)
+    return answers

@@ -7,9 +7,9 @@ import time
 import pytest
 
 from semcrawl.crawl import session
-from semcrawl.crawl.fetch.fetcher import MAX_REDIRECTS
 from semcrawl.crawl.frontier import trap_budgets
 from semcrawl.strategies.catalogue import make_strategy
+from semcrawl.web.transport import MAX_REDIRECTS
 from semcrawl.workers import interface
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, hub, irrelevant, relevant, sitemap
 from tests.crawl.runs import InlinePool, Runs

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import OrderedDict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,21 +17,17 @@ from semcrawl.storage.readers.responses import RobotsFile
 from semcrawl.storage.writer.hosts import HostTable
 from semcrawl.threads import ThreadPool
 from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
-from semcrawl.web.transport import FetchError, Transport, redirect_target, retry_after
-from semcrawl.web.urls import host_of, normalize_url, origin_of
+from semcrawl.web.transport import FetchError, Transport, follow, next_hop, redirect_target
+from semcrawl.web.urls import normalize_url, origin_of
 
 if TYPE_CHECKING:
     from semcrawl.web.browser.render import Renderer
 
 ROBOTS_LIFETIME = 24 * 3600
-MAX_REDIRECTS = 10
-MAX_REST = 24 * 3600
 
 _MAX_ROBOTS_HELD = 5000  # the rest are read from the store again
-_MAX_WAIT = 60  # for the turn of a host that a robots.txt or a rendered page leads to
 _ONTOLOGY_TYPES = "application/rdf+xml, text/turtle;q=0.9, */*;q=0.5"
 _VALIDATORS = (("If-None-Match", "ETag"), ("If-Modified-Since", "Last-Modified"))
-_BUSY_STATUSES = (429, 503)
 _NO_ROBOTS_FILE = (Reason.TOO_LARGE, Reason.UNSUPPORTED_TYPE, Reason.NOT_ARCHIVED)
 
 Headers = tuple[tuple[str, str], ...]
@@ -61,7 +57,7 @@ class Fetcher:
             return self._threads.submit(self.get, url)
         answer = self.transport.submit(Request(url, self.scope.allows_private(url)))
         answer.add_done_callback(
-            lambda _: self._end_turn(url, answer.exception() or answer.result())
+            lambda _: self.politeness.release(origin_of(url), answer.exception() or answer.result())
         )
         return answer
 
@@ -115,21 +111,21 @@ class Fetcher:
             response = self.transport.get(Request(url, self.scope.allows_private(url), headers))
             return response
         finally:
-            self._end_turn(url, response)
+            self.politeness.release(origin_of(url), response)
 
     def read_robots(self, origin: str) -> RobotsRules:
         """As RFC 9309 says: no file allows everything, and no answer allows nothing.
 
         The caller has claimed the host's turn.
         """
+
+        def get(url: str) -> Response | None:
+            return None if self.scope.is_denied(url) else self._get_in_turn(url)
+
         body = b""
         try:
-            response = self.get(origin + "/robots.txt")
-            for _ in range(MAX_REDIRECTS):
-                if not (target := _next_hop(response)) or self.scope.is_denied(target):
-                    break
-                self._wait_for_turn(target)
-                response = self.get(target)
+            first = self.get(origin + "/robots.txt")
+            response = [first, *follow(next_hop(first), get)][-1]
             if response.status >= 500 or response.status == 429:
                 detail = f"robots.txt answers {response.status}"
                 raise FetchError(Reason.ROBOTS_UNREACHABLE, detail, transient=True)
@@ -149,7 +145,7 @@ class Fetcher:
             is_leak = self.scope.allows_private(target) and not self.scope.allows_private(for_page)
             return not is_leak and not self.scope.is_denied(target)
 
-        hops = list(self._follow(normalize_url(url), is_allowed))
+        hops = self._follow(normalize_url(url), is_allowed)
         return hops[-1] if hops and redirect_target(hops[-1]) is None else None
 
     def download(self, url: str) -> bytes:
@@ -157,6 +153,9 @@ class Fetcher:
         if url not in self.downloads:
             self.downloads[url] = self._download(url)
         return self.downloads[url]
+
+    def wait_for_turn(self, url: str) -> None:
+        self.politeness.wait_and_claim(origin_of(url), self._closed)
 
     def close(self) -> None:
         self._closed.set()
@@ -169,54 +168,30 @@ class Fetcher:
 
         conditions = tuple((ask, held.header(got)) for ask, got in _VALIDATORS if held.header(got))
         first = self.get(lead.url, conditions)
-        return [first, *self._follow(_next_hop(first), is_allowed)]
+        return [first, *self._follow(next_hop(first), is_allowed)]
 
-    def _follow(self, url: str | None, is_allowed: Callable[[str], bool]) -> Iterator[Response]:
+    def _follow(self, url: str | None, is_allowed: Callable[[str], bool]) -> list[Response]:
         """The answer to each hop, for as long as robots.txt allows the next one too."""
-        for _ in range(MAX_REDIRECTS):
-            if not url or not is_allowed(url):
-                return
-            if (rules := self.rules(origin_of(url))) is None:
-                self._wait_for_turn(url)
-                rules = self.read_robots(origin_of(url))
-            if not rules.allows(url):
-                return
-            self._wait_for_turn(url)
-            yield (response := self.get(url))
-            url = _next_hop(response)
 
-    def _end_turn(self, url: str, answer: Response | BaseException | None) -> None:
-        origin = origin_of(url)
-        if isinstance(answer, Response) and answer.status in _BUSY_STATUSES:
-            self.politeness.rest(origin, asked_rest(answer))
-        self.politeness.release(origin)
+        def get(url: str) -> Response | None:
+            if not is_allowed(url):
+                return None
+            if (rules := self.rules(origin_of(url))) is None:
+                self.wait_for_turn(url)
+                rules = self.read_robots(origin_of(url))
+            return self._get_in_turn(url) if rules.allows(url) else None
+
+        return follow(url, get)
 
     def _download(self, url: str) -> bytes:
-        target = normalize_url(url)
-        for _ in range(MAX_REDIRECTS):
-            if not target:
-                break
-            self._wait_for_turn(target)
-            response = self.get(target, (("Accept", _ONTOLOGY_TYPES),))
-            if response.status == 200:
-                return response.body
-            if redirect_target(response) is None:
-                raise FetchError(Reason.HTTP_ERROR, f"status {response.status}")
-            target = _next_hop(response)
-        raise FetchError(Reason.BAD_REDIRECT, "it leads to no http or https file")
+        get = partial(self._get_in_turn, headers=(("Accept", _ONTOLOGY_TYPES),))
+        hops = follow(normalize_url(url), get)
+        if not hops or redirect_target(hops[-1]) is not None:
+            raise FetchError(Reason.BAD_REDIRECT, "it leads to no http or https file")
+        if hops[-1].status != 200:
+            raise FetchError(Reason.HTTP_ERROR, f"status {hops[-1].status}")
+        return hops[-1].body
 
-    def _wait_for_turn(self, url: str) -> None:
-        origin = origin_of(url)
-        while not self.politeness.claim(origin):
-            wait = self.politeness.wait_for(origin)
-            if wait > max(_MAX_WAIT, self.politeness.delay) or self._closed.wait(wait):
-                raise FetchError(Reason.RATE_LIMITED, f"{host_of(url)} is resting", transient=True)
-
-
-def asked_rest(response: Response) -> float:
-    return min(MAX_REST, retry_after(response, time.time()) or 0)
-
-
-def _next_hop(response: Response) -> str | None:
-    location = redirect_target(response)
-    return normalize_url(location, response.url) if location else None
+    def _get_in_turn(self, url: str, headers: Headers = ()) -> Response:
+        self.wait_for_turn(url)
+        return self.get(url, headers)

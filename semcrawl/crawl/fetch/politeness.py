@@ -5,18 +5,23 @@ import threading
 import time
 from dataclasses import dataclass, field
 
+from semcrawl.records import Reason, Response
+from semcrawl.web.transport import FetchError, retry_after
 from semcrawl.web.urls import host_of, registrable_domain
 
 MAX_REQUESTS_PER_DOMAIN = 4  # at once; and together they go at most this many times a host's rate
 LOOK_AGAIN = 0.05  # seconds; how long a request in flight will take isn't known
 # Wikimedia's sites together allow a client whose User-Agent has no contact this many a minute.
 MAX_ANONYMOUS_WIKIMEDIA_REQUESTS = 10
+MAX_REST = 24 * 3600
 
 _WIKIMEDIA_PROJECTS = (
     "mediawiki wikibooks wikidata wikifunctions wikimedia wikinews wikipedia wikiquote wikisource "
     "wikiversity wikivoyage wiktionary"
 )
 _WIKIMEDIA = {f"{project}.org" for project in _WIKIMEDIA_PROJECTS.split()}
+_MAX_WAIT = 60  # for the turn of a host that a robots.txt or a rendered page leads to
+_BUSY_STATUSES = (429, 503)
 _SLOW = 1.0
 _NEVER = float("-inf")
 
@@ -80,8 +85,19 @@ class Politeness:
             host.domain.ready_at = host.asked_at + self.delay / MAX_REQUESTS_PER_DOMAIN
             return True
 
-    def release(self, origin: str) -> None:
+    def wait_and_claim(self, origin: str, cancelled: threading.Event) -> None:
+        """Raises FetchError if the turn is far off."""
+        while not self.claim(origin):
+            wait = self.wait_for(origin)
+            if wait > max(_MAX_WAIT, self.delay) or cancelled.wait(wait):
+                detail = f"{host_of(origin)} is resting"
+                raise FetchError(Reason.RATE_LIMITED, detail, transient=True)
+
+    def release(self, origin: str, answer: Response | BaseException | None = None) -> None:
+        """A host that answers that it is busy rests for as long as it asks."""
         with self._lock:
+            if isinstance(answer, Response) and answer.status in _BUSY_STATUSES:
+                self.rest(origin, asked_rest(answer))
             host = self._host(origin)
             host.is_busy, host.free_at = False, time.monotonic()
             host.latency = host.free_at - host.asked_at
@@ -145,3 +161,7 @@ class Politeness:
             )
             self._domains["Wikimedia"] = _Domain(min_gap=60 / MAX_ANONYMOUS_WIKIMEDIA_REQUESTS)
         return self._domains["Wikimedia"]
+
+
+def asked_rest(response: Response) -> float:
+    return min(MAX_REST, retry_after(response, time.time()) or 0)

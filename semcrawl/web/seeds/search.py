@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 from semcrawl.errors import SemcrawlError
 from semcrawl.records import Reason, Response
-from semcrawl.web.transport import FetchError, redirect_target, retry_after
+from semcrawl.web.transport import FetchError, follow, next_hop, redirect_target, retry_after
 from semcrawl.web.urls import normalize_url, origin_of
 
 MAX_ATTEMPTS = 3
@@ -69,14 +69,10 @@ class SearchService:
             log.info("%s is busy (%s): asking again in %.0f s.", self.name, why, pause)
 
     def _follow(self, url: str) -> Response:
-        for _ in range(_MAX_REDIRECTS + 1):
-            response = self._get(url)
-            if (location := redirect_target(response)) is None:
-                return response
-            if (target := normalize_url(location, url)) is None:
-                raise FetchError(Reason.BAD_REDIRECT)
-            url = target
-        raise FetchError(Reason.REDIRECT_LOOP)
+        response = follow(url, self._get, 1 + _MAX_REDIRECTS)[-1]
+        if redirect_target(response) is None:
+            return response
+        raise FetchError(Reason.REDIRECT_LOOP if next_hop(response) else Reason.BAD_REDIRECT)
 
     def _busy(self, response: Response, reply: Reply) -> str:
         """Why to ask again later, or an empty string."""
