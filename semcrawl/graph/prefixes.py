@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from pyoxigraph import NamedNode
-
+from semcrawl.ontology.terms import DC, FOAF, is_iri
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.vocabulary import PREFIXES
 
-_COMMON = {"dc": "http://purl.org/dc/elements/1.1/", "foaf": "http://xmlns.com/foaf/0.1/"}
+_COMMON = {"dc": DC, "foaf": FOAF}
 _PREFIX = re.compile(r"(?:[^\W\d_](?:[\w.-]*[\w-])?)?")
 _LOCAL_NAME = re.compile(r"\w(?:[\w.-]*[\w-])?")
 
@@ -19,7 +18,9 @@ def prefixes_of(folder: CrawlFolder) -> dict[str, str]:
     with folder.reading() as db:
         topic = MetaReader(db).topic()
     declared = topic.prefixes if topic else {}
-    usable = {name: iri for name, iri in declared.items() if _is_usable(name, iri)}
+    usable = {
+        name: iri for name, iri in declared.items() if _PREFIX.fullmatch(name) and is_iri(iri)
+    }
     return _COMMON | usable | PREFIXES
 
 
@@ -31,11 +32,3 @@ def shortened(iri: str, prefixes: Mapping[str, str]) -> str:
         if iri.startswith(start) and _LOCAL_NAME.fullmatch(iri, len(start))
     ]
     return min(names, key=lambda name: (name.startswith(":"), len(name)), default=iri)
-
-
-def _is_usable(name: str, iri: str) -> bool:
-    try:
-        NamedNode(iri)
-    except ValueError:
-        return False
-    return bool(_PREFIX.fullmatch(name))

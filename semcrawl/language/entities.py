@@ -6,10 +6,6 @@ from typing import Any, NamedTuple
 
 from semcrawl.language.data import spacy_model_path
 
-ENTITY_TYPES = frozenset(
-    "CARDINAL DATE EVENT FAC GPE LANGUAGE LAW LOC MONEY NORP ORDINAL ORG PERCENT PERSON PRODUCT "  # noqa: SIM905
-    "QUANTITY TIME WORK_OF_ART".split()
-)
 # spaCy steps through all the chunks of a batch together, so many short ones are quickest.
 _CHUNK = 600
 _BATCH = 64
@@ -19,7 +15,7 @@ _NOT_NEEDED = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemm
 class NamedSpan(NamedTuple):
     start: int
     end: int
-    label: str  # one of ENTITY_TYPES
+    label: str  # such as PERSON, ORG or GPE
 
 
 @cache

@@ -60,7 +60,7 @@ class Entities:
     class_count: int
 
     def may_be_concept(self, node: str) -> bool:
-        return is_named(node) and not node.startswith(_MACHINERY) and node not in self.metadata
+        return is_named(node) and not _is_machinery(node) and node not in self.metadata
 
 
 def find_entities(statements: Statements) -> Entities:

@@ -6,6 +6,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from semcrawl.files import replacing
+
 if TYPE_CHECKING:
     from pyoxigraph import Triple
 
@@ -66,10 +68,5 @@ class Ontology:
         """Write one self-contained file: imports merged, inferences included."""
         from pyoxigraph import RdfFormat, serialize
 
-        turtle = serialize(self.triples, format=RdfFormat.TURTLE, prefixes=self.prefixes)
-        unfinished = path.with_name(path.name + ".part")
-        try:
-            unfinished.write_bytes(turtle or b"")
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with replacing(path) as partial:
+            serialize(self.triples, partial, RdfFormat.TURTLE, prefixes=self.prefixes)

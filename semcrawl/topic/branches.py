@@ -2,12 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 from semcrawl.errors import OntologyError
-from semcrawl.language.entities import ENTITY_TYPES
 
 if TYPE_CHECKING:
     from semcrawl.ontology.model import Concept
@@ -84,7 +83,6 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
 
 
 def _steer(concept: "Concept", parents: list[_BranchSteering]) -> _BranchSteering:
-    _check_entity_types(concept.entity_types, concept.label)
     branch_weight = max((parent.weight for parent in parents), default=1.0)
     return _BranchSteering(
         concept.excluded or any(parent.excluded for parent in parents),
@@ -93,15 +91,6 @@ def _steer(concept: "Concept", parents: list[_BranchSteering]) -> _BranchSteerin
         branch_weight * (1.0 if concept.weight is None else concept.weight),
         frozenset(concept.entity_types) or frozenset().union(*(p.entity_types for p in parents)),
     )
-
-
-def _check_entity_types(entity_types: Iterable[str], label: str) -> None:
-    for entity_type in entity_types:
-        if entity_type not in ENTITY_TYPES:
-            raise OntologyError(
-                f'The entity type "{entity_type}" on "{label}" is not one of spaCy\'s: '
-                f"{', '.join(sorted(ENTITY_TYPES))}."
-            )
 
 
 def _role(steering: _BranchSteering, is_inside: bool) -> Role:

@@ -6,13 +6,9 @@ from collections.abc import Sequence
 from pyoxigraph import NamedNode
 
 from semcrawl.errors import QueryError
+from semcrawl.graph.query.sparql import COMMENT, OPAQUE
 
-_OPAQUE = re.compile(
-    r"""\#[^\r\n]* | \\. | <[^<>"{}|^`\x00-\x20]*+>
-      | \"\"\"(?:[^"\\]|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]|\\.|'(?!''))*+'''
-      | "(?:[^"\\\r\n]|\\.)*+"? | '(?:[^'\\\r\n]|\\.)*+'?""",
-    re.VERBOSE | re.DOTALL,
-)
+_OPAQUE = re.compile(f"{COMMENT} | {OPAQUE}", re.VERBOSE | re.DOTALL)
 _START, _END = r"(?<![\w?$:.-])", r"(?![\w:.-])"
 _FROM = re.compile(rf"{_START}FROM{_END}\s*(?:NAMED{_END}\s*)?(?:<_*>|[\w.-]*:[\w.:%-]*)", re.I)
 _LANDMARK = re.compile(

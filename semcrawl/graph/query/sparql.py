@@ -11,13 +11,12 @@ from pyoxigraph import NamedNode, Store
 from semcrawl.errors import QueryError
 from semcrawl.graph.safe_text import printable
 
+# A comment; and a string, an IRI or an escape, in which no keyword or bracket counts.
+COMMENT = r"\#[^\r\n]*"
+OPAQUE = r""" \"\"\"(?:[^"\\]|\\.|"(?!""))*+\"\"\" | '{3}(?:[^'\\]|\\.|'(?!''))*+'{3}
+    | "(?:[^"\\\r\n]|\\.)*+"? | '(?:[^'\\\r\n]|\\.)*+'? | <[^<>"{}|^`\x00-\x20]*+> | \\. """
 _TOKEN = re.compile(
-    r"""\#[^\r\n]*
-      | (?: \"\"\"(?:[^"\\]|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]|\\.|'(?!''))*+'''
-          | "(?:[^"\\\r\n]|\\.)*+"? | '(?:[^'\\\r\n]|\\.)*+'?
-          | <[^<>"{}|^`\x00-\x20]*+> | \\. | [^ \t\r\n{}(),;\#] )++
-      | [{}(),;]""",
-    re.VERBOSE | re.DOTALL,
+    rf"{COMMENT} | (?: {OPAQUE} | [^ \t\r\n{{}}(),;\#] )++ | [{{}}(),;]", re.VERBOSE | re.DOTALL
 )
 _QUOTED = re.compile(r"""(?s:["'].*["'])|<[^<>]*>""")
 _CONCEPT = re.compile(r"[?$]concept\b")

@@ -1,6 +1,7 @@
 """One file's bytes to triples, in whichever format its content shows."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode, RdfFormat, Triple
@@ -41,11 +42,9 @@ def read_document(data: bytes, name: str) -> OntologyDocument:
     source = decode(data, name)
     triples, prefixes = _read(source)
     warn_of_misspelt_terms(source, triples)
-    wanted = {NamedNode(iri): iri for iri in (TYPE, IMPORTS, OWL + "versionIRI")}
-    found: dict[str, list[Triple]] = {iri: [] for iri in wanted.values()}
+    found: dict[str, list[Triple]] = defaultdict(list)
     for triple in triples:
-        if predicate := wanted.get(triple.predicate):
-            found[predicate].append(triple)
+        found[triple.predicate.value].append(triple)
     return OntologyDocument(
         triples=triples,
         prefixes={

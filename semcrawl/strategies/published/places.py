@@ -1,5 +1,6 @@
 """Where each link stands in its page's markup: its block, its division and its headings."""
 
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -43,16 +44,12 @@ def _marked_places(response: Response, url: str) -> dict[str, LinkSurroundings]:
     if tree is None or tree.body is None:
         return {}
     base, layout = Metadata(tree, url).base, PageLayout(tree.body)
-    at_line: dict[int, LinkSurroundings] = {}
     places: dict[str, LinkSurroundings] = {}
-    outline = _Sections(layout)
+    place_at = cache(_Sections(layout).place)
     for link in layout.links:
-        if 0 <= link.line < len(layout.lines) and (
-            target := normalize_url(link.href, base or None)
-        ):
-            if link.line not in at_line:
-                at_line[link.line] = outline.place(link.line)
-            place = at_line[link.line]
+        target = normalize_url(link.href, base or None)
+        if target and 0 <= link.line < len(layout.lines):
+            place = place_at(link.line)
             if target not in places or len(place.block) > len(places[target].block):
                 places[target] = place
     return places

@@ -138,11 +138,6 @@ def test_an_expected_entity_type_decides_an_ambiguous_name(health):
     assert labels(health, "We ate turkey with cranberries.") == []
 
 
-def test_an_unknown_entity_type_is_refused():
-    with pytest.raises(OntologyError, match=r"CITY.*GPE"):
-        topic_of(concept("town", entity_types=("CITY",)))
-
-
 def test_senses_are_still_told_apart_without_the_embedding_model():
     concepts = load_ontology(find_ontology("health.owl")).concepts
     topic = compile_topic(concepts, with_model=False)
