@@ -107,10 +107,8 @@ class GuardedPools:
             if proxy
             else PoolManager(**sizes)
         )
-        self._pools.pool_classes_by_scheme = {
-            "http": _Pool,
-            "https": partial(_SecurePool, new_context=new_context),
-        }
+        secure_pool: Any = partial(_SecurePool, new_context=new_context)
+        self._pools.pool_classes_by_scheme = {"http": _Pool, "https": secure_pool}
 
     def get(self, url: str, headers: Mapping[str, str], timeout: float) -> BaseHTTPResponse:
         scheme, _, authority, _ = url.split("/", 3)
