@@ -123,6 +123,7 @@ class Document:
     filed: tuple[str, ...] = ()  # the sections and tags that the page says it is under
     is_feed: bool = False  # a sitemap or feed: it has links and is no page
     is_listing: bool = False  # a page of a section, a tag, an author or an archive
+    is_cut: bool = False  # it went on past a reader's limit
     flaw: Reason | None = None  # why it must not be judged; its anchors still count
 
 

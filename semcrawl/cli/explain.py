@@ -143,6 +143,7 @@ def _in_sentence(quote: "Quote") -> str:
 def _step_line(step: "Step") -> str:
     how = {
         "seed": "seed:",
+        "added": "added by you:",
         "link": f'link "{step.anchor}" to' if step.anchor else "link to",
         "listing": "sitemap or feed, to",
         "redirect": "redirect to",

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +11,7 @@ from semcrawl.errors import CrawlError
 from semcrawl.records import Reason
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.changes import ChangeLog, Revision
+from semcrawl.storage.readers.documents import DocumentReader
 from semcrawl.storage.readers.listings import ListingReader
 from semcrawl.storage.readers.status import FailedUrl, StatusReader
 
@@ -58,11 +59,12 @@ class Status:
     stopped: Stop | None = None  # None unless a run has just ended
     listings: int = 0  # of `pages`: they lead to results, and are none
     top_sections: tuple[Section, ...] = ()  # by relevant pages; empty in a report of progress
+    documents: int = 0  # that the user added: they may be `relevant`, and are not among `pages`
 
     @property
     def harvest(self) -> float:
-        """The share of the pages that are relevant."""
-        return self.relevant / self.pages if self.pages else 0.0
+        """The share of the pages and documents that are relevant."""
+        return self.relevant / max(1, self.pages + self.documents)
 
 
 class Rescored(NamedTuple):
@@ -96,6 +98,7 @@ def read_status(db: Database, stopped: Stop | None = None) -> Status:
         stopped,
         listings,
         _top_sections(db),
+        DocumentReader(db).count(),
     )
 
 
@@ -114,7 +117,7 @@ class LiveStatus:
         self, writer: "CrawlWriter", troubles: Mapping[str, "Trouble"], watch: Watcher | None
     ) -> None:
         self._urls, self._queue, self._harvest = writer.urls, writer.queue, _HarvestCount(writer.db)
-        self._listings = writer.listings
+        self._listings, self._documents = writer.listings, DocumentReader(writer.db).count()
         self._troubles, self._watch, self._reported_at = troubles, watch, time.monotonic()
 
     def report(self) -> None:
@@ -124,7 +127,8 @@ class LiveStatus:
             troubles = {host_and_port(o): str(t.reason) for o, t in self._troubles.items()}
             relevant, concepts = len(self._harvest.pages), self._harvest.top_concepts()
             totals = self._urls.spent, relevant, self._queue.size
-            self._watch(Status(*totals, concepts, {}, troubles, listings=self._listings.size))
+            status = Status(*totals, concepts, {}, troubles, listings=self._listings.size)
+            self._watch(replace(status, documents=self._documents))
 
 
 def host_and_port(origin: str) -> str:

@@ -7,7 +7,7 @@ import string
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote, unquote_plus, unquote_to_bytes
 
 from ada_url import join_url
 
@@ -111,6 +111,14 @@ def file_name(url: str) -> str:
 def file_url(path: Path) -> str:
     """One spelling for a local file, by whatever path or link it is reached."""
     return Path(os.path.realpath(os.path.expanduser(path))).as_uri()
+
+
+def place_of(url: str) -> str:
+    """For people: the path of a local file, the name of an upload, and any other URL as it is."""
+    if url.startswith("file:///"):
+        path = os.fsdecode(unquote_to_bytes(url.removeprefix("file://")))
+        return str(Path(path[1:] if os.name == "nt" else path))  # /C:/...
+    return f"{file_name(url)} (uploaded)" if url.startswith(UPLOADED) else url
 
 
 @lru_cache(maxsize=20_000)

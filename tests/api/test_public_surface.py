@@ -19,7 +19,7 @@ CLASSES = {
     "SearchHit": "url title score relevant concepts snippet",
     "SemcrawlError": "",
     "Status": """pages relevant queued harvest top_concepts reasons hosts_in_trouble stopped
-        listings top_sections""",
+        listings top_sections documents""",
 }
 TOPIC = "--ontology --root --reason --no-reason"
 CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --seed --seeds --search

@@ -72,6 +72,13 @@ class Frontier(RankedQueue):
         self._table.make_seeds(known.id for known in waiting)
         self.requeue([known.lead for known in waiting], FIRST)
 
+    def add_document(self, url: str) -> Lead:
+        """One of the user's own, which is recorded and never queued."""
+        if known := self._table.by_url([url]).get(url):
+            return known.lead
+        self._admit([lead := self._table.new(url, 0, 0, None)])
+        return lead
+
     def add_feed(self, url: str, source: Lead) -> None:
         if not self._table.by_url([url]):
             feed = self._table.new(url, source.depth, 0, source.id)._replace(is_feed=True)

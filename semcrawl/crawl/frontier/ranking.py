@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from semcrawl.crawl.frontier.queues import HostQueues
 from semcrawl.crawl.frontier.trap_budgets import TrapBudgets
+from semcrawl.records import is_local
 from semcrawl.storage.lead import Lead
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.writer.queue import QueueEntry
@@ -38,6 +39,7 @@ class RankedQueue:
         self._foreseen: dict[int, tuple[Lead, float]] = {}
 
     def enqueue(self, leads: Sequence[Lead], priority: float | None = None) -> None:
+        leads = [lead for lead in leads if not is_local(lead.url)]  # there is nothing to request
         if priority is None:
             self._rank((), leads)
         else:

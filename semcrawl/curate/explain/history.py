@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 from semcrawl.curate.explain.reasons import reason_words
-from semcrawl.records import Reason
+from semcrawl.records import Reason, is_local
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.readers.queue import QueueReader
@@ -27,7 +27,7 @@ _OPENINGS = {State.SKIPPED: "It was not requested.", State.FAILED: "Fetching it 
 @dataclass(frozen=True)
 class Step:
     url: str
-    how: str  # seed, link, listing, redirect or duplicate
+    how: str  # seed, added, link, listing, redirect or duplicate
     anchor: str = ""
     score: float | None = None
 
@@ -110,7 +110,7 @@ class History:
     def _origin(self, record: UrlRecord) -> tuple[UrlRecord | None, str]:
         """The URL that first led to it, and how."""
         if record.via is None:
-            return None, "seed"
+            return None, "added" if is_local(record.url) else "seed"
         # A redirect's target inherits the parent of the URL that redirected, with no anchor.
         aliases = [] if record.anchor else self._urls.aliases(record.id, duplicates=False)
         for alias in sorted(aliases):

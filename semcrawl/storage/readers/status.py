@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from semcrawl.records import Reason
 from semcrawl.storage.database import Database
+from semcrawl.storage.readers.documents import IS_LOCAL
 from semcrawl.storage.schema import State
 
 
@@ -69,8 +70,9 @@ class StatusReader:
         return labels
 
     def has_page(self) -> bool:
-        """A wall or a "not found" notice is none."""
-        query = "SELECT 1 FROM page JOIN url USING (id) WHERE coalesce(reason, '') NOT IN (?, ?, ?)"
+        """A wall or a "not found" notice is none, and nor is a document that the user added."""
+        query = f"""SELECT 1 FROM page JOIN url USING (id)
+                    WHERE coalesce(reason, '') NOT IN (?, ?, ?) AND NOT {IS_LOCAL}"""
         walls = (Reason.BOT_CHALLENGE, Reason.CONSENT_WALL, Reason.SOFT_NOT_FOUND)
         return self._db.row(query, *walls) is not None
 

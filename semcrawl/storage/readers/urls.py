@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from semcrawl.storage.database import Database
+from semcrawl.storage.readers.documents import IS_LOCAL
 from semcrawl.storage.schema import State
 
 
@@ -43,7 +44,8 @@ class UrlReader:
         self._db = db
 
     def is_empty(self) -> bool:
-        return self._db.row("SELECT 1 FROM url") is None
+        """But for the user's own documents."""
+        return self._db.row(f"SELECT 1 FROM url WHERE NOT {IS_LOCAL}") is None
 
     def by_id(self, url_id: int) -> UrlRecord:
         return UrlRecord._make(self._db.row(f"{_SELECT} FROM url WHERE id = ?", url_id))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -32,7 +33,8 @@ def read_markdown(text: str, url: str) -> Document:
         *(fields.get(key, "") for key in ("title", "author", "date", "lang"))
     )
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text[:MAX_MARKDOWN])
-    return assemble(_paragraphs(tokens), properties, MARKDOWN, url)
+    document = assemble(_paragraphs(tokens), properties, MARKDOWN, url)
+    return replace(document, is_cut=len(text) > MAX_MARKDOWN)
 
 
 def blank_markup(text: str) -> str:

@@ -36,14 +36,14 @@ _PdfPage = tuple[list[TextRun], list[Anchor]]
 def read_pdf(body: bytes, url: str) -> Document:
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(body)) as pdf:
-            pages = list(_pages(pdf))
+            pages, count = list(_pages(pdf)), len(pdf)
             stated = [_info(pdf, key) for key in ("Title", "Author", "CreationDate")]
     except pdfium.PdfiumError:
         return Document(media_type=_MEDIA_TYPE, flaw=Reason.UNREADABLE)
     found = paragraphs_of([in_reading_order(runs) for runs, _ in pages])
     document = assemble(found, FileProperties(*stated), _MEDIA_TYPE, url)
     anchors = [*_placed(pages, document.text), *document.anchors]
-    return replace(document, anchors=distinct_anchors(anchors, url, url))
+    return replace(document, anchors=distinct_anchors(anchors, url, url), is_cut=len(pages) < count)
 
 
 def _info(pdf: pdfium.PdfDocument, key: str) -> str:
@@ -60,7 +60,7 @@ def _pages(pdf: pdfium.PdfDocument) -> Iterator[_PdfPage]:
             with closing(pdf[number]) as page, closing(page.get_textpage()) as words:
                 runs, links = list(_runs(words)), list(_links(pdf, page, words))
         except pdfium.PdfiumError:
-            continue  # one damaged page doesn't lose the rest
+            runs, links = [], []  # one damaged page doesn't lose the rest
         yield runs, links
         length += sum(len(run.text) + 1 for run in runs)
         if length >= MAX_PDF_TEXT or time.thread_time() > deadline:

@@ -100,6 +100,7 @@ def _as_own(document: Document, url: str) -> Document:
         author=document.author,
         published=document.published,
         filed=document.filed,
+        is_cut=document.is_cut,
         flaw=None if document.text else Reason.EMPTY,
     )
 
