@@ -20,8 +20,8 @@ _WHY = {
 def totals(status: Status) -> str:
     own = f" and {status.documents:,} of your documents" if status.documents else ""
     return (
-        f"{status.pages:,} pages{own}, {status.relevant:,} relevant (harvest {status.harvest:.0%}), "
-        f"{status.queued:,} links queued"
+        f"{status.pages:,} pages{own}, {status.relevant:,} relevant "
+        f"(harvest {status.harvest:.0%}), {status.queued:,} links queued"
     )
 
 
