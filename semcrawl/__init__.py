@@ -11,22 +11,27 @@ if TYPE_CHECKING:
     from semcrawl.api.annotating import Annotator
     from semcrawl.api.searching import SearchHit
     from semcrawl.crawl.status import Rescored, Status
+    from semcrawl.crawl.update.updater import UpdateSummary
     from semcrawl.graph.export.corpus import CorpusPage
     from semcrawl.graph.export.passages import Passage
     from semcrawl.graph.query.results import QueryResult
     from semcrawl.records import Annotation
+    from semcrawl.report.model import PageVersion, Report
 
 __all__ = [
     "Annotation",
     "Annotator",
     "CorpusPage",
     "Crawl",
+    "PageVersion",
     "Passage",
     "QueryResult",
+    "Report",
     "Rescored",
     "SearchHit",
     "SemcrawlError",
     "Status",
+    "UpdateSummary",
 ]
 __version__ = VERSION
 
@@ -36,11 +41,14 @@ _HOMES = {
     "Annotator": "api.annotating",
     "CorpusPage": "graph.export.corpus",
     "Crawl": "api",
+    "PageVersion": "report.model",
     "Passage": "graph.export.passages",
     "QueryResult": "graph.query.results",
+    "Report": "report.model",
     "Rescored": "crawl.status",
     "SearchHit": "api.searching",
     "Status": "crawl.status",
+    "UpdateSummary": "crawl.update.updater",
 }
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from semcrawl.errors import InputError
 
 DEFAULT_FOLDER = "crawl"
+DEFAULT_UPDATE_BUDGET = 500
 
 
 def _setting(default: Any, flag: str, metavar: str, text: str, least: float | None = None) -> Any:

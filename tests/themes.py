@@ -1,5 +1,6 @@
 """Small sites whose articles hang from listings, in the shapes that common software gives them."""
 
+from itertools import count
 from typing import NamedTuple
 
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC
@@ -63,11 +64,19 @@ class Theme:
 
     def routes(self, sections):
         """`sections` has, for each name, whether each of its articles is relevant."""
+        numbers = count(1)
+        return self.routes_of(
+            {
+                name: [Post(next(numbers), name, verdict) for verdict in verdicts]
+                for name, verdicts in sections.items()
+            }
+        )
+
+    def routes_of(self, sections):
+        """`sections` has the posts for each name, in the order of its listing."""
         menu = " ".join(f'<a href="{self.listing_url(name, 0)}">{name}</a>' for name in sections)
-        routes, latest, count = {}, [], 0
-        for name, verdicts in sections.items():
-            posts = [Post(count + n, name, verdict) for n, verdict in enumerate(verdicts, 1)]
-            count += len(posts)
+        routes, latest = {}, []
+        for name, posts in sections.items():
             latest += posts[:2]
             parts = [posts[n : n + self.per_page] for n in range(0, len(posts), self.per_page)]
             urls = [self.listing_url(name, page) for page in range(len(parts))]

@@ -8,15 +8,18 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from semcrawl.errors import InputError
-from semcrawl.settings import DEFAULT_FOLDER
+from semcrawl.settings import DEFAULT_FOLDER, DEFAULT_UPDATE_BUDGET
 
 if TYPE_CHECKING:
     import rdflib
 
     from semcrawl.api.crawling import Rescored, Status
     from semcrawl.api.searching import SearchHit
+    from semcrawl.api.since import Since
+    from semcrawl.crawl.update.updater import UpdateSummary
     from semcrawl.graph.export.corpus import CorpusPage
     from semcrawl.graph.query.results import QueryResult
+    from semcrawl.report.model import PageVersion, Report
 
 FilePath = str | os.PathLike[str]
 
@@ -89,39 +92,78 @@ class Crawl:
         given = _given(ontology=ontology, examples=examples, query=query)
         return rescore(self._folder, given, cluster=cluster).rescored
 
+    def update(
+        self,
+        *,
+        max_requests: int = DEFAULT_UPDATE_BUDGET,
+        time_limit: float | None = None,
+        on_progress: Callable[["Status"], None] | None = None,
+    ) -> "UpdateSummary":
+        """Look for new pages, and revisit those that are due."""
+        from semcrawl.api.crawling import watched_by
+        from semcrawl.api.updating import update
+
+        show = watched_by(on_progress)
+        return update(self._folder, show, max_requests=max_requests, time_limit=time_limit)
+
+    def report(self, since: "Since" = None) -> "Report":
+        """What is new, changed or gone. By default, what the last run found."""
+        from semcrawl.api.reporting import report
+
+        return report(self._folder, since)
+
+    def versions(self, url: str) -> list["PageVersion"]:
+        """Each text that a page has had, the oldest first."""
+        from semcrawl.api.reporting import versions
+
+        return versions(self._folder, url)
+
     def status(self) -> "Status":
         from semcrawl.api.crawling import status
 
         return status(self._folder)
 
-    def query(self, query: FilePath, *, concept: str | None = None) -> "QueryResult":
+    def query(
+        self, query: FilePath, *, concept: str | None = None, since: "Since" = None
+    ) -> "QueryResult":
         """Run SPARQL, given as text, a file or the name of a saved query."""
         from semcrawl.api.querying import run_query
+        from semcrawl.api.since import narrowed
 
-        return run_query(self._folder, os.fspath(query), concept=concept)
+        with narrowed(self._folder, since) as part:
+            return run_query(part, os.fspath(query), concept=concept)
 
-    def pages(self, *, all_pages: bool = False) -> Iterator["CorpusPage"]:
+    def pages(self, *, all_pages: bool = False, since: "Since" = None) -> Iterator["CorpusPage"]:
         """The relevant pages, best first, each read when its turn comes."""
         from semcrawl.api.exporting import pages
 
         self._folder.require_crawl()
-        return pages(self._folder, all_pages)
+        return pages(self._folder, all_pages, since)
 
-    def search(self, words: str, *, sense: str = "", limit: int = 10) -> list["SearchHit"]:
+    def search(
+        self, words: str, *, sense: str = "", limit: int = 10, since: "Since" = None
+    ) -> list["SearchHit"]:
         """The best matches for words, names of concepts or quoted phrases."""
         from semcrawl.api.searching import hits_of, search
 
         if limit < 1:
             raise InputError(f"limit must be 1 or more, not {limit}.")
-        return hits_of(search(self._folder, words, sense=sense, limit=limit))
+        return hits_of(search(self._folder, words, sense=sense, limit=limit, since=since))
 
     def export(
-        self, output: FilePath, format: str | None = None, *, all_pages: bool = False
+        self,
+        output: FilePath,
+        format: str | None = None,
+        *,
+        all_pages: bool = False,
+        since: "Since" = None,
     ) -> None:
         """Write a file, whose name may give the format."""
         from semcrawl.api.exporting import export_crawl
 
-        export_crawl(self._folder, os.fspath(output), format=format, all_pages=all_pages)
+        export_crawl(
+            self._folder, os.fspath(output), format=format, all_pages=all_pages, since=since
+        )
 
     def graph(self) -> "rdflib.Graph":
         """The crawl and its ontology, in memory."""

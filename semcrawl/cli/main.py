@@ -31,6 +31,7 @@ COMMANDS = (
     "suggest",
     "rescore",
     "refresh",
+    "update",
     "report",
     "strategies",
     "compare",

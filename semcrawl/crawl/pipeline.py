@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.crawl.frontier.frontier import (
@@ -90,6 +91,12 @@ class PagePipeline:
             anchors = [Anchor(link.url, link.text, link.title, link.start) for link in links]
             frontier.show(self._view.page(lead.id, anchors, is_judged))
 
+    def add_feed_again(self, lead: Lead, response: Response, feed: Page) -> None:
+        """A later version, whose earlier links are in their targets' evidence already."""
+        met = self._writer.urls.by_url(link.url for link in feed.links)
+        new = tuple(link for link in feed.links if link.url not in met)
+        self._read_feed(lead, response, replace(feed, links=new))
+
     def add_feed_links(self, lead: Lead, feed: Page) -> None:
         parent = Parent.of(UNJUDGED_SCORE, feed.links)
         self._frontier.add_links(lead, parent, feed.links, lead.distance + 1)
@@ -104,10 +111,13 @@ class PagePipeline:
         is_one_too_many = frontier.traps.is_spent(lead)  # a feed that a page links to
         frontier.traps.count(lead, is_hit=True)
         frontier.settle(lead, State.LISTED, feed.flaw, counted=is_one_too_many)
+        self._read_feed(lead, response, feed)
+
+    def _read_feed(self, lead: Lead, response: Response, feed: Page) -> None:
         self._pages.save_response(lead.id, response)
         self.add_feed_links(lead, feed)
         for other in feed.document.feeds:
-            frontier.add_feed(other, lead)
+            self._frontier.add_feed(other, lead)
 
 
 def _entries(listing: Page) -> list[str]:

@@ -112,7 +112,7 @@ class ResponseHandler:
             self._frontier.retry(lead, hops=1)
         else:
             self._pages.save_redirect(lead.id, response)
-            priority = REVISIT if visit.priority >= REVISIT else FIRST
+            priority = visit.priority if visit.priority >= REVISIT else FIRST
             self._frontier.add_redirect(lead.id, target, priority)
 
     def _error_status(self, visit: Visit, response: Response) -> None:

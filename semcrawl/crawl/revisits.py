@@ -13,14 +13,14 @@ from semcrawl.records import Page, Reason, Response
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.storage.schema import State
-from semcrawl.storage.writer.queue import FIRST
+from semcrawl.storage.writer.queue import FIRST, UPDATE
 from semcrawl.storage.writer.writer import CrawlWriter
 
 MISSES_OF_AN_OUTAGE = 3  # pages that a host doesn't find, when it finds no other
 MAX_UNDECIDED = 100
 
 _PERMANENT = (301, 308)
-_FLAWS_OF_A_REAL_PAGE = (None, Reason.NOINDEX, Reason.OTHER_LANGUAGE)
+_FLAWS_OF_A_REAL_PAGE = (None, Reason.NOINDEX, Reason.OTHER_LANGUAGE, Reason.LISTING)
 _MAX_NOTICE_LENGTH = 1200
 _NOTICE = re.compile(
     r"maintenance|temporar(il)?y (unavailable|offline|down|closed)|service unavailable"
@@ -44,12 +44,14 @@ class Revisits:
     """A site that is down gives the same answer for every page: "not found", or one notice.
 
     So an answer that would cost the harvest a page waits, still queued, until the others are in.
+    A listing or feed that an update reads is never retired, lest one bad day end the watch.
     """
 
     def __init__(self, writer: CrawlWriter, frontier: Frontier, pipeline: PagePipeline) -> None:
         self._pages, self._frontier, self._pipeline = writer.pages, frontier, pipeline
         self._stored, self._urls = PageReader(writer.db), UrlReader(writer.db)
         self.counts: Counter[str] = Counter()  # unchanged, changed, moved, vanished, unavailable
+        self.unavailable_sources = 0
         self._undecided: list[_Undecided] = []
         self._working: set[str] = set()  # origins that gave a page
         self._misses: Counter[str] = Counter()  # by origin
@@ -68,6 +70,8 @@ class Revisits:
             self._pages.confirm(visit.lead.id, response)
             self._note_working(visit.origin)
             self._leave(visit, "unchanged")
+        elif status in (404, 410) and self._is_source(visit):
+            self.keep(visit)
         elif status == 410:
             self._retire(visit, response)
         elif status == 404:
@@ -79,7 +83,9 @@ class Revisits:
     def compare(self, visit: Visit, response: Response, page: Page) -> None:
         """With the stored version, which the analysed one may replace."""
         held_text = self._stored.text(visit.lead.id)
-        if page.flaw is Reason.SOFT_NOT_FOUND or page.document.is_feed:
+        if self._is_source(visit):
+            self._read_source(visit, response, page, held_text)
+        elif page.flaw is Reason.SOFT_NOT_FOUND or page.document.is_feed:
             if response.url == visit.lead.url:
                 self._missed(visit, response)
             else:
@@ -101,6 +107,24 @@ class Revisits:
 
     def conclude(self) -> None:
         self._decide(lambda _: True)
+
+    def _is_source(self, visit: Visit) -> bool:
+        """Whether it is revisited only for its links."""
+        page = self._stored.by_id(visit.lead.id)
+        return page is None or (visit.priority >= UPDATE and not page.relevant)
+
+    def _read_source(self, visit: Visit, response: Response, page: Page, held_text: str) -> None:
+        if visit.lead.is_feed != page.document.is_feed or not (page.links or page.document.feeds):
+            self.keep(visit)
+        elif visit.lead.is_feed:
+            self._pipeline.add_feed_again(visit.lead, response, page)
+            self._leave(visit, "changed")
+        elif page.flaw is Reason.LISTING or (
+            page.flaw in (*_FLAWS_OF_A_REAL_PAGE, Reason.EMPTY) and not _is_notice(page, held_text)
+        ):
+            self._replace(visit, response, page)
+        else:
+            self.keep(visit)
 
     def _missed(self, visit: Visit, response: Response) -> None:
         self._misses[visit.origin] += 1
@@ -140,11 +164,14 @@ class Revisits:
     def _replace(self, visit: Visit, response: Response, page: Page) -> None:
         url_id = visit.lead.id
         counted = {target.id for target in self._urls.linked_from(url_id)}
-        if response.url == visit.lead.url:
-            self.counts["unchanged" if page.text == self._stored.text(url_id) else "changed"] += 1
+        is_moved, (held,) = response.url != visit.lead.url, self._stored.by_ids([url_id])
+        is_same = page.text == self._stored.text(url_id)
+        self._count(visit, "moved" if is_moved else "unchanged" if is_same else "changed")
+        if page.flaw is Reason.LISTING and (is_moved or held.reason != Reason.LISTING):
+            visit = visit._replace(held=None)  # so that it is learned as a listing
+        if not is_moved:
             self._pipeline.add(visit, response, page, counted)
             return
-        self.counts["moved"] += 1
         self._pages.history.note_revisit(url_id, response.fetched_at, page.text)
         for hop, after in zip(visit.redirects, (*visit.redirects[1:], response), strict=True):
             self._pages.discard(url_id)
@@ -163,8 +190,14 @@ class Revisits:
         self._frontier.settle(visit.lead, State.FAILED, Reason.VANISHED, detail, counted=True)
 
     def _leave(self, visit: Visit, how: str) -> None:
-        self.counts[how] += 1
+        self._count(visit, how)
         self._frontier.queues.remove(visit.lead.id, visit.origin)
+
+    def _count(self, visit: Visit, how: str) -> None:
+        if not self._is_source(visit):
+            self.counts[how] += 1
+        elif how == "unavailable":
+            self.unavailable_sources += 1
 
 
 def _is_notice(page: Page, held_text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -17,7 +17,6 @@ from semcrawl.records import Reason
 from semcrawl.storage.database import Database
 from semcrawl.storage.lead import Lead
 from semcrawl.storage.readers.meta import MetaReader
-from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.storage.writer.queue import REVISIT
 from semcrawl.web.robots import RobotsRules
@@ -29,6 +28,7 @@ class RunBounds(NamedTuple):
     budget: float  # pages, over all runs
     deadline: float  # by time.monotonic
     min_priority: float = -math.inf
+    refill: Callable[[], object] | None = None  # may queue more of that priority, at each turn
 
 
 class Scheduler:
@@ -44,7 +44,7 @@ class Scheduler:
     ) -> None:
         self._frontier, self._queues, self._fetcher = frontier, frontier.queues, fetcher
         self._health, self._responses, self._bounds = health, responses, bounds
-        self._pages, self._stored = PageReader(db), ResponseReader(db)
+        self._stored = ResponseReader(db)
         self._earlier_run: float = MetaReader(db).get("active") or 0
         self.limit = limit
         self.is_interrupted = False
@@ -64,6 +64,8 @@ class Scheduler:
             return Stop.BUDGET
         if time.monotonic() >= self._bounds.deadline:
             return Stop.TIME_LIMIT
+        if self._bounds.refill:
+            self._bounds.refill()
         if self.in_flight:
             return None
         waiting = partial(self._queues.waiting_origins, self._bounds.min_priority)
@@ -97,7 +99,7 @@ class Scheduler:
         return int(min(self._bounds.budget - spent - len(taken), self.limit.room(spent, taken)))
 
     def _begin(self, lead: Lead, priority: float) -> Visit | None:
-        is_held = priority >= REVISIT and self._pages.by_id(lead.id) is not None
+        is_held = priority >= REVISIT and self._stored.is_held(lead.id)
         visit = Visit(lead, priority, held=self._stored.response(lead.id) if is_held else None)
         origin = visit.origin
         if reason := self._refusal(visit):

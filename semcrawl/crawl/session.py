@@ -35,15 +35,16 @@ from semcrawl.crawl.status import (
     require_a_page,
 )
 from semcrawl.crawl.strategy_setup import choose_strategy, crawl_context, recall, save_model
+from semcrawl.crawl.update.updater import Updater, UpdateSummary
 from semcrawl.crawl.view import CrawlView
-from semcrawl.records import Reason
+from semcrawl.records import Reason, is_local
 from semcrawl.settings import Settings
 from semcrawl.signals import calling_on_stop
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.lead import Lead
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.schema import State
-from semcrawl.storage.writer.queue import FIRST, REVISIT
+from semcrawl.storage.writer.queue import FIRST, REVISIT, UPDATE
 from semcrawl.storage.writer.writer import CrawlWriter, open_writer
 from semcrawl.strategies.base import Strategy
 from semcrawl.web.transport import Transport
@@ -155,7 +156,7 @@ class Session:
         writer.pages.history.begin_run("refresh")
         self.examples.put_off(writer.db, self.frontier)
         if not writer.queue.has_revisits():
-            leads = writer.urls.relevant()
+            leads = [lead for lead in writer.urls.relevant() if not is_local(lead.url)]
             writer.urls.forget_tries(lead.id for lead in leads)
             self.frontier.enqueue(leads, REVISIT)
         stop = self._run(watch, _only_revisits(self._deadline()))
@@ -163,7 +164,18 @@ class Session:
             self._revisits.counts["unavailable"] += writer.queue.drop_revisits()
         return self.end_run(stop), self._revisits.counts
 
-    def end_run(self, stop: Stop) -> Status:
+    def update(self, budget: int, time_limit: float | None, watch: Watcher | None) -> UpdateSummary:
+        deadline = self._deadline() if time_limit is None else time.monotonic() + time_limit
+
+        def run_loop(refill: Callable[[], object] | None) -> Stop:
+            return self._run(watch, RunBounds(math.inf, deadline, UPDATE - 1, refill))
+
+        self.writer.pages.history.begin_run("update")
+        summary = Updater(self.writer, self.frontier, self._revisits, run_loop, budget).run()
+        self.end_run(summary.stopped)
+        return summary
+
+    def end_run(self, stop: Stop | None) -> Status:
         if stop is not Stop.INTERRUPTED:
             self.writer.pages.history.end_run()
         self.writer.commit()

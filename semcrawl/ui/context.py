@@ -10,6 +10,7 @@ from semcrawl.api.browsing import CoverageKeeper, Snapshot
 from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.sparql_service import SparqlService
 from semcrawl.api.suggesting import Adviser
+from semcrawl.api.updating import BackgroundUpdate
 
 
 class Served(NamedTuple):
@@ -17,6 +18,7 @@ class Served(NamedTuple):
     keeper: CoverageKeeper
     adviser: Adviser
     sparql: SparqlService
+    update: BackgroundUpdate
 
 
 class Paging(NamedTuple):
@@ -36,7 +38,9 @@ class Paging(NamedTuple):
 
 def install(app: Flask, folder: CrawlFolder, timeout: float) -> None:
     adviser, sparql = Adviser(folder), SparqlService(folder, timeout)
-    app.extensions["semcrawl"] = Served(folder, CoverageKeeper(), adviser, sparql)
+    app.extensions["semcrawl"] = Served(
+        folder, CoverageKeeper(), adviser, sparql, BackgroundUpdate(folder)
+    )
     app.teardown_appcontext(lambda _: g.pop("resources", ExitStack()).close())
 
 

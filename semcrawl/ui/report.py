@@ -2,7 +2,7 @@
 
 import io
 
-from flask import Blueprint, abort, render_template, request, send_file, url_for
+from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from semcrawl.api import reporting
@@ -23,7 +23,9 @@ _DOWNLOADS = {
 
 @views.get("/report")
 def show() -> ResponseReturnValue:
-    since = asked_since()
+    since, update = asked_since(), served().update
+    if update.is_running and "format" not in request.args:
+        return render_template("report.html", since=since, is_updating=True)
     try:
         report = reporting.report(served().folder, since)
     except InputError as error:
@@ -36,7 +38,14 @@ def show() -> ResponseReturnValue:
     def link(url: str) -> str:
         return url_for(".versions" if url in with_versions else "pages.by_url", url=url)
 
-    return render_template("report.html", since=since, body=reporting.report_html(report, link))
+    body = reporting.report_html(report, link)
+    return render_template("report.html", since=since, outcome=update.outcome, body=body)
+
+
+@views.post("/report/update")
+def start_update() -> ResponseReturnValue:
+    served().update.start()
+    return redirect(url_for(".show"), 303)
 
 
 @views.get("/report/versions")

@@ -8,11 +8,14 @@ from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.app import create_app
 
 CLASSES = {
-    "Crawl": "run rescore status query pages search export graph",
+    "Crawl": "update report versions run rescore status query pages search export graph",
     "Annotator": "annotate annotate_file",
     "Annotation": "start end text concept label method sense negated",
     "CorpusPage": """iri url title score relevant about language author published fetched_at
         first_seen changed_at media_type other_urls text mentions title_mentions passages""",
+    "PageVersion": "first_seen replaced title text edits",
+    "Report": "topic crawl since until pages_before new changed gone concepts facts timeline write",
+    "UpdateSummary": "requests new revisited changed gone unavailable stopped has_failed",
     "Passage": "id headings start end text hash mentions",
     "QueryResult": "variables boolean write",
     "Rescored": "pages entered left",
@@ -40,6 +43,7 @@ ARGUMENTS = {
     "suggest": "--crawl --output --limit --json",
     "rescore": "--crawl --ontology --examples --query --cluster",
     "refresh": "--crawl",
+    "update": "--crawl --max-requests --time-limit --quiet",
     "report": "--crawl --since --versions --format --output",
     "strategies": "",
     "compare": f"{CRAWLING} --strategies --labels --output",
@@ -49,7 +53,7 @@ ARGUMENTS = {
 ROUTES = {
     "GET": """/ /concepts /concepts/children /pages /pages/1 /pages/at /graph /search /suggestions
         /query /sparql /sparql/ /static/page.js /report /report/versions /report/page.js""",
-    "POST": "/pages/1/mark /suggestions /suggestions.owl /query /sparql /sparql/",
+    "POST": "/pages/1/mark /suggestions /suggestions.owl /report/update /query /sparql /sparql/",
 }
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from semcrawl.records import Response
 from semcrawl.storage.database import Database, DatabaseError
+from semcrawl.storage.schema import State
 
 
 class RobotsFile(NamedTuple):
@@ -33,6 +34,11 @@ class ResponseReader:
         except (TypeError, ValueError, zlib.error) as error:
             cause = ValueError("a stored response is missing or damaged")
             raise DatabaseError(self._db.path, cause) from error
+
+    def is_held(self, url_id: int) -> bool:
+        """Whether the URL has given a page, a sitemap or a feed."""
+        query = "SELECT 1 FROM url WHERE id = ? AND state IN (?, ?)"
+        return self._db.row(query, url_id, State.ANSWERED, State.LISTED) is not None
 
     def all(self) -> Iterator[Response]:
         """In the order of fetching."""

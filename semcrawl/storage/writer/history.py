@@ -3,6 +3,7 @@
 import json
 import time
 
+from semcrawl.records import Reason
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.history import HistoryReader
 from semcrawl.storage.readers.pages import PageReader
@@ -38,14 +39,16 @@ class HistoryTable:
             "ON CONFLICT DO UPDATE SET tried_at = ?3",
             *(url_id, held.fetched_at, at),
         )
-        if text is not None and text != (held_text := self._pages.text(url_id)):
-            (page,) = self._pages.by_ids([url_id])
+        if text is None or text == (held_text := self._pages.text(url_id)):
+            return
+        self._db.write("UPDATE history SET changed_at = ? WHERE id = ?", at, url_id)
+        (page,) = self._pages.by_ids([url_id])
+        if page.reason != Reason.LISTING:
             self._db.write(
                 "REPLACE INTO version VALUES (?, ?, ?, ?, ?, ?, ?)",
                 *(url_id, held.changed_at, at, page.relevant and not page.reason, page.language),
                 *(json.dumps(self._pages.mentions(url_id)), compress(held_text.encode())),
             )
-            self._db.write("UPDATE history SET changed_at = ? WHERE id = ?", at, url_id)
 
     def note_gone(self, url_id: int, at: float) -> None:
         self.note_revisit(url_id, at, "")

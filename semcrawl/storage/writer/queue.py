@@ -1,11 +1,13 @@
 """The URLs that wait to be fetched, each with its host and its priority."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 
 from semcrawl.storage.database import Database
 
 FIRST = 1e5  # the priority of seeds and redirects' targets, which no strategy changes
 REVISIT = 1e6  # that of the pages to refresh, and of the user's examples
+UPDATE = 2e6  # that of the URLs that an update has chosen
 
 QueueEntry = tuple[int, int, float]  # the URL's id, the host's id and the priority
 
@@ -21,7 +23,14 @@ class QueueTable:
         return self._db.rows(query, host, count)
 
     def has_revisits(self) -> bool:
-        return self._db.row("SELECT 1 FROM queue WHERE priority >= ?", REVISIT) is not None
+        return self._db.row("SELECT 1 FROM queue WHERE priority = ?", REVISIT) is not None
+
+    def in_update(self, among: Iterable[int] | None = None) -> list[int]:
+        query = f"SELECT id FROM queue WHERE priority >= {UPDATE}"
+        if among is None:
+            return self._db.column(query)
+        listed = json.dumps(list(among))
+        return self._db.column(f"{query} AND id IN (SELECT value FROM json_each(?))", listed)
 
     def add(self, entries: Sequence[QueueEntry]) -> int:
         """Returns how many were new. The others keep their priorities."""

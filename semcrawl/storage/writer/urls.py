@@ -75,9 +75,9 @@ class UrlTable:
             json.dumps(list(sources)),
         )
 
-    def found_in(self, source: int) -> list[KnownUrl]:
-        """The URLs that this one was the first to lead to."""
-        return self._where("via = ?", source)
+    def found_in(self, source: int, after: int = 0) -> list[KnownUrl]:
+        """The URLs that this one was the first to lead to, with ids above `after`."""
+        return self._where("via = ? AND url.id > ?", source, after)
 
     def in_state(self, state: State) -> list[KnownUrl]:
         return self._where("state = ?", state)
