@@ -1,4 +1,4 @@
-"""Follow owl:imports: the catalog first, then files beside the ontology, then the caller."""
+"""Follow owl:imports: by the catalog, a `file:` IRI, the files beside it, and last the caller."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -33,6 +33,7 @@ class ImportClosure:
         self._parsed = {path.resolve(): read_document(read_bytes(path), str(path))}
         self._used: list[Path] = []
         self._settled: set[str] = set()
+        self._of_own_files: set[str] = set()  # imports; a downloaded document may name no file
         self._pending: deque[tuple[str, Path]] = deque()
         self._folder = path.absolute().parent.resolve()
         self._use_file(path.resolve())
@@ -64,7 +65,9 @@ class ImportClosure:
             self._catalog.read(each / CATALOG_NAME)
         location = self._catalog.locate(iri) or ""
         listed = local_path(location, folder.as_uri())
-        if path := listed if listed and is_file(listed) else self._find_beside(iri, folders):
+        named = local_path(iri, folder.as_uri()) if iri in self._of_own_files else None
+        stated = next((path for path in (listed, named) if path and is_file(path)), None)
+        if path := stated or self._find_beside(iri, folders):
             self._use_file(path.resolve())
             return
         cause = f"{CATALOG_NAME} points to {listed}, which isn't there" if listed else "not found"
@@ -86,6 +89,7 @@ class ImportClosure:
     def _use_file(self, path: Path) -> None:
         if path not in self._used:
             self._used.append(path)
+            self._of_own_files.update(self._document(path).imports)
             self._use(self._document(path), path.parent)
 
     def _use(self, document: OntologyDocument, folder: Path) -> None:

@@ -120,3 +120,20 @@ def test_the_copy_stands_alone(turtle, tmp_path, tmp_path_factory):
     copy = load_ontology(path)
     assert (copy.concepts, copy.warnings) == (ontology.concepts, ())
     assert (copy.iri, copy.seeds) == ("http://a.test/main", ("https://a.test/",))
+
+
+def test_a_file_iri_is_followed_from_another_folder(tmp_path, tmp_path_factory):
+    far = tmp_path_factory.mktemp("my ontologies") / "part.owl"
+    write(far, part())
+    write(tmp_path / "main.owl", "@prefix : <urn:x:> . " + MAIN.format(far.as_uri()))
+    ontology = load_ontology(tmp_path / "main.owl")
+    assert "http://a.test/Part" in ontology.concepts and not ontology.warnings
+
+
+def test_a_downloaded_import_can_name_no_file(tmp_path, tmp_path_factory):
+    far = tmp_path_factory.mktemp("private") / "own.owl"
+    write(far, part())
+    write(tmp_path / "main.owl", "@prefix : <urn:x:> . " + MAIN.format("http://a.test/remote"))
+    remote = f"<http://a.test/remote> a owl:Ontology ; owl:imports <{far.as_uri()}> ."
+    ontology = load_ontology(tmp_path / "main.owl", fetch_import=lambda _: remote.encode())
+    assert ontology.missing_imports == (far.as_uri(),)
