@@ -32,17 +32,17 @@ class Sentences:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._starts = [0]
+        self.starts = [0]
         for boundary in _BOUNDARY.finditer(text):
             at = boundary.start()
             if "\n" in boundary.group() or not _ABBREVIATION.search(text, max(0, at - 8), at):
-                self._starts.append(boundary.end())
-        self._starts.append(len(text))
+                self.starts.append(boundary.end())
+        self.starts.append(len(text))
 
     def around(self, start: int, end: int) -> tuple[int, int]:
         """The sentence that holds a span; of an endless one, the stretch near the span."""
         first = self.start_before(start)
-        last = self._starts[bisect_right(self._starts, end - 1)]
+        last = self.starts[bisect_right(self.starts, end - 1)]
         if last - first > MAX_SENTENCE_LENGTH:
             first = max(first, start - MAX_SENTENCE_LENGTH // 2)
             last = min(last, end + MAX_SENTENCE_LENGTH // 2)
@@ -50,7 +50,7 @@ class Sentences:
 
     def start_before(self, offset: int) -> int:
         """Of the sentence that holds an offset."""
-        return self._starts[bisect_right(self._starts, offset) - 1]
+        return self.starts[bisect_right(self.starts, offset) - 1]
 
     def is_negated(self, start: int, end: int) -> bool:
         """Whether the sentence denies the span, by cue words in the manner of NegEx."""

@@ -15,6 +15,7 @@ _TOKEN = re.compile(
 )
 _LETTERS = re.compile(r"[^\W\d_]{2,30}")
 _LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]{1,30}|\d+")
+ACRONYM = re.compile(r"[A-Z][A-Z\d]{0,4}")
 PUNCTUATION = frozenset(".,;:!?()[]|\n•—")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "’": "'", "\u00ad": ""})
 _BRITISH = [
@@ -94,6 +95,11 @@ def bag_words(text: str, min_length: int = 2) -> list[str]:
 def words_and_numbers(text: str) -> list[str]:
     """For titles and URLs, in which a number or one letter tells something: "cs101" gives both."""
     return _LETTERS_OR_DIGITS.findall(text.lower())
+
+
+def is_acronym(word: str) -> bool:
+    """Longer words in capitals are mostly just that."""
+    return ACRONYM.fullmatch(word) is not None
 
 
 def plain(word: str) -> str:

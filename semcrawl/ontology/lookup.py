@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
 from semcrawl.errors import OntologyError
@@ -13,28 +13,42 @@ _MAX_LISTED = 10
 _QUOTES = str.maketrans("’‘ʼ`´′“”", "''''''\"\"")
 
 
-def find_concept(concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str) -> str:
-    """The IRI of the concept with this IRI, CURIE, label, local name or synonym."""
-    if iri := match_concept(concepts, prefixes, text):
+def find_concept(
+    concepts: Mapping[str, Concept],
+    prefixes: Mapping[str, str],
+    text: str,
+    called: Sequence[str] = (),
+) -> str:
+    """The IRI of the concept with this IRI, CURIE, label, local name or synonym.
+
+    Failing that, one of `called`: the IRIs of those that the caller knows to go by this text.
+    """
+    if iri := match_concept(concepts, prefixes, text, called):
         return iri
-    if found := _best_matches(concepts, prefixes, text):
+    if found := _best_matches(concepts, prefixes, text, called):
         raise _ambiguous(found, text.strip())
     advice = _advice(concepts, fold_name(text))
     raise OntologyError(f'The ontology has no concept "{text.strip()}". {advice}')
 
 
 def match_concept(
-    concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str
+    concepts: Mapping[str, Concept],
+    prefixes: Mapping[str, str],
+    text: str,
+    called: Sequence[str] = (),
 ) -> str | None:
     """As `find_concept`, but None for no match or several: working out advice is slow."""
-    found = _best_matches(concepts, prefixes, text)
+    found = _best_matches(concepts, prefixes, text, called)
     if found and all(other.iri in found[0].equivalents for other in found[1:]):
         return found[0].iri
     return None
 
 
 def rank_concepts(
-    concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str
+    concepts: Mapping[str, Concept],
+    prefixes: Mapping[str, str],
+    text: str,
+    called: Sequence[str] = (),
 ) -> list[Concept]:
     """A list to pick from: those that `text` names, then those with a name that holds it."""
     wanted = fold_name(text)
@@ -44,12 +58,16 @@ def rank_concepts(
         if any(wanted in name for name in [fold_name(concept.label), *_names(concept, *NameKind)])
     ]
     named.sort(key=lambda concept: (wanted not in fold_name(concept.label), len(concept.label)))
-    best = _best_matches(concepts, prefixes, text)
+    best = _best_matches(concepts, prefixes, text, called)
+    best += [concepts[iri] for iri in called if iri in concepts]
     return list({concept.iri: concept for concept in best + named}.values()) if wanted else []
 
 
 def _best_matches(
-    concepts: Mapping[str, Concept], prefixes: Mapping[str, str], text: str
+    concepts: Mapping[str, Concept],
+    prefixes: Mapping[str, str],
+    text: str,
+    called: Sequence[str] = (),
 ) -> list[Concept]:
     text = text.strip()
     for iri in as_iris(text, prefixes):
@@ -65,6 +83,7 @@ def _best_matches(
         lambda concept: wanted.replace(":", " ") == fold_name(_local_name(concept.iri)),
         lambda concept: wanted in _names(concept, NameKind.EXACT),
         lambda concept: wanted in _names(concept, *NameKind),
+        lambda concept: concept.iri in called,
     ]
     for test in tests:
         if found := [concept for concept in concepts.values() if test(concept)]:

@@ -1,4 +1,4 @@
-"""Looks one sense up in WordNet's files: in milliseconds, where NLTK takes seconds to import."""
+"""Looks a sense or word up in WordNet's files: in milliseconds, where NLTK takes seconds."""
 
 import re
 from functools import cache, lru_cache
@@ -36,6 +36,20 @@ def find_synset(sense: str) -> Meaning | None:
     else:
         lemmas = [lemma for lemma in _lemmas(sense.partition("%")[0]) if lemma.key == sense]
     return _synset(lemmas[0]) if lemmas else None
+
+
+@lru_cache(maxsize=4096)
+def parts_of_speech(word: str) -> str:
+    """As letters, such as "nv". Empty for a word that WordNet lacks."""
+    return "".join({lemma.part for lemma in _lemmas(word)})
+
+
+@cache
+def irregular_forms() -> list[tuple[str, str]]:
+    """Nouns and verbs, each with one of its forms."""
+    files = (wordnet_path() / f"{part}.exc" for part in ("noun", "verb"))
+    lines = (line.split() for file in files for line in file.read_text("utf-8").splitlines())
+    return [(base, form) for form, *bases in lines for base in bases if form.isalpha()]
 
 
 def _synset(lemma: _Lemma) -> Meaning:

@@ -1,11 +1,11 @@
-"""Scores the pages that match every search term, and says where each one matched."""
+"""Scores the pages that match a query, and says where each one matched."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from semcrawl.search.terms import SearchTerm
+from semcrawl.search.terms import Query, SearchTerm
 from semcrawl.storage.indexes.search import SearchIndex, Wording
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.pages import PageReader
@@ -13,6 +13,7 @@ from semcrawl.storage.readers.pages import PageReader
 _TITLE_WEIGHT = 5.0
 # Against 1 for any number of mentions, and 1 for being the page's only main concept:
 _WORDS_WEIGHT = 0.5
+_OTHER_FORM_WEIGHT = 0.8
 _CONCEPT_IN_TITLE_WEIGHT = 0.5
 _SUBCLASS_WEIGHT = 0.7
 _PAGE_SCORE_WEIGHT = 0.2
@@ -34,12 +35,15 @@ class Hit:
 
 
 class PageRanking:
-    def __init__(self, index: SearchIndex, terms: Sequence[SearchTerm]) -> None:
-        self._index, self._terms = index, terms
+    def __init__(self, index: SearchIndex, query: Query) -> None:
+        self._index = index
         self._concepts, self._reader = ConceptReader(index.db), PageReader(index.db)
         self._wordings: dict[int, list[Wording]] = defaultdict(list)
-        self._by_term = [self._term_scores(term) for term in terms]
-        matching = set.intersection(*map(set, self._by_term)) if terms else set()
+        self._phrases: list[str] = []
+        self._by_group = [_summed(map(self._term_scores, group)) for group in query.groups]
+        matching = set.intersection(*map(set, self._by_group)) if query.groups else set()
+        for term in query.excluded:  # what they add to the wordings is on no page that stays
+            matching -= self._term_scores(term).keys()
         self._pages = {page.id: page for page in self._reader.by_ids(matching)}
         self.found = set(self._pages)
 
@@ -51,28 +55,37 @@ class PageRanking:
         wordings = sorted(self._wordings[page_id], key=lambda wording: -wording.mentions)
         iris = list(dict.fromkeys(wording.concept for wording in wordings))[:_MAX_SHOWN_CONCEPTS]
         labels = tuple(each.label for each in map(self._concepts.by_iri, iris) if each)
-        parts = self._index.snippet(page_id, (term.words for term in self._terms), _SNIPPET_WORDS)
+        parts = self._index.snippet(page_id, self._phrases, _SNIPPET_WORDS)
         if len(parts) < 2 and wordings:
             parts = _around(wordings[0], self._reader.text(page_id))
         snippet = tuple(re.sub(r"\s+", " ", part) for part in parts)
         return Hit(page_id, page.url, page.title, page.score, bool(page.relevant), labels, snippet)
 
     def _score(self, page: int) -> float:
-        by_terms = sum(scores[page] for scores in self._by_term)
+        by_terms = sum(scores[page] for scores in self._by_group)
         return by_terms + _PAGE_SCORE_WEIGHT * self._pages[page].score
 
     def _term_scores(self, term: SearchTerm) -> dict[int, float]:
-        words = self._word_scores(term)
-        concepts = self._concept_scores(term) if term.concepts else {}
-        return {page: words.get(page, 0) + concepts.get(page, 0) for page in {*words, *concepts}}
+        return _summed([self._word_scores(term), self._concept_scores(term)])
 
     def _word_scores(self, term: SearchTerm) -> dict[int, float]:
-        """BM25, scaled to the best page's, so that it can be added to the concepts' score."""
-        ranks = self._index.bm25(term.words, _TITLE_WEIGHT)
-        best = max(ranks.values(), default=1)
-        return {page: _WORDS_WEIGHT * rank / best for page, rank in ranks.items()}
+        """BM25, scaled to the best page's, so that it can be added to the concepts' score.
+
+        Each form is scaled by itself, or the rarest would count most.
+        """
+        scores: dict[int, float] = {}
+        for phrase in self._index.phrases(term.forms()):
+            self._phrases.append(phrase)
+            ranks = self._index.bm25(phrase, _TITLE_WEIGHT)
+            is_as_typed = phrase.lower().split() == term.text.lower().split()
+            scale = _WORDS_WEIGHT * (1 if is_as_typed else _OTHER_FORM_WEIGHT) / max(ranks.values())
+            for page, rank in ranks.items():
+                scores[page] = max(scale * rank, scores.get(page, 0))
+        return scores
 
     def _concept_scores(self, term: SearchTerm) -> dict[int, float]:
+        if not term.concepts:
+            return {}
         below = self._concepts.branch(term.concepts)
         weights = dict.fromkeys(below, _SUBCLASS_WEIGHT) | dict.fromkeys(term.concepts, 1.0)
         mentions: dict[int, float] = defaultdict(float)
@@ -90,6 +103,13 @@ class PageRanking:
             if about.page in scores:
                 scores[about.page] += about.share * weights[about.concept]
         return scores
+
+
+def _summed(parts: Iterable[dict[int, float]]) -> dict[int, float]:
+    total: dict[int, float] = {}
+    for scores in parts:
+        total |= {page: total.get(page, 0) + score for page, score in scores.items()}
+    return total
 
 
 def _around(wording: Wording, text: str) -> list[str]:

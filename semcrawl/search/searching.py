@@ -7,7 +7,7 @@ from functools import partial
 from semcrawl.errors import SemcrawlError
 from semcrawl.search.ranking import Hit, PageRanking
 from semcrawl.search.senses import SenseChoice, SenseFilter
-from semcrawl.search.terms import read_terms
+from semcrawl.search.terms import read_query
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.indexes.concepts import ConceptIndex
 from semcrawl.storage.indexes.search import SearchIndex
@@ -34,11 +34,8 @@ def search(
     text, sense = (typed.encode(errors="replace").decode().strip() for typed in (text, sense))
 
     def read(names: ConceptIndex, index: SearchIndex) -> Results:
-        def named(name: str) -> list[str]:
-            return sorted({*names.named(name), *index.concepts_called(name)})
-
-        terms = read_terms(text, named)
-        ranking, senses = PageRanking(index, terms), SenseFilter(index, names, terms)
+        query = read_query(text, partial(names.named, pages=index), index.has)
+        ranking, senses = PageRanking(index, query), SenseFilter(index, names, query)
         found = ranking.found
         if since:
             found = found & HistoryReader(index.db).changed_since(since)

@@ -1,11 +1,11 @@
 """The meanings that a search can be narrowed to: concepts, WordNet senses, and the rest."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from semcrawl.errors import InputError
 from semcrawl.search.glosses import SENSE_KEY, SYNSET_NAME, find_synset
-from semcrawl.search.terms import SearchTerm
+from semcrawl.search.terms import Query, SearchTerm
 from semcrawl.storage.indexes.concepts import ConceptIndex
 from semcrawl.storage.indexes.search import SearchIndex
 from semcrawl.storage.readers.concepts import ConceptReader
@@ -23,8 +23,9 @@ class SenseChoice:
 
 
 class SenseFilter:
-    def __init__(self, index: SearchIndex, names: ConceptIndex, terms: Sequence[SearchTerm]):
-        self._index, self._names, self._terms = index, names, terms
+    def __init__(self, index: SearchIndex, names: ConceptIndex, query: Query):
+        self._index, self._names = index, names
+        self._groups, self._terms = query.groups, query.terms
         self._concepts = ConceptReader(index.db)
 
     def choices(self, found: set[int]) -> list[SenseChoice]:
@@ -38,7 +39,8 @@ class SenseFilter:
 
     def narrow(self, found: set[int], sense: str) -> set[int]:
         if sense == OTHER:
-            named = [pages for term in self._terms if (pages := self._pages_of(term))]
+            by_group = (set().union(*map(self._pages_of, group)) for group in self._groups)
+            named = list(filter(None, by_group))
             return found - set.intersection(*named) if named else found
         if SENSE_KEY.fullmatch(sense) or SYNSET_NAME.fullmatch(sense):
             if synset := find_synset(sense):
@@ -46,7 +48,8 @@ class SenseFilter:
             raise InputError(f'WordNet has no sense "{sense}". Leave it out to see the choices.')
         if self._concepts.by_iri(sense):
             return found & self._pages_under([sense])
-        return found & self._pages_under(self._names.named(sense) or [self._names.find(sense)])
+        named = self._names.named(sense, self._index)
+        return found & self._pages_under(named or [self._names.find(sense)])
 
     def _candidates(self) -> Iterator[SenseChoice]:
         for iri in (iri for term in self._terms for iri in term.concepts):

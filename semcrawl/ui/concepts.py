@@ -1,5 +1,6 @@
 """The ontology's tree, a branch at a time, and the pages of a concept."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from flask import Blueprint, abort, render_template, request
@@ -10,6 +11,7 @@ from semcrawl.ui.context import Paging, snapshot
 views = Blueprint("concepts", __name__)
 
 _SHOWN_SIBLINGS = 100
+_OFFERED = 10
 _DEEPEST_OPENED = 40
 
 
@@ -59,6 +61,18 @@ def children() -> str:
     start = Paging.of_request(_SHOWN_SIBLINGS).start
     level = _level(covered, iri and _known(covered, iri), start, [])
     return render_template("branch.html", level=level)
+
+
+@views.get("/concepts/choices")
+def choices() -> str:
+    """What a box offers while a concept is typed into it."""
+    typed, labels = request.args.get("name", "").strip(), snapshot().coverage.tree.labels
+    found = snapshot().find_concepts(typed)[:_OFFERED]
+    uses = Counter(label.casefold() for label in labels.values())
+    offered = [
+        (iri if uses[labels[iri].casefold()] > 1 else labels[iri], labels[iri]) for iri in found
+    ]
+    return render_template("choices.html", choices=offered, typed=typed)
 
 
 def _known(covered: Coverage, iri: str) -> str:

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from semcrawl.errors import OntologyError
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.ontology.lookup import rank_concepts
-from semcrawl.storage.indexes.concepts import ConceptLookup, name_key
-from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY
+from semcrawl.storage.indexes.concepts import ConceptLookup
+from semcrawl.storage.indexes.search import name_key
+from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, TERMS
 
 SEIZURE = "http://purl.obolibrary.org/obo/HP_0001250"
 MORE = f"""
@@ -40,12 +41,19 @@ def labels(concepts):
         ("PARKINSON’S  disease", EX + "Parkinson"),
         ("“Parkinson´s disease”", EX + "Parkinson"),
         ("Breakbone fever", EX + "Dengue"),
+        ("seizures", SEIZURE),
         ("pd", EX + "Parkinson"),
         ("flu", EX + "Influenza"),  # only WordNet has it, and a page uses it
     ],
 )
 def test_any_name_finds_the_concept_and_heads_the_list(lookup, text, iri):
     assert lookup.find(text) == lookup.candidates(text)[0].iri == iri
+
+
+def test_an_abbreviation_that_a_page_defines_finds_it_as_in_search(lookup, crawl, monkeypatch):
+    monkeypatch.setitem(TERMS, "DENV", ("Dengue", "abbreviation", ""))
+    crawl.add("short", "Short", "DENV spreads.")
+    assert lookup.find("DENV") == lookup.candidates("denv")[0].iri == EX + "Dengue"
 
 
 def test_a_label_needs_neither_the_ontology_nor_an_index(lookup, crawl):

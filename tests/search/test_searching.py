@@ -1,5 +1,6 @@
 import json
 import shutil
+from contextlib import closing
 
 import pytest
 from hypothesis import example, given
@@ -11,7 +12,7 @@ from semcrawl.search.glosses import find_synset
 from semcrawl.search.searching import search
 from semcrawl.storage.folder import CrawlFolder
 from tests.commands import semcrawl
-from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE
+from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, TERMS, Crawl
 
 
 def found(crawl, text, **options):
@@ -39,6 +40,90 @@ def found(crawl, text, **options):
 )
 def test_finds(crawl, text, pages):
     assert found(crawl, text) == pages
+
+
+WORDED = {
+    "organs": "Surgeons move living organs. An organ keeps for hours.",
+    "organisms": "Living organisms interest the World Health Organization.",
+    "hiv": "AIDS follows an HIV infection, like other STDs.",
+    "plasters": "FIRST AID\nShe aided children. It is no disease. The end came, says Yahoo! News.",
+    "hearing": "Hearing aids help. Of any disease the ear has few, and units rated them.",
+    "carrots": "Carrots have vitamin A, which Parkinson’s disease doesn't need.",
+    "oranges": "Take a vitamin a day: vitamin C. A rat united the infecciones.",
+    "lung": "Lung cancer is common.",
+    "skin": "Skin cancers and cholera, or gout.",
+    "swamp": "Malaria is vector-borne.",
+}
+
+
+@pytest.fixture(scope="module")
+def worded(tmp_path_factory):
+    crawl = Crawl(tmp_path_factory.mktemp("worded"))
+    aids = ':Aids a owl:Class ; rdfs:label "AIDS" . :Vitamin a owl:Class ; rdfs:label "vitamin" .'
+    more = [(EX + "Aids", "AIDS", "topic", []), (EX + "Vitamin", "vitamin", "topic", [])]
+    crawl.set_topic(ONTOLOGY + aids, CONCEPTS + more, "more")
+    with pytest.MonkeyPatch.context() as patch, closing(crawl.db):
+        for word in ("AIDS", "vitamin"):
+            patch.setitem(TERMS, word, (word.title(), "label", ""))
+        for path, body in WORDED.items():
+            crawl.add(path, "Notes", body)
+    return crawl
+
+
+@pytest.mark.parametrize(
+    ("text", "pages"),
+    [
+        ('"living organs"', "organs"),
+        ('"living organ"', ""),
+        ('"AIDS"', "hiv"),
+        ('"disease the"', "hearing"),
+        ('"no disease. The"', "plasters"),
+        ('"yahoo! news"', "plasters"),
+        ('"hiv infection"', "hiv"),
+        ('"first aid"', "plasters"),
+        ('"A vitamin"', "oranges"),
+        ("“parkinson's disease”", "carrots"),
+        ("organ", "organs"),
+        ("first aid", "plasters"),
+        ("aid", "plasters hearing"),
+        ("AIDS", "hiv"),
+        ("aids", "hiv plasters hearing"),
+        ("STD", "hiv"),
+        ("GOUT", "skin"),
+        ("child", "plasters"),
+        ("coming", "plasters"),
+        ("rat", "oranges"),
+        ("unit", "hearing"),
+        ("new", ""),
+        ("infección", "oranges"),
+        ("vitamin A", "carrots"),
+        ("vitamin c", "oranges"),
+        ("vitamins", "carrots oranges"),
+        ("is malaria a vector", "swamp"),
+        ("cancer -lung", "skin"),
+        ('cancer -"skin cancers"', "lung"),
+        ("cancer NOT skin", "lung"),
+        ("cancer - lung", "lung"),
+        ("vector-borne", "swamp"),
+        ("-lung", ""),
+        ("cholera OR malaria", "skin swamp"),
+        ("cancer cholera | the lung OR malaria", "skin lung"),
+        ("cancer AND cholera", "skin"),
+        ("OR malaria OR", "swamp"),
+        ("ex:Aids", "hiv"),
+    ],
+)
+def test_reads_a_query_as_search_engines_do(worded, text, pages):
+    assert set(found(worded, text)) == set(pages.split())
+
+
+def test_a_snippet_has_none_of_the_indexs_marks(worded):
+    assert search(worded.folder, "AIDS").hits[0].snippet[1] == "AIDS"
+    assert "".join(search(worded.folder, "organ").hits[0].snippet) == WORDED["organs"]
+
+
+def test_a_minus_leaves_out_what_is_under_a_concept(crawl):
+    assert found(crawl, "disease -infection") == ["lungs"]
 
 
 def test_a_branch_leaves_out_what_the_ontology_excludes(crawl):
@@ -78,7 +163,9 @@ def test_pages_through_the_results(crawl):
 
 @pytest.mark.slow
 def test_any_text_is_a_query(crawl):
-    pieces = st.sampled_from([*"\"'*^:-+(){}\\\x00 ", " AND ", " NEAR(", "title:", "flu", "\ud800"])
+    pieces = st.sampled_from(
+        [*"\"'*^:-+(){}\\\x00 ", " AND ", " OR ", "?", " NEAR(", "title:", "flu", "\ud800"]
+    )
 
     @given(st.text() | st.lists(pieces).map("".join))
     @example("dengue " * 5000)

@@ -1,20 +1,19 @@
 """Looks a crawl's concepts up. Its database has only their labels, so an index holds the rest."""
 
 import json
-import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-from semcrawl.language.words import PUNCTUATION, fold, tokenize
 from semcrawl.ontology import lookup
 from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.indexes.follower import Follower
+from semcrawl.storage.indexes.search import SearchIndex, fits_acronyms, name_key
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.meta import MetaReader
 
-_PLURAL = re.compile(r"(?<=\w{3})(?:(?<=[sxzh])es|(?<![su])s|(?<=[sxzh])e)$")
 _SCHEMA = """
 CREATE TABLE concept (
     iri TEXT PRIMARY KEY, label TEXT, definition TEXT, equivalents TEXT, spellings TEXT
@@ -22,8 +21,6 @@ CREATE TABLE concept (
 CREATE TABLE name (concept TEXT, text TEXT, language TEXT, kind TEXT, key TEXT);
 CREATE INDEX name_key ON name (key);
 CREATE INDEX name_concept ON name (concept);
--- WordNet's synonyms that pages have used, such as "flu".
-CREATE TABLE wordnet_name (concept TEXT, text TEXT, key TEXT, UNIQUE (concept, text));
 """
 _MEANS_THE_SAME = f"kind IN ('{NameKind.LABEL}', '{NameKind.EXACT}')"
 
@@ -55,30 +52,35 @@ class ConceptLookup:
         return ConceptIndex.read(self._folder, lambda index: index.describe(iri))
 
 
-def name_key(text: str) -> str:
-    """The same for a name's spellings, singular or plural. It need not be a real word."""
-    words = (fold(word) for word in tokenize(text).texts if word not in PUNCTUATION)
-    return " ".join(_PLURAL.sub("", re.sub(r"(?<=\w\w)ies$", "y", word)) for word in words)
-
-
 class ConceptIndex(Follower):
-    name, schema, version, purpose = "concepts", _SCHEMA, 2, "searched"
+    name, schema, version, purpose = "concepts", _SCHEMA, 3, "searched"
 
     def find(self, text: str) -> str:
         prefixes = _prefixes(self.db)
-        iri = lookup.match_concept(self._concepts(text), prefixes, text)
-        return iri or lookup.find_concept(self._concepts(), prefixes, text)
+        if iri := lookup.match_concept(self._concepts(text), prefixes, text):
+            return iri
+        called = self._called(text)
+        iri = lookup.match_concept(self._concepts(text, called), prefixes, text, called)
+        return iri or lookup.find_concept(self._concepts(), prefixes, text, called)
 
     def candidates(self, text: str) -> list[Concept]:
-        concepts = self._concepts(text)
-        ranked = lookup.rank_concepts(concepts, _prefixes(self.db), text)
-        ranked += [concepts[iri] for iri in self.named(text)]
-        return list({concept.iri: concept for concept in ranked}.values())
+        called = self._called(text)
+        concepts = self._concepts(text, called)
+        return lookup.rank_concepts(concepts, _prefixes(self.db), text, called)
 
-    def named(self, text: str) -> list[str]:
-        """The concepts with this label or exact synonym, in any spelling, singular or plural."""
-        query = f"SELECT DISTINCT concept FROM name WHERE key = ? AND {_MEANS_THE_SAME}"
-        return self.index.column(query, name_key(text))
+    def named(self, text: str, pages: SearchIndex) -> list[str]:
+        """The concepts with this IRI, CURIE, label or exact synonym, singular or plural.
+
+        And those that pages call so, as by WordNet's synonym or an abbreviation that they define.
+        """
+        query = f"SELECT concept, text FROM name WHERE key = ? AND {_MEANS_THE_SAME}"
+        rows = self.index.rows(query, name_key(text))
+        iris = json.dumps(list(lookup.as_iris(text, _prefixes(self.db))))
+        found = self.index.column(
+            "SELECT iri FROM concept WHERE iri IN (SELECT value FROM json_each(?))", iris
+        )
+        found += [concept for concept, name in rows if fits_acronyms(text, name)]
+        return list(dict.fromkeys(found + pages.concepts_called(text)))
 
     def describe(self, iri: str) -> ConceptDescription:
         definition = self.index.value("SELECT definition FROM concept WHERE iri = ?", iri)
@@ -100,29 +102,20 @@ class ConceptIndex(Follower):
         )
 
     def replace(self, url_ids: Sequence[int]) -> None:
-        """A word stays a synonym when the page that used it is gone."""
-        senses = self.db.rows(
-            """SELECT DISTINCT concept, sense FROM mention
-               WHERE page IN (SELECT value FROM json_each(?)) AND method = 'wordnet-synonym'""",
-            json.dumps(url_ids),
-        )
-        words = [(iri, sense.partition("%")[0].replace("_", " ")) for iri, sense in senses]
-        self.index.write_each(
-            "INSERT OR IGNORE INTO wordnet_name VALUES (?, ?, ?)",
-            ((iri, word, name_key(word)) for iri, word in words),
-        )
+        """What pages call the concepts is in the `SearchIndex`."""
 
-    def _concepts(self, text: str = "") -> dict[str, Concept]:
+    def _called(self, text: str) -> list[str]:
+        return SearchIndex.read(self.folder, partial(self.named, _storable(text).strip()))
+
+    def _concepts(self, text: str = "", also: Sequence[str] = ()) -> dict[str, Concept]:
         """Those that `text` may mean, or all."""
-        text = text.encode(errors="replace").decode()  # SQLite refuses a lone surrogate
-        iris = [*lookup.as_iris(text.strip(), _prefixes(self.db)), *self.named(text)]
+        text = _storable(text)
         rows = self.index.rows(
             """SELECT iri, label, equivalents FROM concept
-               WHERE instr(spellings, ?1) OR instr(spellings, replace(?1, ':', ' '))
-                  OR iri IN (SELECT concept FROM wordnet_name WHERE instr(text, ?1))
-                  OR iri IN (SELECT value FROM json_each(?2)) ORDER BY iri""",
+                WHERE instr(spellings, ?2) OR instr(spellings, replace(?2, ':', ' '))
+                   OR iri IN (SELECT value FROM json_each(?1)) ORDER BY iri""",
+            json.dumps([*lookup.as_iris(text.strip(), _prefixes(self.db)), *also]),
             lookup.fold_name(text),
-            json.dumps(iris),
         )
         return {
             iri: Concept(iri, label, self._names(iri), equivalents=tuple(equivalents.split()))
@@ -130,15 +123,13 @@ class ConceptIndex(Follower):
         }
 
     def _names(self, iri: str) -> tuple[Name, ...]:
-        """WordNet's give way to the ontology's, of whichever concept."""
-        rows = self.index.rows(
-            """SELECT text, language, kind FROM name WHERE concept = ?1
-               UNION ALL SELECT text, 'en', ?2 FROM wordnet_name
-               WHERE concept = ?1 AND key NOT IN (SELECT key FROM name)""",
-            iri,
-            NameKind.RELATED,
-        )
+        rows = self.index.rows("SELECT text, language, kind FROM name WHERE concept = ?", iri)
         return tuple(Name(text, language, NameKind(kind)) for text, language, kind in rows)
+
+
+def _storable(text: str) -> str:
+    """SQLite refuses a lone surrogate."""
+    return text.encode(errors="replace").decode()
 
 
 def _row(concept: Concept) -> tuple[str, ...]:
