@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from semcrawl.api import Crawl
     from semcrawl.api.annotating import Annotator
     from semcrawl.api.searching import SearchHit
+    from semcrawl.crawl.documents import Added
     from semcrawl.crawl.status import Rescored, Status
     from semcrawl.crawl.update.updater import UpdateSummary
     from semcrawl.graph.export.corpus import CorpusPage
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from semcrawl.report.model import PageVersion, Report
 
 __all__ = [
+    "Added",
     "Annotation",
     "Annotator",
     "CorpusPage",
@@ -37,6 +39,7 @@ __version__ = VERSION
 
 # Imported on first use, so that workers and `semcrawl --help` start quickly.
 _HOMES = {
+    "Added": "crawl.documents",
     "Annotation": "records",
     "Annotator": "api.annotating",
     "CorpusPage": "graph.export.corpus",

@@ -4,7 +4,7 @@
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from semcrawl.errors import InputError
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from semcrawl.api.crawling import Rescored, Status
     from semcrawl.api.searching import SearchHit
     from semcrawl.api.since import Since
+    from semcrawl.crawl.documents import Added
     from semcrawl.crawl.update.updater import UpdateSummary
     from semcrawl.graph.export.corpus import CorpusPage
     from semcrawl.graph.query.results import QueryResult
@@ -77,6 +78,26 @@ class Crawl:
         given = dict(options) | _given(ontology=ontology)
         show = watched_by(on_progress)
         return run(self._folder, given, show, retry_failed=retry_failed, cluster=cluster).status
+
+    def add(
+        self,
+        *paths: FilePath | Iterable[FilePath],
+        ontology: FilePath | None = None,
+        roots: Sequence[str] | None = None,
+        reason: bool | None = None,
+    ) -> "Added":
+        """Take in files and folders, or what has changed in them. A new crawl needs an ontology."""
+        from semcrawl.api.adding import add_paths
+
+        options = {"roots": roots, "reason": reason}
+        given = {name: value for name, value in options.items() if value is not None}
+        return add_paths(self._folder, _names(paths), given | _given(ontology=ontology))
+
+    def remove(self, *paths: FilePath | Iterable[FilePath]) -> list[str]:
+        """Take documents, or folders of them, out of the crawl. Returns their URLs."""
+        from semcrawl.api.adding import remove_documents
+
+        return remove_documents(self._folder, _names(paths))
 
     def rescore(
         self,
@@ -174,3 +195,9 @@ class Crawl:
 
 def _given(**values: FilePath | None) -> dict[str, str]:
     return {name: os.fspath(value) for name, value in values.items() if value is not None}
+
+
+def _names(paths: Iterable[FilePath | Iterable[FilePath]]) -> list[str]:
+    """A list of paths, or what `Path.glob` gives, does as well as each by itself."""
+    lists = ([path] if isinstance(path, str | os.PathLike) else path for path in paths)
+    return [os.fspath(path) for each in lists for path in each]

@@ -19,6 +19,7 @@ from semcrawl.version import VERSION
 # Each is a module of this package with `add_arguments` and `execute`, which imports what it needs.
 COMMANDS = (
     "run",
+    "add",
     "query",
     "export",
     "serve",

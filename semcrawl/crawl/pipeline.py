@@ -13,7 +13,7 @@ from semcrawl.crawl.frontier.frontier import (
 )
 from semcrawl.crawl.view import CrawlView
 from semcrawl.crawl.visit import Visit
-from semcrawl.records import Anchor, LinkRole, Page, Reason, Response
+from semcrawl.records import Anchor, LinkRole, Page, Reason, Response, is_local
 from semcrawl.storage.lead import Lead, Outcome, Parent
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.writer import CrawlWriter
@@ -46,7 +46,7 @@ class PagePipeline:
             self._add_feed(lead._replace(is_feed=True), response, page)
             return
         lead = lead._replace(is_feed=False)
-        frontier.settle(lead, State.ANSWERED, counted=True)
+        frontier.settle(lead, State.ANSWERED, counted=not is_local(lead.url))
         compressed = visit.compressed.result() if visit.compressed else b""
         self._pages.save_response(lead.id, response, compressed)
         is_original = self._pages.save(lead.id, page, response.fetched_at)
@@ -59,6 +59,8 @@ class PagePipeline:
         frontier.keep_ranked(frontier.spent)
 
     def learn(self, lead: Lead, page: Page, is_original: bool) -> None:
+        if is_local(lead.url):  # no link led to it, so it says nothing of links
+            return
         frontier, reason = self._frontier, page.flaw if is_original else Reason.DUPLICATE
         new_entries = frontier.count_unlisted(_entries(page)) if reason is Reason.LISTING else 0
         if reason is Reason.LISTING:

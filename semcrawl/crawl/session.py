@@ -5,13 +5,14 @@ import logging
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from typing import Any
 
 from semcrawl.crawl import ontology_change
 from semcrawl.crawl.checkpoints import Checkpoints
+from semcrawl.crawl.documents import Added, DocumentIntake, GivenFile
 from semcrawl.crawl.fetch.concurrency import ConcurrencyLimit
 from semcrawl.crawl.fetch.health import HostHealth
 from semcrawl.crawl.frontier.frontier import Frontier
@@ -37,7 +38,7 @@ from semcrawl.crawl.status import (
 from semcrawl.crawl.strategy_setup import choose_strategy, crawl_context, recall, save_model
 from semcrawl.crawl.update.updater import Updater, UpdateSummary
 from semcrawl.crawl.view import CrawlView
-from semcrawl.records import Reason, is_local
+from semcrawl.records import Reason
 from semcrawl.settings import Settings
 from semcrawl.signals import calling_on_stop
 from semcrawl.storage.folder import CrawlFolder
@@ -156,7 +157,7 @@ class Session:
         writer.pages.history.begin_run("refresh")
         self.examples.put_off(writer.db, self.frontier)
         if not writer.queue.has_revisits():
-            leads = [lead for lead in writer.urls.relevant() if not is_local(lead.url)]
+            leads = writer.urls.relevant()
             writer.urls.forget_tries(lead.id for lead in leads)
             self.frontier.enqueue(leads, REVISIT)
         stop = self._run(watch, _only_revisits(self._deadline()))
@@ -186,6 +187,18 @@ class Session:
         rescored = self._rescore()
         self.writer.commit()
         return rescored
+
+    def add(self, files: Iterable[GivenFile], folders: Sequence[str]) -> Added:
+        """The user's own documents. `folders` has the URLs of those that they were found in."""
+        intake = DocumentIntake(self.writer, self.frontier)
+        intake.take(files, self.workers, self._pipeline.add)
+        self.end_run(None)
+        return intake.conclude(folders)
+
+    def remove(self, addresses: Sequence[str]) -> list[str]:
+        removed = DocumentIntake(self.writer, self.frontier).remove(addresses)
+        self.end_run(None)
+        return removed
 
     def retry_failures(self) -> None:
         """Queue the URLs that failed or met a wall, which gives back the budget that they used."""

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
+from semcrawl.api.adding import place_of
 from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.formats import printable
 from semcrawl.api.sparql_service import MAX_QUERY_BYTES, TEMPORARY_ERRORS
@@ -17,6 +18,7 @@ from semcrawl.errors import InputError, SemcrawlError
 from semcrawl.ui import (
     concepts,
     context,
+    documents,
     editor,
     endpoint,
     guards,
@@ -28,16 +30,27 @@ from semcrawl.ui import (
     suggestions,
 )
 
-_VIEWS = (overview, report, concepts, pages, pictures, search, suggestions, editor, endpoint)
+_VIEWS = (
+    overview,
+    report,
+    concepts,
+    pages,
+    documents,
+    pictures,
+    search,
+    suggestions,
+    editor,
+    endpoint,
+)
 
 
 def create_app(folder: CrawlFolder, timeout: float) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
-    app.config["MAX_FORM_MEMORY_SIZE"] = MAX_QUERY_BYTES
+    app.config["MAX_FORM_MEMORY_SIZE"] = app.config["MAX_CONTENT_LENGTH"] = MAX_QUERY_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": _without_controls}
-    app.jinja_env.filters.update(number="{:,}".format, counted=_counted, day=_day)
+    app.jinja_env.filters.update(number="{:,}".format, counted=_counted, day=_day, place=place_of)
     context.install(app, folder, timeout)
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)

@@ -13,10 +13,10 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from semcrawl.api.crawling import CrawlFolder
-from semcrawl.api.sparql_service import MAX_QUERY_BYTES
 from semcrawl.errors import InputError
 from semcrawl.threads import ThreadPool
 from semcrawl.ui.app import create_app
+from semcrawl.ui.documents import MAX_UPLOAD
 
 _HOST = "127.0.0.1"
 _THREADS = 16
@@ -34,7 +34,7 @@ def serving(folder: CrawlFolder, port: int, timeout: float) -> Iterator[str]:
             map=channels,
             sockets=[listener],
             threads=_THREADS,
-            max_request_body_size=MAX_QUERY_BYTES,
+            max_request_body_size=MAX_UPLOAD,  # the app allows other requests less
             ident="semcrawl",
         )
         stopping, threads = threading.Event(), ThreadPool()

@@ -8,7 +8,8 @@ from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.app import create_app
 
 CLASSES = {
-    "Crawl": "update report versions run rescore status query pages search export graph",
+    "Crawl": "update report versions run add remove rescore status query pages search export graph",
+    "Added": "new changed moved unchanged left_out missing failed skipped",
     "Annotator": "annotate annotate_file",
     "Annotation": "start end text concept label method sense negated",
     "CorpusPage": """iri url title score relevant about language author published fetched_at
@@ -31,6 +32,7 @@ CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --s
     --render --no-render --browser --replay"""
 ARGUMENTS = {
     "run": f"{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed",
+    "add": f"PATH --crawl {TOPIC} --remove",
     "query": "QUERY --crawl --concept --format --output --timeout --since",
     "export": "--crawl --format --output --all --to --ca-bundle --since",
     "serve": "--crawl --port --timeout",
@@ -51,9 +53,9 @@ ARGUMENTS = {
     "setup": "",
 }
 ROUTES = {
-    "GET": """/ /concepts /concepts/children /pages /pages/1 /pages/at /graph /search /suggestions
+    "GET": """/ /documents /concepts /concepts/children /pages /pages/1 /pages/at /graph /search /suggestions
         /query /sparql /sparql/ /static/page.js /report /report/versions /report/page.js""",
-    "POST": "/pages/1/mark /suggestions /suggestions.owl /report/update /query /sparql /sparql/",
+    "POST": "/documents /pages/1/mark /suggestions /suggestions.owl /report/update /query /sparql /sparql/",
 }
 
 

@@ -84,6 +84,8 @@ LIMITS = {
     "Depth of JSON-LD": "web.documents.structured_data:MAX_JSON_DEPTH",
     "Characters in a JSON-LD": "web.documents.structured_data:MAX_SOURCE",
     "Size of a file given": "web.documents.local_files:MAX_FILE",
+    "Documents in one": "web.documents.folders:MAX_FILES",
+    "Size of one upload": "ui.documents:MAX_UPLOAD",
     "Requests of a rendered page": "web.browser.tab:MAX_SUBREQUESTS",
     "Pages rendered": "web.browser.render:MAX_TABS",
     "Size of an ontology": "ontology.source:MAX_FILE_BYTES",

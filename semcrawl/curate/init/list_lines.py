@@ -58,7 +58,7 @@ def lines_of(text: str) -> list[ListLine]:
             indent, level, rest = -1, len(heading[1]), rest[heading.end() :]
         elif marker := _MARKER.match(rest):
             level, rest = _level(marker[marker.lastindex or 0]), rest[marker.end() :]
-        is_comment = rest.startswith("#") or re.fullmatch(r'"?sep=."?\s*', rest)
+        is_comment = rest.startswith(("#", "```")) or re.fullmatch(r'"?sep=."?\s*', rest)
         if any(map(str.isalnum, rest)) and not is_comment:
             lines.append(ListLine(number, indent, level, rest))
     return lines

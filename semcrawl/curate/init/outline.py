@@ -121,7 +121,8 @@ def _terms_and_properties(
 
 def _parts(line: ListLine) -> list[list[str]]:
     """The names before, between and after its arrows."""
-    return [names_in(part.strip(" \t,;")) for part in _ARROW.split(line.text)]
+    unquoted = re.sub(f'"({_ARROW.pattern})?"', r"\1", line.text)  # as a spreadsheet's cells
+    return [names_in(part.strip(" \t,;")) for part in _ARROW.split(unquoted)]
 
 
 def _add_properties(outline: Outline, lines: list[ListLine], source: Source) -> None:

@@ -15,7 +15,7 @@ from semcrawl.web.documents.paragraphs import FileProperties, Paragraph, assembl
 
 MAX_MARKDOWN = 2_000_000  # characters
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=\w+:)(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*\r?\n", re.S)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=\w+:)(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*\n", re.S)
 _FIELD = re.compile(r"^(title|author|date|lang):[ \t]*(.*)", re.M | re.I)
 _MARKUP = re.compile(
     r"\]\([^()\s]*+(?:\([^()\s]*+\)[^()\s]*+)?(?: \"[^\"\n]*+\")?\)|!?\[|[*`]|~~|\b_+|_+\b"
@@ -25,9 +25,9 @@ _MARKUP = re.compile(
 
 
 def read_markdown(text: str, url: str) -> Document:
-    fields = {}
+    fields, text = {}, re.sub(r"\r\n?", "\n", text)
     if front := _FRONT_MATTER.match(text):
-        fields = {key.lower(): value.strip("\"' \r") for key, value in _FIELD.findall(front[1])}
+        fields = {key.lower(): value.strip("\"' ") for key, value in _FIELD.findall(front[1])}
         text = text[front.end() :]
     properties = FileProperties(
         *(fields.get(key, "") for key in ("title", "author", "date", "lang"))

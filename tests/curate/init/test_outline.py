@@ -39,6 +39,11 @@ def stated(folder, content):
         ("->", "\uf0e0"),
         (" -> ", "\t->\t"),
         (" -> ", ",->,"),
+        (
+            "disease -> has symptom, causes -> symptom",
+            '"disease","->","has symptom","causes","->","symptom",""',
+        ),
+        ("disease, illness", "```text\ndisease, illness"),
         ("disease ->", "\nProperties:\n  - Illness ->"),
         ("[context only]", "[Context-Only]"),
         ("[context only]", "(context only)"),

@@ -33,11 +33,12 @@ def _paragraphs(document: Any) -> Iterator[Paragraph]:
     @cache
     def level_of_style(key: str | None) -> int | None:
         """Built-in styles have English names in the file, whatever language Word speaks."""
-        for _ in range(_MAX_STYLE_DEPTH):
+        for depth in range(_MAX_STYLE_DEPTH):
             if (style := styles.get(key)) is None:
                 break
             if named := re.fullmatch(r"title|heading (\d)", (style.name_val or "").lower()):
-                return int(named[1] or 0)
+                # A style that is based on Title is a subtitle's, an author's or a date's.
+                return int(named[1]) if named[1] else None if depth else 0
             if style.find(_OUTLINE) is not None:
                 return _outline_level(style)
             key = style.basedOn_val
