@@ -1,13 +1,19 @@
 """What someone who builds on a crawl in Python does."""
 
+import configparser
+import doctest
 import json
 from dataclasses import asdict
+from importlib import import_module
+from importlib.metadata import EntryPoint
+from pathlib import Path
 
 import pytest
 
 from semcrawl import Annotator, Crawl, SemcrawlError
 from semcrawl.cli.main import main
 from semcrawl.storage.readers.pages import PageReader
+from tests.docs.manual import DOCS
 from tests.documents import word
 
 pytestmark = pytest.mark.slow
@@ -94,3 +100,27 @@ def test_annotating_a_text(annotator):
 def test_annotating_a_file(annotator, tmp_path):
     (tmp_path / "a.docx").write_bytes(word("Notes", "Malaria is a disease."))
     assert annotator.annotate_file(tmp_path / "a.docx")[0].start == len("Notes\n")
+
+
+@pytest.fixture(scope="module")
+def spacy():
+    """With the entry point loaded, as it is once semcrawl is installed."""
+    (setup := configparser.ConfigParser()).read(Path(__file__).parents[2] / "setup.cfg")
+    name, value = setup["options.entry_points"]["spacy_factories"].strip().split(" = ")
+    EntryPoint(name, value, "spacy_factories").load()
+    return import_module("spacy")
+
+
+def test_the_spacy_component(annotator, spacy, tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semcrawl", config={"ontology": "health.owl"})
+    nlp.to_disk(tmp_path / "pipeline")
+    (doc,) = spacy.load(tmp_path / "pipeline").pipe([TEXT])
+    assert [(s.start_char, s.label_, s.kb_id_, s._.negated) for s in doc.spans["concepts"]] == [
+        (each.start, each.label, each.concept, each.negated) for each in annotator.annotate(TEXT)
+    ]
+
+
+def test_the_examples_in_the_manual(spacy):
+    failed, tried = doctest.testfile(str(DOCS / "reference/python.md"), False, encoding="utf-8")
+    assert tried and not failed

@@ -16,7 +16,7 @@ from semcrawl.records import Anchor, Document, Reason
 from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
 from semcrawl.web.documents.lines import one_line
 from semcrawl.web.documents.paragraphs import FileProperties, assemble
-from semcrawl.web.documents.pdf_layout import TextRun, in_reading_order, paragraphs_of
+from semcrawl.web.documents.pdf_layout import PdfRun, in_reading_order, paragraphs_of
 from semcrawl.web.documents.titles import MAX_TITLE
 
 MAX_PDF_PAGES = 500
@@ -30,7 +30,7 @@ _WORD_OR_BREAK = re.compile(r"[^\s\x02\ufffe]+|[\n\x02\ufffe]")
 _BOLD = re.compile(rb"bold|black|heavy|-medi|cmbx", re.IGNORECASE)
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents
 
-_PdfPage = tuple[list[TextRun], list[Anchor]]
+_PdfPage = tuple[list[PdfRun], list[Anchor]]
 
 
 def read_pdf(body: bytes, url: str) -> Document:
@@ -67,7 +67,7 @@ def _pages(pdf: pdfium.PdfDocument) -> Iterator[_PdfPage]:
             return
 
 
-def _runs(words: pdfium.PdfTextPage) -> Iterator[TextRun]:
+def _runs(words: pdfium.PdfTextPage) -> Iterator[PdfRun]:
     """As they are drawn. Only the two ends of each word are measured, which is quick."""
     handle, count = words.raw, min(words.count_chars(), _MAX_CHARACTERS_ON_A_PAGE)
     # By character, since PDFium's text of a whole page is not indexed as its boxes are.
@@ -81,7 +81,7 @@ def _runs(words: pdfium.PdfTextPage) -> Iterator[TextRun]:
         if start >= 0 and (is_break or gap > _WIDE_GAP):
             size, is_bold = min(_type(handle, start), _type(handle, end - 1))
             hyphen = "\xad" if word[0] in "\x02\ufffe" else ""
-            yield TextRun(_paired(text[start:end]) + hyphen, line, left, right, size, is_bold)
+            yield PdfRun(_paired(text[start:end]) + hyphen, line, left, right, size, is_bold)
             start = -1
         if is_break:
             line += 1

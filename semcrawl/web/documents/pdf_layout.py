@@ -16,7 +16,7 @@ _MAX_HEADING_LENGTH = 200
 _LARGER = 1.12  # than the body's type
 
 
-class TextRun(NamedTuple):
+class PdfRun(NamedTuple):
     """Words on one line with no wide gap between them."""
 
     text: str
@@ -27,14 +27,14 @@ class TextRun(NamedTuple):
     is_bold: bool
 
 
-def in_reading_order(runs: list[TextRun]) -> list[TextRun]:
+def in_reading_order(runs: list[PdfRun]) -> list[PdfRun]:
     """Most files draw in that order. Columns of prose that are drawn row by row are taken apart."""
     edges = Counter(round(run.left) for run in runs if run.text.count(" ") >= 2)
     common = [x for x, count in edges.most_common(_MAX_GUTTERS + 1) if count >= _MIN_COLUMN_LINES]
     return list(_by_column(runs, [x - 1.5 for x in sorted(common)[1:]]))
 
 
-def _by_column(runs: list[TextRun], gutters: list[float]) -> Iterator[TextRun]:
+def _by_column(runs: list[PdfRun], gutters: list[float]) -> Iterator[PdfRun]:
     """What crosses a gutter, as a title does, ends the columns above it."""
     if not gutters:
         yield from runs
@@ -51,13 +51,13 @@ def _by_column(runs: list[TextRun], gutters: list[float]) -> Iterator[TextRun]:
         yield from _by_column(band, others)
 
 
-def _is_prose(runs: list[TextRun]) -> bool:
+def _is_prose(runs: list[PdfRun]) -> bool:
     """And no column of a table, whose rows must stay whole."""
     words = median(sum(w[0].isalpha() for w in run.text.split()) for run in runs)
     return words >= 4 or (words >= 3 and sum(r.text[0].islower() for r in runs) * 2 > len(runs))
 
 
-def paragraphs_of(pages: Sequence[list[TextRun]]) -> Iterator[Paragraph]:
+def paragraphs_of(pages: Sequence[list[PdfRun]]) -> Iterator[Paragraph]:
     """A heading is a short line in larger or bolder type than most of the text."""
     lines = [_line(list(runs)) for page in pages for _, runs in groupby(page, lambda r: r.line)]
     lengths: Counter[tuple[float, bool]] = Counter()
@@ -82,7 +82,7 @@ def paragraphs_of(pages: Sequence[list[TextRun]]) -> Iterator[Paragraph]:
         yield Paragraph(heading[2], int(heading[1])) if heading else Paragraph(text)
 
 
-def _line(runs: list[TextRun]) -> TextRun:
+def _line(runs: list[PdfRun]) -> PdfRun:
     """A line is as large and as bold as the least of it."""
     return runs[0]._replace(
         text=" ".join(run.text for run in runs),
