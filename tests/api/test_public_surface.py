@@ -55,7 +55,7 @@ ARGUMENTS = {
 ROUTES = {
     "GET": """/ /documents /concepts /concepts/children /pages /pages/1 /pages/at /graph /search
         /suggestions /query /sparql /sparql/ /static/page.js /report /report/versions
-        /report/page.js""",
+        /concepts/choices /report/page.js""",
     "POST": """/documents /pages/1/mark /suggestions /suggestions.owl /report/update /query
         /sparql /sparql/""",
 }
