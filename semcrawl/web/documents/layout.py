@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from semcrawl.web.documents.lines import one_line
+from semcrawl.web.documents.controls import Controls
+from semcrawl.web.documents.lines import is_citation_mark, one_line
 from semcrawl.web.documents.roles import TAG_ROLES, BoxRole, role_of
 
 _BLOCK_TAGS = (
@@ -17,11 +18,13 @@ _BLOCK_TAGS = (
     "nav noscript ol p plaintext pre search section summary table td th tr ul xmp"
 )
 _UNREAD_TAGS = (
-    "-comment annotation audio button canvas datalist head label link meta noembed noframes rp rt "
+    "-comment annotation audio canvas datalist head label link meta noembed noframes rp rt "
     "script select style svg template textarea title video"
 )
 _BLOCKS = frozenset(_BLOCK_TAGS.split())
 _UNREAD = frozenset(_UNREAD_TAGS.split())
+_NOTABLE = _BLOCKS | {"button", "sup"}  # even with no attributes
+_LINK_OUT = 'a[href]:not([href^="#"])'
 _SOURCES = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _TELLING_ATTRIBUTES = frozenset(
     ["class", "id", "style", "role", "hidden", "aria-hidden", "itemprop"]
@@ -38,6 +41,7 @@ _LINK_EDGE = "\0"  # the parser lets no NUL into a text node
 class Box:
     """A block element, or an inline one with a role. It holds `lines[first_line:end_line]`."""
 
+    node: LexborNode
     tag: str
     attributes: dict[str, str | None]
     role: BoxRole
@@ -85,13 +89,14 @@ class PageLayout:
     """`boxes`, `lines` and `links` of a page's body, each in document order."""
 
     def __init__(self, body: LexborNode) -> None:
-        self._box = Box("body", {}, BoxRole.PLAIN, None, False, 0)
+        self._box = Box(body, "body", {}, BoxRole.PLAIN, None, False, 0)
         self.boxes = [self._box]
         self.lines: list[Line] = []
         self.links: list[LinkElement] = []
         self._pieces: list[str] = []  # of the line being built
         self._line_links: list[LinkElement] = []
         self._link: LinkElement | None = None
+        self._controls = Controls(body)
         self._walk(body)
         self._close_box()
 
@@ -120,7 +125,9 @@ class PageLayout:
                 child = node.first_child
                 if child is not None or tag in _SOURCES:
                     attributes = node.attributes
-                    opened = self._open(tag, attributes) if attributes or tag in _BLOCKS else None
+                    opened = (
+                        self._open(node, tag, attributes) if attributes or tag in _NOTABLE else None
+                    )
                     if opened is not False:
                         ancestors.append((node, opened))
                         node = child
@@ -132,10 +139,17 @@ class PageLayout:
                     self._end_line()
             node = node.next
 
-    def _open(self, tag: str, attributes: _Attributes) -> _Opened:
+    def _open(self, node: LexborNode, tag: str, attributes: _Attributes) -> _Opened:
         role, hidden = TAG_ROLES.get(tag, _PLAIN), False
         if not _TELLING_ATTRIBUTES.isdisjoint(attributes):
             role, hidden = role_of(role, attributes, tag in _NAMED_BY_ID)
+            hidden = hidden and (self._box.hidden or not self._controls.opens(node, attributes))
+        if tag == "button":
+            return None if not hidden and _is_question(node, attributes, self._box) else False
+        if self._pieces and tag in ("sup", "a") and self._is_citation_mark(node, tag, attributes):
+            if node.css_first(_LINK_OUT) is None:
+                return False
+            self._pieces.append(" ")  # the link stays, apart from the word
         if tag in _SOURCES:
             return False if hidden else self._open_link(tag, attributes)
         if role is _DETAIL and (tag in _ENTRIES or self._box.tag in _ENTRIES):
@@ -151,9 +165,16 @@ class PageLayout:
             return True
         parent = self._box
         hidden = hidden or parent.hidden or (tag == "dialog" and "open" not in attributes)
-        self._box = box = Box(tag, attributes, role, parent, hidden, len(self.lines))
+        self._box = box = Box(node, tag, attributes, role, parent, hidden, len(self.lines))
         self.boxes.append(box)
         return box
+
+    def _is_citation_mark(self, node: LexborNode, tag: str, attributes: _Attributes) -> bool:
+        if tag == "a" and not (attributes.get("href") or "").startswith("#"):
+            return False
+        before = "".join(self._pieces[-3:]).replace(_LINK_EDGE, "")
+        after = (node.next and node.next.text_content) or ""
+        return is_citation_mark(before, node.text(), after)
 
     def _close_box(self) -> None:
         if self._pieces:
@@ -213,3 +234,9 @@ class PageLayout:
             spaced = segment[-1].isspace() or (spaced and not words)
             text += words
         return text, link_chars
+
+
+def _is_question(button: LexborNode, attributes: _Attributes, box: Box) -> bool:
+    """The text of a button is content only if it heads what the button opens."""
+    is_toggle = "aria-expanded" in attributes or "aria-controls" in attributes
+    return is_toggle and (box.tag in HEADINGS or button.text().rstrip().endswith("?"))

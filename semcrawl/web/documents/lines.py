@@ -10,6 +10,10 @@ _INVISIBLE = re.compile(
 )
 _ITEM = re.compile(r"\s*(?:[-*+•·▪◦–]|\(?\d{1,3}[.)]|\[\d{1,3}\])\s")
 _RULE = re.compile(r"[-=_*~#\s]*")
+_MARK = re.compile(r"\s*(?:\d{1,3}(?:\s*[,;–-]\s*\d{1,3})*,?|,|[a-g])\s*")
+# After a number, a variable, an element or a unit, a raised number is a power: 10⁶, x², Fe³, km².
+_CITING = re.compile(r"(?:[^\W\d_]{3}|[A-Z]{2}|[^\W\d_]-?\d+|[.,;:!?”\"])\)?$")
+_RAISED_MARK = re.compile(r"[¹²³⁰⁴-⁹](?<=[A-Za-z]{3}.)(?:[,⁻–]?[¹²³⁰⁴-⁹])*")
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 200
 
@@ -18,7 +22,13 @@ def one_line(raw: str) -> str:
     line = " ".join(raw.split())
     if not line.isprintable():
         line = " ".join(_INVISIBLE.sub("", line).split())
-    return line if line.isascii() else unicodedata.normalize("NFC", line)
+    return line if line.isascii() else unicodedata.normalize("NFC", _RAISED_MARK.sub("", line))
+
+
+def is_citation_mark(before: str, raised: str, after: str) -> bool:
+    """As in malaria<sup>2,3</sup>. One in brackets is no part of a word anyway, and stays."""
+    is_fraction = after.startswith(("/", "⁄"))
+    return bool(_MARK.fullmatch(raised) and _CITING.search(before[-8:])) and not is_fraction
 
 
 def paragraphs(text: str) -> list[str]:

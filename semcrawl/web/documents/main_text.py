@@ -9,6 +9,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from itertools import takewhile
 
+from selectolax.lexbor import LexborNode
+
 from semcrawl.web.documents.layout import HEADINGS, Box, Line, PageLayout
 from semcrawl.web.documents.roles import TAG_ROLES, BoxRole
 
@@ -18,6 +20,11 @@ _CONTAINERS = frozenset(["div", "section", "article", "main", "td", "form", "cen
 _FLOW = HEADINGS | {"p", "ul", "ol", "dl", "pre", "blockquote"}
 _MAIN = BoxRole.MAIN
 _FULL_STOPS = (".", "!", "?", "。", '."', ".”", ".)")
+_ADVERTISEMENT = re.compile(
+    r"\W{0,3}(?:advert(?:isement)?|sponsored(?: links| content)?|publicidad|publicité|anzeige"
+    r"|(?:article|story) continues (?:below|after)[a-z ]{0,25}|continue reading below)\W{0,3}",
+    re.IGNORECASE,
+)
 _WORDS = re.compile(r"[^\W\d_]+")
 
 # A weight is about a character of running text.
@@ -51,6 +58,7 @@ def main_lines(layout: PageLayout, heading: int | None) -> list[int]:
     sentences = [n for n in numbers if n != heading and _is_sentence(lines[n])]
     container = _container(layout, own, spine, sentences)
     skipped = _navigation_lines(layout, heading)
+    skipped.update(n for n in numbers if _ADVERTISEMENT.fullmatch(lines[n].text))
     return [
         n for n in numbers if container.first_line <= n < container.end_line and n not in skipped
     ]
@@ -136,7 +144,10 @@ def _container(layout: PageLayout, own: _Weights, spine: set[Box], sentences: li
     container = box = layout.boxes[0]
     while box in children:
         child = _marked_child(box, children[box], spine, sentences)
-        if child is None and (child := _dominant_child(box, children[box], own, totals)) is None:
+        if (
+            child is None
+            and (child := _dominant_child(box, children[box], own, totals, sentences)) is None
+        ):
             break
         box = child
         is_marked = box.role is _MAIN or (box.role is BoxRole.CONTENT and box in spine)
@@ -155,7 +166,7 @@ def _marked_child(
     """
 
     def count(within: Box) -> int:
-        return bisect_left(sentences, within.end_line) - bisect_left(sentences, within.first_line)
+        return _count(sentences, within.first_line, within.end_line)
 
     for child in children:
         if child.role is _MAIN or (
@@ -169,12 +180,17 @@ def _marked_child(
     return None
 
 
-def _dominant_child(box: Box, children: list[Box], own: _Weights, totals: _Weights) -> Box | None:
+def _dominant_child(
+    box: Box, children: list[Box], own: _Weights, totals: _Weights, sentences: list[int]
+) -> Box | None:
     child = max(children, key=totals.__getitem__)
     if totals[child] <= _DOMINANT_SHARE * totals[box]:
         return None
     peers = sum(
-        totals[other] for other in children if other is not child and _is_peer(other, child)
+        totals[other]
+        for other in children
+        if other is not child
+        and (_is_peer(other, child) or _is_other_half(other, child, sentences))
     )
     return child if peers + own[box] <= _PEER_SHARE * totals[child] else None
 
@@ -189,6 +205,36 @@ def _is_peer(other: Box, box: Box) -> bool:
         and other.attributes.get("class") == name
         and (bool(name) or box.tag in ("section", "article"))
     )
+
+
+def _is_other_half(other: Box, box: Box, sentences: list[int]) -> bool:
+    """Of an article that an advertisement divides. Generated class names differ between the two."""
+    first, second = sorted((other, box), key=lambda each: each.first_line)
+    is_alike = other.tag == box.tag and not _classes(other).isdisjoint(_classes(box))
+    is_next = not _count(sentences, first.end_line, second.first_line)
+    is_prose = (
+        2 * _count(sentences, other.first_line, other.end_line) > other.end_line - other.first_line
+    )
+    if not (is_alike and is_next and is_prose):
+        return False
+    return _are_divided(first.node, second.node) and other.node.css_first("form") is None
+
+
+def _are_divided(first: LexborNode, second: LexborNode) -> bool:
+    """An advertisement's slot is mostly empty, and so has no box."""
+    node = first.next
+    while node is not None and not node.is_element_node:
+        node = node.next
+    return node is None or node.mem_id != second.mem_id
+
+
+def _classes(box: Box) -> set[str]:
+    """Each up to its first hyphen, as "css" of "css-1x9z". A box with none has the empty one."""
+    return {name.partition("-")[0] for name in (box.attributes.get("class") or "").split()} or {""}
+
+
+def _count(sentences: list[int], first_line: int, end_line: int) -> int:
+    return bisect_left(sentences, end_line) - bisect_left(sentences, first_line)
 
 
 def _navigation_lines(layout: PageLayout, heading: int | None) -> set[int]:

@@ -1,10 +1,8 @@
-"""What a page's tags say about it: author, date, base, canonical URL, feeds and so on."""
+"""What a page's tags say about it: author and date, base, canonical URL, feeds and so on."""
 
 import json
 import re
 from collections.abc import Iterator
-from datetime import date
-from email.utils import parsedate
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -24,15 +22,9 @@ _RELATIONS = SEQUENCE.union(_RELATION_NAMES.split())
 _DOCUMENT_TYPES = ("text/html", "application/xhtml+xml", "application/pdf", "text/plain")
 MAX_FEEDS = 20
 MAX_REFRESH_DELAY = 10
-_MAX_AUTHOR_LENGTH = 300
-_AUTHOR_NAMES = ("citation_author", "author", "dc.creator", "dcterms.creator", "article:author")
-_DATE_NAMES = (
-    *("article:published_time", "citation_publication_date", "citation_date", "datepublished"),
-    *("dcterms.issued", "dc.date.issued", "dc.date", "dcterms.date", "date", "pubdate"),
-)
+_NOT_THE_WORK = re.compile("Comment|Answer|WebSite|ImageObject|Person|Organization")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(.+)", re.I | re.S | re.A)
-_NUMERIC_DATE = re.compile(r"(?:D:)?(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))")
 
 
 class RelatedDocument(NamedTuple):
@@ -59,9 +51,11 @@ class Metadata:
         for node in self._tree.tags("meta"):
             tag = node.attributes
             if content := tag.get("content"):
-                for attribute in "name", "property", "http-equiv", "itemprop":
-                    if name := tag.get(attribute):
-                        self._meta.setdefault(name.strip().lower(), []).append(content)
+                # In the body, an `itemprop` may be a comment's.
+                is_in_head = "itemprop" in tag and (node.parent or node).tag == "head"
+                for attribute in ("name", "property", "http-equiv", "itemprop")[: 3 + is_in_head]:
+                    for name in (tag.get(attribute) or "").lower().split():
+                        self._meta.setdefault(name, []).append(content)
         for node in self._tree.tags("link"):
             tag = node.attributes
             if href := tag.get("href"):
@@ -134,40 +128,41 @@ class Metadata:
             target = target[1:].partition(target[0])[0]
         return int(match[1]), normalize_url(target, self.base) or ""
 
-    def author_and_date(self, has_microdata: bool) -> tuple[str, str]:
-        works = self._described
-        authors = [self.all(name) for name in _AUTHOR_NAMES]
-        authors += [_names(work.get("author")) for work in works]
-        dates = self.all(*_DATE_NAMES) + [str(work.get("datePublished")) for work in works]
-        if has_microdata:
-            authors.append(self._marked("[itemprop=author] [itemprop=name], span[itemprop=author]"))
-            dates += self._marked("[itemprop~=datePublished]")
-        author = next(filter(None, map(_byline, authors)), "")
-        return author, next(filter(None, map(iso_date, dates)), "")
+    def stated_authors(self) -> Iterator[list[str]]:
+        """In JSON-LD, where an author may be a reference to a node beside the work."""
+        nodes = {name: node for node in self._described if isinstance(name := node.get("@id"), str)}
+        for work in self._own_works():
+            people = work.get("author") or work.get("creator")
+            yield _names(
+                [
+                    nodes.get(str(each.get("@id")), {}) | each if isinstance(each, dict) else each
+                    for each in (people if isinstance(people, list) else [people])
+                ]
+            )
 
-    def _marked(self, selector: str) -> list[str]:
-        node = self._tree.css_first(selector)
-        if node is None:
-            return []
-        return [node.attributes.get("content") or node.attributes.get("datetime") or node.text()]
+    def stated_dates(self) -> Iterator[str]:
+        return (
+            str(work.get("datePublished") or work.get("dateCreated")) for work in self._own_works()
+        )
+
+    def _own_works(self) -> list[dict[str, Any]]:
+        """An article before the page or the video that it comes with."""
+        inner = [
+            main for work in self._described if isinstance(main := work.get("mainEntity"), dict)
+        ]
+        works = [
+            work
+            for work in self._described + inner
+            if not _NOT_THE_WORK.search(str(work.get("@type")))
+        ]
+        return sorted(
+            works, key=lambda work: not re.search("Article|Posting", str(work.get("@type")))
+        )
 
 
 def json_ld_scripts(tree: LexborHTMLParser) -> list[str]:
     scripts = tree.tags("script")
     return [n.text() for n in scripts if "ld+json" in (n.attributes.get("type") or "").lower()]
-
-
-def iso_date(raw: str) -> str:
-    """The day that `raw` names. Forms that could be either of two days give nothing."""
-    raw = raw.strip()[:100]
-    try:
-        if match := _NUMERIC_DATE.match(raw):
-            day = date(*(int(part) for part in match.groups() if part))
-        else:
-            day = date(*(parsedate(raw) or parsedate(raw + " 00:00") or (0, 0, 0))[:3])
-    except (ValueError, OverflowError):
-        return ""
-    return day.isoformat() if day.year >= 1000 else ""
 
 
 def _works(script: str) -> Iterator[dict[str, Any]]:
@@ -185,8 +180,3 @@ def _names(author: object) -> list[str]:
     people = author if isinstance(author, list) else [author]
     names = (person.get("name") if isinstance(person, dict) else person for person in people)
     return [name for name in names if isinstance(name, str)]
-
-
-def _byline(names: list[str]) -> str:
-    people = (one_line(name).removeprefix("By ") for name in names if "://" not in name)
-    return "; ".join(dict.fromkeys(filter(None, people)))[:_MAX_AUTHOR_LENGTH]

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from semcrawl.records import Anchor, Document, Heading, LinkRole, Reason, Response
 from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors
 from semcrawl.web.documents.blocks import Blocks
+from semcrawl.web.documents.bylines import Byline
 from semcrawl.web.documents.directives import AGENT, obey
 from semcrawl.web.documents.flaws import find_flaw, is_cookie_notice
 from semcrawl.web.documents.languages import language_of
@@ -47,7 +48,7 @@ def read_page(html: str, response: Response) -> Document:
         numbers = sorted({*numbers, *listing.lines})
     text = "\n".join([lines[number].text for number in numbers])
     heading = "" if title.line is None else lines[title.line].text
-    author, published = ("", "") if listing else meta.author_and_date("itemprop" in html)
+    byline = Byline(meta, layout, title.line, numbers)
     flaw = find_flaw(title.text, heading, text, lines, tree)
     anchors = [*_anchors(layout, numbers, blocks, listing), *references(tree, meta, bool(listing))]
     redirect = meta.redirect(response.header("Refresh"))
@@ -61,8 +62,8 @@ def read_page(html: str, response: Response) -> Document:
             if (tag := lines[number].box.tag) in HEADINGS
         ),
         language=language_of(text, meta.language() or response.header("Content-Language")),
-        author=author,
-        published=published,
+        author="" if listing else byline.author(),
+        published="" if listing else byline.date(),
         canonical=meta.canonical(),
         redirect="" if redirect == url else redirect,
         feeds=meta.feeds(),

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from semcrawl.records import Anchor, Document, Heading, Reason
 from semcrawl.web.documents.anchors import MAX_ANCHOR_TEXT, distinct_anchors, written_urls
+from semcrawl.web.documents.dates import iso_date
 from semcrawl.web.documents.languages import language_of
 from semcrawl.web.documents.lines import one_line
-from semcrawl.web.documents.metadata import iso_date
 from semcrawl.web.documents.titles import MAX_TITLE, same_words
 from semcrawl.web.urls import file_name
 
