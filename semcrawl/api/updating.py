@@ -3,6 +3,7 @@
 import logging
 import math
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
@@ -67,7 +68,8 @@ class BackgroundUpdate:
 
     def _update(self) -> str:
         try:
-            return str(update(self._folder, watched_by(None)))
+            done = update(self._folder, watched_by(None))
+            return f"Updated at {time.strftime('%Y-%m-%d %H:%M')}. {done}"
         except Exception as error:  # the page says what failed
             if not isinstance(error, SemcrawlError | OSError):
                 log.exception("The update failed: %r", error)

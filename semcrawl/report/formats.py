@@ -99,6 +99,7 @@ def _templates() -> Environment:
     templates.filters.update(
         number="{:,}".format,
         counted=text.counted,
+        extent=text.extent,
         headline=text.headline,
         local=text.local_time,
         utc=_in_utc,

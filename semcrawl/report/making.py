@@ -231,8 +231,10 @@ def _affirmed(mentions: list[Mention], text: str = "", other_text: str = "") -> 
 
 def _start(text: str) -> str:
     body = text.partition("\n")[2][: 2 * MAX_SUMMARY_LENGTH]
-    start = shorten(body, MAX_SUMMARY_LENGTH, placeholder="…")
-    return body[:MAX_SUMMARY_LENGTH] + "…" if start == "…" else start  # a script without spaces
+    start = shorten(body, MAX_SUMMARY_LENGTH, placeholder=" …")
+    return (
+        body[:MAX_SUMMARY_LENGTH] + "…" if start.strip() == "…" else start
+    )  # a script without spaces
 
 
 def _latest_first(pages: list[ReportedPage]) -> tuple[ReportedPage, ...]:

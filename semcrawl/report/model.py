@@ -78,6 +78,11 @@ class Report:
     facts: tuple[ReportedFact, ...]
     timeline: tuple[Period, ...] = field(repr=False)
 
+    @property
+    def pages_now(self) -> int:
+        """The new and changed pages that are relevant, of which `concepts` counts some."""
+        return len(self.new) + sum(page.relevant for page in self.changed)
+
     def __bool__(self) -> bool:
         """Whether there is anything to tell."""
         return bool(self.new or self.changed or self.gone)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from typing import TypeVar
 
 from semcrawl.graph.safe_text import printable
@@ -17,6 +18,11 @@ from semcrawl.report.model import (
 MAX_LISTED = 25
 MAX_EDITS = 5
 MAX_EDIT_LENGTH = 400
+FACT_TITLES = {
+    "new": "New facts",
+    "gone": "Facts that no page states any longer",
+    "repeated": "Facts that were stated again",
+}
 
 T = TypeVar("T")
 
@@ -27,18 +33,11 @@ def report_text(report: Report) -> str:
     lines += _section("New pages", report.new, _page)
     lines += _section("Changed pages", report.changed, _page)
     lines += _section("Pages that are gone", report.gone, _page)
-    lines += _section("Concepts seen for the first time", first, _concept)
-    lines += _section("Concepts on the rise", rising, _concept)
+    lines += _section("Concepts seen for the first time", first, partial(_concept, report))
+    lines += _section("Concepts on the rise", rising, partial(_concept, report))
     for status, title in FACT_TITLES.items():
         lines += _section(title, [fact for fact in report.facts if fact.status == status], _fact)
     return _joined(lines)
-
-
-FACT_TITLES = {
-    "new": "New facts",
-    "gone": "Facts that no page states any longer",
-    "repeated": "Facts that were stated again",
-}
 
 
 def versions_text(versions: Sequence[PageVersion]) -> str:
@@ -58,6 +57,13 @@ def headline(report: Report) -> str:
         return f"nothing is new, changed or gone {when}"
     new, changed, gone = len(report.new), len(report.changed), len(report.gone)
     return f"{counted(new, 'new page')}, {changed:,} changed and {gone:,} gone {when}"
+
+
+def extent(concept: ConceptTrend, report: Report) -> str:
+    if concept.trend == "first":
+        return counted(concept.pages, "page")
+    now, before = counted(report.pages_now, "page"), report.pages_before
+    return f"{concept.pages:,} of {now}, up from {concept.pages_before:,} of {before:,}"
 
 
 def local_time(moment: datetime) -> str:
@@ -98,9 +104,8 @@ def _edits(edits: Sequence[Edit], cut: Callable[[str], str] = str) -> Iterator[s
         yield from (f"{sign} {cut(text)}" for sign, text in sides if text)
 
 
-def _concept(concept: ConceptTrend) -> Iterator[str]:
-    before = f", and {concept.pages_before:,} before" if concept.trend == "rising" else ""
-    yield f"{concept.label}: {counted(concept.pages, 'page')}{before}"
+def _concept(report: Report, concept: ConceptTrend) -> Iterator[str]:
+    yield f"{concept.label}: {extent(concept, report)}"
 
 
 def _fact(fact: ReportedFact) -> Iterator[str]:

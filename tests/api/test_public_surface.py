@@ -15,7 +15,8 @@ CLASSES = {
     "CorpusPage": """iri url title score relevant about language author published fetched_at
         first_seen changed_at media_type other_urls text mentions title_mentions passages""",
     "PageVersion": "first_seen replaced title text edits",
-    "Report": "topic crawl since until pages_before new changed gone concepts facts timeline write",
+    "Report": """topic crawl since until pages_before pages_now new changed gone concepts facts
+        timeline write""",
     "UpdateSummary": "requests new revisited changed gone unavailable stopped has_failed",
     "Passage": "id headings start end text hash mentions",
     "QueryResult": "variables boolean write",

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Sequence
 
 from semcrawl.crawl.frontier.frontier import Frontier
+from semcrawl.crawl.update.sources import ChosenSource, precision
 from semcrawl.records import LinkRole, Reason
 from semcrawl.storage.lead import Lead
 from semcrawl.storage.schema import State
@@ -12,16 +13,20 @@ from semcrawl.web.documents.pagination import is_later_page, page_number
 
 MAX_MISSES_OF_A_MAIN_SOURCE = 25  # in a row
 MAX_MISSES_OF_ANOTHER = 4
+MAX_LINKS_OF_AN_UNREAD_FEED = 100  # more are a site's archive, and no news
 
 
 class NewLinks:
     """A link is new if its URL's id is above `last_known`: the crawl had not met it before."""
 
     def __init__(
-        self, urls: UrlTable, frontier: Frontier, last_known: int, precision: float, is_main: bool
+        self, urls: UrlTable, frontier: Frontier, last_known: int, chosen: ChosenSource | None
     ) -> None:
+        """With no source, it holds the links that are given to `add`."""
         self._urls, self._frontier, self.last_known = urls, frontier, last_known
-        self._precision = precision
+        self._precision = precision(chosen.source) if chosen else 0.0
+        self._was_never_read = bool(chosen and not chosen.source.tried_at)
+        is_main = chosen and chosen.is_main
         self._max_misses = MAX_MISSES_OF_A_MAIN_SOURCE if is_main else MAX_MISSES_OF_ANOTHER
         self._hits = self._tries = self._misses = 0
         self._waiting: deque[Lead] = deque()
@@ -64,6 +69,8 @@ class NewLinks:
         self.pages.add(page.id)
         if page.lead.is_feed:
             links = self._urls.found_in(page.id, after=self.last_known)
+            if self._was_never_read and len(links) > MAX_LINKS_OF_AN_UNREAD_FEED:
+                return
             sitemaps = [link.lead for link in links if link.lead.is_feed]
             self.add([link for link in links if not link.lead.is_feed])
             self._add_pages(sitemaps)

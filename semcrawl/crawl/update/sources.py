@@ -40,9 +40,8 @@ def choose_sources(
     for of_host in by_host.values():
         finds = {url_id for source in of_host for url_id in source.finds if url_id in recency}
         main = set(_cover(of_host, set(nlargest(MAX_SAMPLE, finds, key=recency.__getitem__))))
-        always = {s.id for s in of_host if s.is_seed or s.id in unfinished} | main
+        always = {s.id for s in of_host if s.is_seed or s.is_feed or s.id in unfinished} | main
         if finds or always:
-            always |= {source.id for source in of_host if source.is_feed}
             others = nlargest(MAX_IN_TURN, (s for s in of_host if s.id not in always), key=urgency)
             chosen += [
                 ChosenSource(source, source.id in main or not main)

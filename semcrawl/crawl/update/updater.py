@@ -4,16 +4,17 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.revisits import Revisits
 from semcrawl.crawl.status import Stop
 from semcrawl.crawl.update.due import due_pages
 from semcrawl.crawl.update.new_links import NewLinks
-from semcrawl.crawl.update.sources import choose_sources, precision
+from semcrawl.crawl.update.sources import choose_sources
 from semcrawl.records import LinkRole, Reason, is_local
 from semcrawl.storage.lead import Lead
-from semcrawl.storage.readers.history import HistoryReader
+from semcrawl.storage.readers.history import HistoryReader, PageTimes
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.readers.sources import SourceReader
@@ -90,38 +91,43 @@ class Updater:
     def run(self) -> UpdateSummary:
         history, urls, began = HistoryReader(self.writer.db), self.writer.urls, time.time()
         self._withdraw()
-        pending = MetaReader(self.writer.db).get("update") or {}
-        unfinished = {int(url_id): last_known for url_id, last_known in pending.items()}
-        harvest, last_known = history.harvest(), min([urls.last_id, *unfinished.values()])
-        sources = [one for one in SourceReader(self.writer.db).all() if not is_local(one.url)]
-        chosen = choose_sources(sources, harvest, unfinished, began)[: (self.budget + 1) // 2]
-        followed = {
-            source.id: NewLinks(
-                urls,
-                self.frontier,
-                unfinished.get(source.id, urls.last_id),
-                precision(source),
-                is_main,
-            )
-            for source, is_main in chosen
-        }
-        self._note_unfinished(followed)
-        before = {key: set(PageReader(self.writer.db).link_targets(key)) for key in followed}
-        self._fetch([self.frontier.lead(url_id) for url_id in followed])
-        for url_id, links in followed.items():
-            links.read(self._behind(url_id), before[url_id])
+        harvest = history.harvest()
+        sources = self._read_sources(harvest)
+        due = (self.frontier.lead(x) for x in due_pages(harvest, began) if x not in sources)
+        revisits = list(islice((x for x in due if not is_local(x.url)), self.budget + 1))
+        reserve = min(len(revisits), self.budget // 5)
 
-        due = urls.by_ids(due_pages(harvest, began))
-        due_leads = [x.lead for x in due if x.id not in followed and not is_local(x.lead.url)]
-        reserve = min(len(due_leads), self.budget // 5)
-        self._follow(list(followed.values()), reserve)
-        self._note_unfinished({key: x for key, x in followed.items() if self._has_more(x)})
+        self._follow(list(sources.values()), reserve)
+        self._note_unfinished({key: x for key, x in sources.items() if self._has_more(x)})
+        last_known = min((links.last_known for links in sources.values()), default=urls.last_id)
         self._follow([self._side_links(history.last_run(), last_known)], reserve)
 
-        revisits_began, last_known = time.time(), urls.last_id
-        self._fetch(due_leads)
-        self._follow([self._side_links(revisits_began, last_known)], 0)
+        start = time.time(), urls.last_id
+        self._fetch(revisits)
+        for _ in range(2):  # to the pages that these now link to, and one step from those
+            links, start = self._side_links(*start), (time.time(), urls.last_id)
+            self._follow([links], 0)
         return self._summary(began)
+
+    def _read_sources(self, harvest: Sequence[PageTimes]) -> dict[int, NewLinks]:
+        db, urls = self.writer.db, self.writer.urls
+        unfinished = {int(key): n for key, n in (MetaReader(db).get("update") or {}).items()}
+        known = [source for source in SourceReader(db).all() if not is_local(source.url)]
+        chosen = choose_sources(known, harvest, unfinished, time.time())
+        sources = {
+            one.source.id: NewLinks(
+                urls, self.frontier, unfinished.get(one.source.id, urls.last_id), one
+            )
+            for one in chosen[: (self.budget + 1) // 2]
+        }
+        self._note_unfinished(sources)
+        linked_before = {url_id: set(PageReader(db).link_targets(url_id)) for url_id in sources}
+        self._fetch([self.frontier.lead(url_id) for url_id in sources])
+        for url_id, links in sources.items():
+            links.read(self._behind(url_id), linked_before[url_id])
+        if len(sources) < len(chosen):
+            self._stop = self._stop or Stop.BUDGET
+        return sources
 
     def _fetch(self, leads: Sequence[Lead]) -> None:
         """As many as the budget allows."""
@@ -181,11 +187,11 @@ class Updater:
         return len(self._under_way) < before
 
     def _side_links(self, since: float, last_known: int) -> NewLinks:
-        """Those of new and changed relevant pages, and of listings apart from their entries."""
+        """Those of the relevant pages just fetched, and of listings apart from their entries."""
         db, urls = self.writer.db, self.writer.urls
-        pages = PageReader(db).by_ids(HistoryReader(db).changed_since(since))
+        pages = PageReader(db).by_ids(HistoryReader(db).fetched_since(since))
         found = urls.linked_from(x.id for x in pages if x.relevant or x.reason == Reason.LISTING)
-        links = NewLinks(urls, self.frontier, last_known, 0, is_main=False)
+        links = NewLinks(urls, self.frontier, last_known, None)
         links.add([link for link in found if link.lead.evidence.role != LinkRole.ENTRY])
         return links
 

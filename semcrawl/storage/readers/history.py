@@ -55,6 +55,9 @@ class HistoryReader:
         """The ids of the pages that were first seen, or seen changed, at that time or later."""
         return set(self._db.column(CHANGED_SINCE, moment))
 
+    def fetched_since(self, moment: float) -> list[int]:
+        return self._db.column("SELECT id FROM page WHERE fetched_at >= ?", moment)
+
     def replaced_since(self, moment: float) -> list[int]:
         """The ids of the URLs of which a version has been replaced or has gone."""
         query = "SELECT DISTINCT page FROM version WHERE until >= ? ORDER BY page"

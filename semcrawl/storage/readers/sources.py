@@ -7,7 +7,9 @@ from semcrawl.storage.database import Database
 from semcrawl.storage.readers.listings import ListingReader
 from semcrawl.storage.schema import State
 
-_HARVESTED = "(SELECT id FROM page JOIN url USING (id) WHERE relevant AND reason IS NULL)"
+MIN_FINDS_OF_A_RELEVANT_HUB = 4  # any article links to a few others
+
+_HARVEST = "SELECT id FROM page JOIN url USING (id) WHERE relevant AND reason IS NULL"
 
 
 class Source(NamedTuple):
@@ -27,10 +29,10 @@ class SourceReader:
         self._db = db
 
     def all(self) -> list[Source]:
-        """This scans the URLs. A relevant page is among them only as a seed that led to others."""
+        """This scans the URLs."""
         links: Counter[int] = Counter()
         finds: dict[int, set[int]] = defaultdict(set)
-        harvest = set(self._db.column(f"SELECT id FROM {_HARVESTED}"))
+        harvest = set(self._db.column(_HARVEST))
         series = {one.id: one.listings for one in ListingReader(self._db).series()}
         listed = {listing.id for listings in series.values() for listing in listings}
         for key, target, same_as in self._db.stream(
@@ -52,10 +54,14 @@ class SourceReader:
                WHERE state = ? OR (is_listing AND state IN (?, ?))""",
             *(State.ANSWERED, State.LISTED, State.QUEUED),
         )
+
+        def is_hub(url_id: int, is_seed: bool) -> bool:
+            if url_id in harvest:
+                return len(finds[url_id]) >= (1 if is_seed else MIN_FINDS_OF_A_RELEVANT_HUB)
+            return is_seed or bool(finds[url_id])
+
         return [
             Source(url_id, url, is_seed, is_feed, tried_at, links[url_id], finds[url_id])
             for url_id, url, is_seed, is_feed, tried_at in rows
-            if is_feed
-            or url_id in first_pages
-            or (is_seed + bool(finds[url_id]) > (url_id in harvest))
+            if is_feed or url_id in first_pages or is_hub(url_id, is_seed)
         ]

@@ -90,6 +90,16 @@ def test_feeds_and_sitemaps_are_asked_conditionally(crawl, serve):
     assert new_paths(crawl, site) == {"/p2", "/p3", "/p4"} and crawl.spent == 6
 
 
+def test_a_long_sitemap_that_was_never_read_is_no_news(crawl, serve):
+    site = serve(numbered(151) | {"/": relevant("home")})
+    site.routes["/robots.txt"] = Reply(f"Sitemap: {site.url('/map.xml')}")
+    crawl.start(site, "--max-pages", 1)
+    for count, news in [(150, set()), (151, {"/p150"})]:
+        site.routes["/map.xml"] = Reply(sitemap(*map(site.url, numbered(count))), headers=XML)
+        crawl.command("update")
+        assert new_paths(crawl, site) == news
+
+
 def test_due_pages_are_revisited_and_keep_their_past(crawl, serve):
     routes = {name: relevant(name) for name in ("/changed", "/moved", "/gone", "/stable")}
     site = serve(hub(routes | {"/etag": conditional("etag", "If-None-Match", "ETag", '"v1"')}))
@@ -122,6 +132,15 @@ def test_due_pages_are_revisited_and_keep_their_past(crawl, serve):
     assert {page.url for page in watch.pages(since="last")} == recent
     assert {hit.url for hit in watch.search("malaria", since="last")} == recent
     assert {row["url"] for row in watch.query("top-pages", since="last")} == recent
+
+
+def test_a_link_that_was_added_to_the_same_words_is_followed(crawl, serve):
+    page = relevant("page", "/")
+    site = serve(hub({"/page": page}) | {"/unlisted": relevant("unlisted")})
+    crawl.start(site)
+    site.routes["/page"] = page.replace('href="/"', 'href="/unlisted"')
+    done = Crawl(crawl.path).update()
+    assert (done.new, done.changed) == (1, 0)
 
 
 def test_a_source_that_yields_nothing_is_given_up(crawl, serve):
