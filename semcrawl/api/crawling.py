@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from semcrawl.crawl.status import Rescored, Status, Stop, Watcher, read_status
 from semcrawl.settings import Settings
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.readers.urls import UrlReader
 
 if TYPE_CHECKING:
     from semcrawl.crawl.examples import ExampleProgress
@@ -74,12 +75,17 @@ def refresh(
 ) -> RefreshReport:
     from semcrawl.crawl.session import open_session
 
-    folder.require_crawl()
-    with open_session(folder, {}, transport) as session:
+    with open_session(folder, {}, transport, will_fetch=has_web_urls(folder)) as session:
         if session.rescored and on_rescored:
             on_rescored(session.rescored)
         with display(session.topic.title, None) as watch:
             return RefreshReport(*session.refresh(watch))
+
+
+def has_web_urls(folder: CrawlFolder) -> bool:
+    """If it holds only the user's documents, it is for `run` alone to look for seeds."""
+    with folder.reading() as db:
+        return not UrlReader(db).is_empty()
 
 
 def rescore(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
-from semcrawl.api.crawling import Display, Rescored, watched_by
+from semcrawl.api.crawling import Display, Rescored, has_web_urls, watched_by
 from semcrawl.errors import InputError, SemcrawlError
 from semcrawl.settings import DEFAULT_UPDATE_BUDGET
 from semcrawl.storage.folder import CrawlFolder
@@ -37,8 +37,7 @@ def update(
         raise InputError(f"--max-requests must be a whole number, 1 or more, not {max_requests!r}.")
     if time_limit is not None and not 0 <= time_limit < math.inf:
         raise InputError(f"--time-limit must be 0 or more seconds, not {time_limit!r}.")
-    folder.require_crawl()
-    with open_session(folder, {}, transport) as session:
+    with open_session(folder, {}, transport, will_fetch=has_web_urls(folder)) as session:
         if session.rescored and on_rescored:
             on_rescored(session.rescored)
         with display(session.topic.title, None) as watch:

@@ -71,7 +71,8 @@ class DocumentIntake:
             except InputError as error:
                 self._fail(name, error)
                 continue
-            self._writer.pages.history.begin_run("add")  # one that changes nothing is no run
+            # Only here, so that an `add` which finds nothing doesn't empty the next report.
+            self._writer.pages.history.begin_run("add", response.fetched_at)
             lead = self._frontier.add_document(response.url)
             store(Visit(lead, 0), response, checked)
             if response.url in self._held:
@@ -129,9 +130,11 @@ class DocumentIntake:
     def _follows_move(self, response: Response, heir: int) -> bool:
         """If the same file was added from where it no longer is, that URL leads here from now."""
         twins = self._by_digest.get(response.header(DIGEST_HEADER), [])
-        if not (old := next(filter(_is_gone, twins), None)):
+        while twins and not _is_gone(twins[-1]):
+            twins.pop()
+        if not twins:
             return False
-        twins.remove(old)
+        old = twins.pop()
         url_id, pages = self._held.pop(old).id, self._writer.pages
         pages.history.move(url_id, heir)
         pages.discard(url_id)

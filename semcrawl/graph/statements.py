@@ -15,7 +15,7 @@ from pyoxigraph import RdfFormat, parse
 from semcrawl.facts.relations import read_relations
 from semcrawl.graph.annotations import AnnotationReader, Annotations
 from semcrawl.graph.iris import crawl_iri, entity_iri, fact_iri, page_iri, short_hash
-from semcrawl.records import EntityKind
+from semcrawl.records import EntityKind, is_local
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.concepts import ConceptReader, StoredConcept
@@ -133,6 +133,8 @@ class CrawlGraph:
             properties.append((P.first_seen, _typed(timestamp(times.first_seen), "dateTime")))
             if times.changed_at > times.first_seen:
                 properties.append((P.changed_at, _typed(timestamp(times.changed_at), "dateTime")))
+        if is_local(page.url):
+            properties.append((P.type, f"<{SCHEMA}DigitalDocument>"))
         if page.published:
             properties.append((P.published, _date(page.published)))
         annotations = ""

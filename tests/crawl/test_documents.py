@@ -61,6 +61,11 @@ def test_every_kind_with_no_crawl_yet(real_crawl, papers):
     assert [page.title for page in found] == TITLES
     assert all(" ".join(page.text.split()) == ON_TOPIC and page.mentions for page in found)
     assert len(list(api.query("top-pages"))) == len(api.search("cholera")) == 7
+    assert len(api.report().new) == 7
+    assert [(row["site"], row["pages"]) for row in api.query("top-sites")] == [
+        ("your documents", 7)
+    ]
+    assert len(list(api.query("SELECT * { ?page a schema:DigitalDocument }"))) == 8
     status = api.status()
     assert (status.pages, status.documents, status.relevant, status.queued) == (0, 8, 7, 0)
 
@@ -187,6 +192,17 @@ def test_documents_beside_a_crawl(crawl, api, papers, serve, tmp_path):
     assert (api.status().pages, now.changed_at) == (2, None)
     api.export(tmp_path / "web.warc")
     assert b"saved.html" not in (tmp_path / "web.warc").read_bytes()
+
+
+def test_only_run_looks_for_seeds(crawl, api, papers, serve, tmp_path):
+    site = serve(hub({}))
+    seed = f'<http://example.org/fevers> sc:seedURL "{site.url()}" .'
+    (ontology := tmp_path / "fevers.ttl").write_text(FEVERS.read_text("utf-8") + seed, "utf-8")
+    api.add(note(papers, "a"), ontology=ontology)
+    crawl.command("refresh")
+    crawl.command("update")
+    assert (site.visits, api.status().queued) == ([], 0)
+    assert api.run(allow_private=True, delay=0).relevant == 2
 
 
 def test_the_crawler_reads_every_kind(crawl, api, serve):

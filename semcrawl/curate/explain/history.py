@@ -83,6 +83,8 @@ class History:
         ]
 
     def why_unseen(self, url: str) -> list[str]:
+        if is_local(url):
+            return ["This file is not in the crawl. `semcrawl add` takes it in, or says why not."]
         host = host_of(url)
         return [
             "The crawl has never seen this URL: no page that it read has a link to it that "

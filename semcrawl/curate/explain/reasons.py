@@ -53,7 +53,7 @@ REASON_WORDS = {
     Reason.LISTING: "It is a listing: a page of a section, a tag, an author or an archive. The "
     "pages that it lists are judged in its place.",
     Reason.DUPLICATE: "It repeats another page, which stands for both in the results.",
-    Reason.VANISHED: "It was fetched once, but was gone when `semcrawl refresh` came back.",
+    Reason.VANISHED: "It was gone when it was revisited, or you took it out of the crawl.",
 }
 
 

@@ -58,10 +58,10 @@ class HistoryTable:
         self._db.write("UPDATE OR REPLACE history SET id = ? WHERE id = ?", heir, url_id)
         self._db.write("UPDATE OR REPLACE version SET page = ? WHERE page = ?", heir, url_id)
 
-    def begin_run(self, kind: str) -> None:
+    def begin_run(self, kind: str, at: float | None = None) -> None:
         """One that was killed or interrupted goes on, so that a report misses none of its finds."""
         if self._db.value("SELECT unfinished FROM run ORDER BY began DESC") != kind:
-            self._db.write("REPLACE INTO run VALUES (?, ?)", time.time(), kind)
+            self._db.write("REPLACE INTO run VALUES (?, ?)", at or time.time(), kind)
 
     def end_run(self) -> None:
         self._db.write("UPDATE run SET unfinished = NULL WHERE unfinished IS NOT NULL")

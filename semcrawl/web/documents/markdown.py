@@ -18,7 +18,7 @@ MAX_MARKDOWN = 2_000_000  # characters
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=\w+:)(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*\n", re.S)
 _FIELD = re.compile(r"^(title|author|date|lang):[ \t]*(.*)", re.M | re.I)
 _MARKUP = re.compile(
-    r"\]\([^()\s]*+(?:\([^()\s]*+\)[^()\s]*+)?(?: \"[^\"\n]*+\")?\)|!?\[|[*`]|~~|\b_+|_+\b"
+    r"\]\([^()\s]*+(?:\([^()\s]*+\)[^()\s]*+)?(?: \"[^\"\n]*+\")?\)|!?\[|[*`]|~~|\b_+|(?<!_)_++\b"
     r"|<!--(?s:.){0,2000}?-->|</?[a-z][^<>\n]*+>|^\[[^\]\n]++\]: \S+",
     re.M,
 )
@@ -39,7 +39,7 @@ def read_markdown(text: str, url: str) -> Document:
 
 def blank_markup(text: str) -> str:
     """Emphasis, tags and links' targets become spaces, so that every word keeps its offset."""
-    return _MARKUP.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text)
+    return _MARKUP.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text[:MAX_MARKDOWN])
 
 
 def _paragraphs(tokens: list[Token]) -> Iterator[Paragraph]:
