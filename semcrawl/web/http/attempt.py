@@ -59,7 +59,7 @@ class Attempt:
         return future.result()
 
 
-# urllib3 has no way to hand a value down to the connection.
+# requests and urllib3 have no way to hand a value down to the connection.
 current_attempt: contextvars.ContextVar[Attempt] = contextvars.ContextVar("current_attempt")
 
 

@@ -8,16 +8,17 @@ import time
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
+from requests import PreparedRequest
+from requests.structures import CaseInsensitiveDict
 from urllib3.exceptions import HTTPError
 
 from semcrawl.records import Reason, Request, Response
 from semcrawl.web.http.addresses import looks_private, refusal
 from semcrawl.web.http.attempt import Attempt, current_attempt
 from semcrawl.web.http.certificates import context_factory
-from semcrawl.web.http.connections import GuardedPools
+from semcrawl.web.http.connections import GuardedAdapter
 from semcrawl.web.http.cookies import Cookies
 from semcrawl.web.http.messages import MAX_BODY_BYTES, cut_short, read_response
 from semcrawl.web.http.proxies import Proxy, configured_proxies
@@ -55,8 +56,8 @@ class HttpTransport:
         self._cookies = Cookies(cookie_file)
         self._proxies = configured_proxies()
         new_context = context_factory(ca_bundle)
-        self._pools = {
-            proxy: GuardedPools(proxy, new_context) for proxy in {None, *self._proxies.values()}
+        self._adapters = {
+            proxy: GuardedAdapter(proxy, new_context) for proxy in {None, *self._proxies.values()}
         }
         self._route = lru_cache(maxsize=10_000)(self._find_route)
 
@@ -80,7 +81,7 @@ class HttpTransport:
                 raise refusal(host)
         token = current_attempt.set(attempt)
         try:
-            response = self._exchange(request, url, self._pools[proxy])
+            response = self._exchange(request, url, self._adapters[proxy])
         except (OSError, HTTPError, http.client.HTTPException, ValueError) as error:
             raise explain_failure(error) from None
         finally:
@@ -92,8 +93,8 @@ class HttpTransport:
     def close(self) -> None:
         self._closed.set()
         self._cookies.save()
-        for pools in self._pools.values():
-            pools.close()
+        for adapter in self._adapters.values():
+            adapter.close()
 
     def _find_route(self, written_origin: str) -> tuple[str, Proxy | None]:
         url = normalize_url(written_origin)
@@ -103,11 +104,15 @@ class HttpTransport:
         proxy = self._proxies.get(origin.partition(":")[0])
         return origin, proxy if proxy and proxy.serves(origin) else None
 
-    def _exchange(self, request: Request, url: str, pools: GuardedPools) -> Response:
-        headers = self._headers | {"Host": url.split("/", 3)[2]}
+    def _exchange(self, request: Request, url: str, adapter: GuardedAdapter) -> Response:
+        prepared = PreparedRequest()
+        prepared.method, prepared.url = "GET", url
+        prepared.headers = CaseInsensitiveDict(self._headers)
+        prepared.headers["Host"] = url.split("/", 3)[2]
         if cookie := self._cookies.header_for(url):
-            headers["Cookie"] = cookie
-        raw: Any = pools.get(url, headers | dict(request.headers), self._timeout)
+            prepared.headers["Cookie"] = cookie
+        prepared.headers.update(request.headers)
+        raw = adapter.send(prepared, stream=True, timeout=self._timeout).raw
         try:
             self._cookies.remember(url, raw.headers.getlist("Set-Cookie"))
             return read_response(raw, request.url, time.time(), self._max_bytes)

@@ -1,4 +1,4 @@
-"""Connections for urllib3 that check the address they use and obey the current Attempt."""
+"""Connections for requests that check the address they use and obey the current Attempt."""
 
 import errno
 import http.client
@@ -6,19 +6,13 @@ import io
 import socket
 import ssl
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
-from urllib3 import (
-    BaseHTTPResponse,
-    HTTPConnectionPool,
-    HTTPSConnectionPool,
-    PoolManager,
-    ProxyManager,
-    Retry,
-)
+from requests import PreparedRequest, Response
+from requests.adapters import HTTPAdapter
+from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, PoolManager
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from semcrawl.records import Reason
@@ -36,7 +30,6 @@ MAX_IDLE_PER_ORIGIN = 8
 NEXT_ADDRESS_SECONDS = 10.0
 
 _OPEN_FILES_PER_ORIGIN = 4  # leaves three quarters for requests in flight, and all else
-_NO_RETRY = Retry(0, read=False)
 _NO_NETWORK = frozenset({errno.ENETUNREACH, errno.ENETDOWN})
 
 
@@ -94,43 +87,47 @@ class _SecurePool(HTTPSConnectionPool):
     ConnectionCls = _SecureConnection
 
 
-class GuardedPools:
+class GuardedAdapter(HTTPAdapter):
     """Sends through one proxy, or none.
 
-    Not through requests, which would read .netrc, rewrite the URL and double the CPU time.
+    Used without a Session, which would read .netrc, rewrite the URL and double the CPU time.
     """
 
     def __init__(self, proxy: Proxy | None, new_context: Callable[[], ssl.SSLContext]) -> None:
-        sizes: dict[str, Any] = {"num_pools": _poolable_origins(), "maxsize": MAX_IDLE_PER_ORIGIN}
-        self._pools = (
-            ProxyManager(proxy.url, proxy_headers=proxy.headers, **sizes)
-            if proxy
-            else PoolManager(**sizes)
-        )
-        secure_pool: Any = partial(_SecurePool, new_context=new_context)
-        self._pools.pool_classes_by_scheme = {"http": _Pool, "https": secure_pool}
+        super().__init__(_poolable_origins(), MAX_IDLE_PER_ORIGIN)
+        self._proxy = proxy
+        self._pools: PoolManager = self.proxy_manager_for(proxy.url) if proxy else self.poolmanager
+        self._pools.pool_classes_by_scheme = {
+            "http": _Pool,
+            "https": lambda *args, **options: _SecurePool(
+                *args, new_context=new_context, **options
+            ),
+        }
 
-    def get(self, url: str, headers: Mapping[str, str], timeout: float) -> BaseHTTPResponse:
-        scheme, _, authority, _ = url.split("/", 3)
+    def proxy_headers(self, proxy: str) -> dict[str, str]:
+        return self._proxy.headers if self._proxy else {}
+
+    def get_connection_with_tls_context(
+        self, request: PreparedRequest, *args: Any, **options: Any
+    ) -> HTTPConnectionPool:
+        scheme, _, authority, _ = str(request.url).split("/", 3)
         port = authority.rpartition("]")[2].partition(":")[2]
         if port == "0":  # urllib3 would use the default port
             raise FetchError(Reason.CONNECTION, "port 0 can't be connected to")
-        pool = self._pools.connection_from_host(
-            host_of(url), int(port) if port else None, scheme[:-1]
-        )
-        return pool.urlopen(
-            "GET",
-            "/",  # the connection sends the attempt's target instead
-            headers=headers,
-            retries=_NO_RETRY,
-            redirect=False,
-            timeout=timeout,
-            preload_content=False,
-            decode_content=False,
+        return self._pools.connection_from_host(
+            host_of(str(request.url)), int(port) if port else None, scheme[:-1]
         )
 
-    def close(self) -> None:
-        self._pools.clear()
+    def cert_verify(self, *args: Any, **options: Any) -> None:
+        """Each connection's own context verifies. requests would add certifi's roots to it."""
+
+    def request_url(self, *args: Any, **options: Any) -> str:
+        return "/"  # the connection sends the attempt's target instead
+
+    def build_response(self, req: PreparedRequest, resp: Any) -> Response:
+        response = Response.__new__(Response)  # only `raw` is read, and the rest costs time
+        response.raw = resp
+        return response
 
 
 def _poolable_origins() -> int:
