@@ -1,5 +1,6 @@
 """Serving the bundled example site on loopback, and crawling it."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -15,6 +16,7 @@ from semcrawl.storage.folder import CrawlFolder
 from semcrawl.threads import ThreadPool
 
 SITE = bundled_folder("examples") / "site"
+NEXT_WEEK = bundled_folder("examples") / "next-week"  # the pages that are new or changed by then
 
 _BUDGET = 45
 # On so small a site, a second worker would spend the budget while the first loads spaCy.
@@ -26,13 +28,28 @@ class _QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
+class _NextWeekHandler(_QuietHandler):
+    def translate_path(self, path: str) -> str:
+        usual = Path(super().translate_path(path))
+        later = NEXT_WEEK / (usual / "index.html" if path.endswith("/") else usual).relative_to(
+            SITE
+        )
+        if not os.path.isfile(later):
+            return super().translate_path(path)
+        del self.headers["If-Modified-Since"]  # both weeks' files were installed at one time
+        return str(later)
+
+
 @contextmanager
-def serving(folder: Path, port: int = 0, advice: str = "Choose another port.") -> Iterator[str]:
+def serving(
+    folder: Path, port: int = 0, advice: str = "Choose another port.", *, next_week: bool = False
+) -> Iterator[str]:
     """Yields the URL of the folder's index.html."""
     if not 0 <= port <= 65535:
         raise InputError(f"A port is a number from 0 to 65535, not {port}.")
+    handler = partial(_NextWeekHandler if next_week else _QuietHandler, directory=folder)
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), partial(_QuietHandler, directory=folder))
+        server = ThreadingHTTPServer(("127.0.0.1", port), handler)
     except OSError as error:
         raise CrawlError(
             f"Can't serve the example site on port {port} ({error.strerror}). {advice}"

@@ -1,6 +1,9 @@
 """Writing a crawl out to a file, or handing over its pages."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import BinaryIO
 
 from semcrawl.api.since import Since, narrowed
 from semcrawl.errors import InputError
@@ -41,6 +44,16 @@ def export_crawl(
         if format == "warc" and stream.isatty():
             raise InputError("A WARC archive is not text. Add --output crawl.warc.gz.")
         export(part, format, stream, all_pages=all_pages, compress=compress, beside=beside)
+
+
+def export_to_temporary(folder: CrawlFolder, format: str) -> BinaryIO:
+    """Ready to be read, and deleted when it is closed. So a failure sends nothing."""
+    with ExitStack() as on_failure:
+        stream = on_failure.enter_context(TemporaryFile())
+        export(folder, format, stream)
+        stream.seek(0)
+        on_failure.pop_all()
+    return stream
 
 
 def pages(folder: CrawlFolder, all_pages: bool, since: Since = None) -> Iterator[CorpusPage]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from semcrawl.cli.flags import add_crawl_flag, given_folder
+from semcrawl.errors import InputError
 
 DEMO_FOLDER = "demo-crawl"
 _QUESTION = "where-and-when"
@@ -21,16 +22,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PORT",
         help="only serve the site, until Ctrl-C, so that you can read it and crawl it yourself",
     )
+    text = "with --serve: the site as it is a week later, to try `semcrawl update` on"
+    parser.add_argument("--next-week", action="store_true", help=text)
 
 
 def execute(args: argparse.Namespace) -> int:
-    return _crawl_and_query(args) if args.serve is None else _serve(args.serve)
+    if args.next_week and args.serve is None:
+        raise InputError("--next-week needs --serve PORT.")
+    return _crawl_and_query(args) if args.serve is None else _serve(args.serve, args.next_week)
 
 
-def _serve(port: int) -> int:
+def _serve(port: int, next_week: bool) -> int:
     from semcrawl.api.demo import SITE, serving
 
-    with serving(SITE, port) as url, suppress(KeyboardInterrupt):
+    with serving(SITE, port, next_week=next_week) as url, suppress(KeyboardInterrupt):
         print(f"The example site is at {url}. Press Ctrl-C to stop.", flush=True)
         while True:
             time.sleep(3600)  # on Windows, Ctrl-C ends a sleep but no other wait

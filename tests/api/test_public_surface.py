@@ -50,11 +50,12 @@ ARGUMENTS = {
     "report": "--crawl --since --versions --format --output",
     "strategies": "",
     "compare": f"{CRAWLING} --strategies --labels --output",
-    "demo": "--crawl --serve",
+    "demo": "--crawl --serve --next-week",
     "setup": "",
 }
 ROUTES = {
-    "GET": """/ /documents /concepts /concepts/children /pages /pages/1 /pages/at /graph /search
+    "GET": """/ /documents /download /concepts /concepts/children /pages /pages/1 /pages/at
+        /graph /search
         /suggestions /query /sparql /sparql/ /static/page.js /report /report/versions
         /concepts/choices /report/page.js""",
     "POST": """/documents /pages/1/mark /suggestions /suggestions.owl /report/update /query

@@ -39,6 +39,11 @@ def test_documents_come_by_upload_and_never_by_path(tmp_path, start, monkeypatch
     uploaded = "file://uploaded/%3Cb%3Eweek.docx"
     assert {page.url for page in crawl.pages(all_pages=True)} == {own.resolve().as_uri(), uploaded}
 
+    crawl.export(tmp_path / "passages", "passages")
+    link = re.search(r'"(/download[^"]*)">Passages', requests.get(f"{origin}/pages").text)[1]
+    assert b"cholera" in requests.get(origin + link).content == (tmp_path / "passages").read_bytes()
+    assert requests.get(f"{origin}/download?format=warc").status_code == 404
+
     assert "was taken out" in post(remove=uploaded).text
     assert crawl.status().documents == 1
     assert "1 new" in post(("large.md", ON_TOPIC.encode() + b" " * 11_000_000)).text
