@@ -25,6 +25,10 @@ class CrawlError(SemcrawlError):
     """A crawl folder can't be used, or the crawl can't go on."""
 
 
+class BusyError(CrawlError):
+    """Another process is writing to the crawl folder."""
+
+
 class WriteError(SemcrawlError):
     """A file could not be written."""
 

@@ -39,7 +39,12 @@ ENTITY_TYPE = SC + "entityType"
 EXCLUDED = SC + "excluded"
 REQUIRED = SC + "required"
 CONTEXT_ONLY = SC + "contextOnly"
+NOT_CALLED = SC + "notCalled"
 
 # What facts and suggestions rest on.
 EVIDENCE = SC + "evidence"
 CONFIDENCE = SC + "confidence"
+
+# The expert's verdict on a page, and when it was given.
+MARKED = SC + "marked"
+CREATED = DCTERMS + "created"

@@ -29,7 +29,7 @@ LAYERS = [
     {"storage"},
     {"topic"},
     {"ontology", "language", "web"},
-    {"records", "settings", "textio", "child", "files"},
+    {"records", "corrections", "settings", "textio", "child", "files"},
     {"errors", "vocabulary", "bundled", "version", "threads", "signals"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from semcrawl.corrections import TermChanges
 from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.crawl.fetch.process import FetchProcess
 from semcrawl.errors import InputError
@@ -97,12 +98,15 @@ def make_transport(
     return FetchProcess(make) if has_cluster or (settings.workers or 0) >= _MANY_WORKERS else make()
 
 
-def compile_settings_topic(settings: Settings, fetcher: Fetcher) -> CompiledTopic:
+def compile_settings_topic(
+    settings: Settings, fetcher: Fetcher, terms: TermChanges | None = None
+) -> CompiledTopic:
     return prepare_topic(
         find_ontology(settings.ontology),
         settings.roots,
         reason=settings.reason,
         fetch_import=fetcher.download if settings.fetch_imports else None,
+        terms=terms,
     )
 
 

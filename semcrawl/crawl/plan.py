@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from semcrawl.crawl.corrections import CorrectionChanges, with_rejections
 from semcrawl.crawl.examples import Examples, load_examples
 from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.crawl.fetch.politeness import Politeness
@@ -13,6 +14,7 @@ from semcrawl.crawl.inputs import compile_settings_topic, make_transport, merge_
 from semcrawl.crawl.ontology_change import topic_source
 from semcrawl.crawl.scope import Scope
 from semcrawl.settings import Settings
+from semcrawl.storage.corrections import Dated, combined, read_corrections
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.responses import ResponseReader
@@ -35,6 +37,7 @@ class RunPlan(NamedTuple):
     seeds: list[str]
     fetcher: Fetcher
     renderer: "Renderer | None"
+    corrections: CorrectionChanges
 
 
 @contextmanager
@@ -46,6 +49,7 @@ def plan_run(
     transport: Transport | None,
     will_fetch: bool,
     has_cluster: bool,
+    new_corrections: Dated,
 ) -> Iterator[RunPlan]:
     """`db` is None for a new crawl. A run that won't fetch needs no seeds, browser or archive."""
     stored = folder.stored_settings() if db else None
@@ -65,16 +69,39 @@ def plan_run(
         fetcher.downloads.update(ResponseReader(db).downloads() if db else {})
         renderer = resources.enter_context(closing(_renderer(tools))) if tools.render else None
         source = topic_source(folder, db, settings, "ontology" in given)
-        if settings.ontology:
-            topic = compile_settings_topic(source, fetcher)
-        else:
-            topic = examples.topic(settings.query)
+        is_copy = source is not settings
+        corrections = CorrectionChanges(db, combined(read_corrections(folder), new_corrections))
+        topic = plan_topic(settings, source, examples, fetcher, corrections)
         is_new = db is None or UrlReader(db).is_empty()  # or killed before its first commit
         seeds = seeds_for(settings, topic, fetcher, is_new=is_new) if will_fetch else []
-        is_copy = source is not settings
         yield RunPlan(
-            stored, settings, strategy, examples, topic, is_copy, seeds, fetcher, renderer
+            stored,
+            settings,
+            strategy,
+            examples,
+            topic,
+            is_copy,
+            seeds,
+            fetcher,
+            renderer,
+            corrections,
         )
+
+
+def plan_topic(
+    settings: Settings,
+    source: Settings,
+    examples: Examples,
+    fetcher: Fetcher,
+    corrections: CorrectionChanges,
+) -> CompiledTopic:
+    """`source` is what `topic_source` made of the settings."""
+    if settings.ontology:
+        terms = corrections.terms(of_own_copy=source is not settings)
+        topic = compile_settings_topic(source, fetcher, terms)
+    else:
+        topic = examples.topic(settings.query)
+    return with_rejections(topic, corrections.wanted)
 
 
 def _renderer(settings: Settings) -> "Renderer":

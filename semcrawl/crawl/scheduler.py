@@ -48,6 +48,7 @@ class Scheduler:
         self._earlier_run: float = MetaReader(db).get("active") or 0
         self.limit = limit
         self.is_interrupted = False
+        self.is_pausing = False  # nothing more is begun, and the run ends when none is in flight
         self.idle_time = MAX_NAP  # until there may be more to start, unless something happens
 
     @property
@@ -68,6 +69,8 @@ class Scheduler:
             self._bounds.refill()
         if self.in_flight:
             return None
+        if self.is_pausing:
+            return Stop.TIME_LIMIT  # as far as the loop knows: there is work left
         waiting = partial(self._queues.waiting_origins, self._bounds.min_priority)
         if any(map(self._health.is_worth_waiting_for, waiting())):
             return None
@@ -95,6 +98,8 @@ class Scheduler:
         self._queues.put_back(visit.lead.id, visit.origin)
 
     def _room(self) -> int:
+        if self.is_pausing:
+            return 0
         spent, taken = self._frontier.spent, self._queues.taken
         return int(min(self._bounds.budget - spent - len(taken), self.limit.room(spent, taken)))
 

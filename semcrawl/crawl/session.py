@@ -12,6 +12,7 @@ from typing import Any
 
 from semcrawl.crawl import ontology_change
 from semcrawl.crawl.checkpoints import Checkpoints
+from semcrawl.crawl.corrections import CorrectionChanges, FileWatch, with_rejections
 from semcrawl.crawl.documents import Added, DocumentIntake, GivenFile
 from semcrawl.crawl.fetch.concurrency import ConcurrencyLimit
 from semcrawl.crawl.fetch.health import HostHealth
@@ -20,7 +21,7 @@ from semcrawl.crawl.frontier.queues import HostQueues
 from semcrawl.crawl.loop import CrawlLoop
 from semcrawl.crawl.marks import learn_from_marks
 from semcrawl.crawl.pipeline import PagePipeline
-from semcrawl.crawl.plan import RunPlan, plan_run
+from semcrawl.crawl.plan import RunPlan, plan_run, plan_topic
 from semcrawl.crawl.rescoring import rescore
 from semcrawl.crawl.responses import ResponseHandler
 from semcrawl.crawl.revisits import Revisits
@@ -38,9 +39,11 @@ from semcrawl.crawl.status import (
 from semcrawl.crawl.strategy_setup import choose_strategy, crawl_context, recall, save_model
 from semcrawl.crawl.update.updater import Updater, UpdateSummary
 from semcrawl.crawl.view import CrawlView
+from semcrawl.errors import CrawlError, SemcrawlError
 from semcrawl.records import Reason
 from semcrawl.settings import Settings
 from semcrawl.signals import calling_on_stop
+from semcrawl.storage.corrections import Dated, read_corrections, save_corrections
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.lead import Lead
 from semcrawl.storage.readers.meta import MetaReader
@@ -48,6 +51,7 @@ from semcrawl.storage.schema import State
 from semcrawl.storage.writer.queue import FIRST, REVISIT, UPDATE
 from semcrawl.storage.writer.writer import CrawlWriter, open_writer
 from semcrawl.strategies.base import Strategy
+from semcrawl.topic.compile.cache import CompiledTopic
 from semcrawl.web.transport import Transport
 from semcrawl.workers.interface import Workers, WorkersMaker, workers_maker
 from semcrawl.workers.pool import default_workers
@@ -68,24 +72,28 @@ def open_session(
     workers: WorkersMaker | None = None,
     strategy: Callable[[Settings], Strategy] = choose_strategy,
     concurrency: int | None = None,
+    corrections: Dated | None = None,
 ) -> Iterator["Session"]:
     """`given` overrides the stored settings. Nothing is written until it has been checked.
 
     `concurrency` fixes how many pages may be under way. With 1, a crawl is repeatable.
+    `corrections` are added to the crawl's.
     """
     make_workers = workers or workers_maker(cluster)
     with ExitStack() as resources:
         writer = resources.enter_context(open_writer(folder)) if folder.stored_settings() else None
         db = writer.db if writer else None
         plan = resources.enter_context(
-            plan_run(folder, db, given, strategy, transport, will_fetch, bool(cluster))
+            plan_run(
+                folder, db, given, strategy, transport, will_fetch, bool(cluster), corrections or {}
+            )
         )
         pool = make_workers(plan.topic, plan.settings.workers or default_workers(), folder.log)
         resources.callback(pool.close)
         writer = writer or resources.enter_context(open_writer(folder, new=plan.settings))
         session = Session(writer, plan, pool, make_workers, strategy, concurrency)
         with closing(session):
-            session.catch_up()
+            session.catch_up(corrections)
             yield session
 
 
@@ -119,12 +127,15 @@ class Session:
             writer, self.frontier, fetcher, self._health, self._revisits
         )
 
-    def catch_up(self) -> None:
-        """Bring the folder in line with this run's topic and settings, in one commit."""
+    def catch_up(self, new_corrections: Dated | None = None) -> None:
+        """Bring the folder in line with the topic, corrections and settings, in one commit."""
         writer, plan = self.writer, self._plan
         writer.save_downloads(plan.fetcher.downloads)
         self.examples.save(writer)
-        if not plan.uses_own_copy and ontology_change.is_edited(writer, self.topic):
+        is_edited = not plan.uses_own_copy and ontology_change.is_edited(writer, self.topic)
+        if new_corrections:
+            save_corrections(writer.folder, new_corrections)
+        if is_edited or (plan.stored and plan.corrections.changes_ontology):
             what = "ontology" if self.settings.ontology else "topic"
             log.info("The %s has changed: analysing the stored pages again.", what)
             self.rescored = self._rescore()
@@ -133,6 +144,8 @@ class Session:
                 ontology_change.save_topic(writer, self.topic)
             self.frontier.scorer.begin(self._context)
             recall(writer.db, self.frontier, self._view, self.settings.strategy)
+            plan.corrections.reanalyse(writer, self.topic, self.workers)
+        plan.corrections.save(writer)
         if plan.stored and plan.stored != self.settings:
             self._follow_settings(plan.stored)
         self.frontier.add_seeds([*self.examples.urls, *plan.seeds])
@@ -211,6 +224,15 @@ class Session:
         self.workers.close()
 
     def _run(self, watch: Watcher | None, bounds: RunBounds) -> Stop:
+        news = FileWatch(self.writer.folder.corrections)
+        while not (stop := self._run_until_corrected(watch, bounds, news)):
+            self._follow_corrections()
+        return stop
+
+    def _run_until_corrected(
+        self, watch: Watcher | None, bounds: RunBounds, news: FileWatch
+    ) -> Stop | None:
+        """None if it paused, so that no page is under way while the workers change topics."""
         writer, frontier, fetcher = self.writer, self.frontier, self._plan.fetcher
         self._health.resume()
         learn_from_marks(writer, frontier, self.settings.strategy)
@@ -229,8 +251,58 @@ class Session:
             Checkpoints(writer, fetcher, frontier.queues, frontier.scorer, self.settings.strategy),
         )
         status = LiveStatus(writer, self._health.troubles, watch)
+
+        def between_events() -> None:
+            status.report()
+            if news.has_changed() and self._new_corrections():
+                scheduler.is_pausing = True
+
         with calling_on_stop(scheduler.interrupt), _rare_collections():
-            return loop.run(status.report)
+            stop = loop.run(between_events)
+        is_pause = stop is Stop.TIME_LIMIT and time.monotonic() < bounds.deadline
+        return None if is_pause else stop
+
+    def _new_corrections(self) -> CorrectionChanges | None:
+        try:
+            changes = CorrectionChanges(self.writer.db, read_corrections(self.writer.folder))
+        except CrawlError as error:
+            log.warning("%s", error)
+            return None
+        return changes if changes.changed else None
+
+    def _follow_corrections(self) -> None:
+        """Those that were made while the crawl ran."""
+        writer, topic = self.writer, self.topic
+        if not (changes := self._new_corrections()):
+            return
+        if changes.changes_ontology:
+            try:
+                source = ontology_change.topic_source(
+                    writer.folder, writer.db, self.settings, False
+                )
+                topic = plan_topic(
+                    self.settings, source, self.examples, self._plan.fetcher, changes
+                )
+                if source is self.settings:
+                    ontology_change.is_edited(writer, topic)  # which refuses another ontology
+            except SemcrawlError as error:
+                log.warning("Your new corrections wait for the next run: %s", error)
+                return
+        log.info("Applying your new corrections.")
+        self._use_topic(with_rejections(topic, changes.wanted))
+        if changes.changes_ontology:
+            self._rescore()
+        else:
+            changes.reanalyse(writer, self.topic, self.workers)
+        changes.save(writer)
+        writer.commit()
+
+    def _use_topic(self, topic: CompiledTopic) -> None:
+        if topic != self.topic:
+            self.workers.close()
+            count = self.settings.workers or default_workers()
+            self.topic = topic
+            self.workers = self._make_workers(topic, count, self.writer.folder.log)
 
     def _rescore(self) -> Rescored:
         writer, frontier = self.writer, self.frontier
@@ -272,10 +344,7 @@ class Session:
             return
         topic = self.examples.topic(self.settings.query)
         if topic.key != self.topic.key:
-            self.workers.close()
-            count = self.settings.workers or default_workers()
-            self.topic = topic
-            self.workers = self._make_workers(topic, count, self.writer.folder.log)
+            self._use_topic(replace(topic, rejections=self.topic.rejections))
             self._rescore()
 
     def _follow_settings(self, stored: Settings) -> None:

@@ -131,6 +131,14 @@ class LiveStatus:
             self._watch(replace(status, documents=self._documents))
 
 
+def harvest_news(joined: int, left: int, marks: int | None = None) -> str:
+    """What corrections did. `marks` is the crawl's number of them, if they are what changed."""
+    moved = f"{joined:,} page{'s' * (joined != 1)} joined the harvest and {left:,} left."
+    if marks:
+        return f"Learned from {marks:,} mark{'s' * (marks != 1)}: {moved}"
+    return f"Applied: {moved}" if joined or left else "Applied. The harvest has the same pages."
+
+
 def host_and_port(origin: str) -> str:
     return origin.partition("://")[2]
 

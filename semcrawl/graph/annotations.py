@@ -10,6 +10,7 @@ from semcrawl.graph.iris import entity_iri
 from semcrawl.records import Entity, Mention
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.corrections import AppliedCorrections
 from semcrawl.storage.readers.pages import PageReader, StoredPage
 
 
@@ -22,7 +23,7 @@ class Annotations(NamedTuple):
 
 class AnnotationReader:
     def __init__(self, db: Database, relations: Sequence[Relation]) -> None:
-        self._pages = PageReader(db)
+        self._pages, self._corrections = PageReader(db), AppliedCorrections(db)
         self._finder = FactFinder(relations, cache(ConceptReader(db).lineage))
 
     def of(self, page: StoredPage) -> Annotations:
@@ -39,7 +40,8 @@ class AnnotationReader:
     def facts(self, url: str, language: str, text: str, mentions: list[Mention]) -> list[Fact]:
         """Of any version of the page at this URL."""
         has_facts = self._finder.relations and language in ("", "en")
-        return list(self._finder.facts(text, mentions)) if has_facts else []
+        found = self._finder.facts(text, mentions) if has_facts else ()
+        return [fact for fact in found if not self._corrections.rejects_fact(url, *fact[2:5])]
 
 
 def _as_mention(entity: Entity) -> Mention:

@@ -30,6 +30,10 @@ def fact_iri(url: str, fact: Fact) -> str:
     return f"{RESOURCE}fact/{short_hash(url)}/{fact.start}-{fact.end}/{statement}"
 
 
+def correction_iri(subject: str) -> str:
+    return f"{RESOURCE}correction/{short_hash(subject)}"
+
+
 def crawl_iri(crawl_id: str) -> str:
     return f"{RESOURCE}crawl/{quote(crawl_id, safe='')}"
 

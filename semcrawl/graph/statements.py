@@ -19,9 +19,10 @@ from semcrawl.records import EntityKind, is_local
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.concepts import ConceptReader, StoredConcept
+from semcrawl.storage.readers.corrections import EntityName
 from semcrawl.storage.readers.history import HistoryReader
 from semcrawl.storage.readers.meta import MetaReader
-from semcrawl.storage.readers.pages import EntityName, PageReader, StoredPage
+from semcrawl.storage.readers.pages import PageReader, StoredPage
 from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.vocabulary import (
     CONFIDENCE,

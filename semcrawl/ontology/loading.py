@@ -5,7 +5,9 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, Triple
 
+from semcrawl.corrections import TermChanges
 from semcrawl.errors import OntologyError
+from semcrawl.ontology.additions import with_terms
 from semcrawl.ontology.entities import Entities, find_entities
 from semcrawl.ontology.hierarchy import place_concepts
 from semcrawl.ontology.imports import ImportClosure
@@ -21,7 +23,11 @@ _TITLES = (DCTERMS + "title", DC + "title", SKOS + "prefLabel", LABEL)
 
 
 def load_ontology(
-    path: Path, *, reason: bool = False, fetch_import: Callable[[str], bytes] | None = None
+    path: Path,
+    *,
+    reason: bool = False,
+    fetch_import: Callable[[str], bytes] | None = None,
+    terms: TermChanges | None = None,
 ) -> Ontology:
     """Read an ontology with its imports.
 
@@ -35,6 +41,9 @@ def load_ontology(
         inferences = classify(triples, str(path))
         triples = list(dict.fromkeys(triples + inferences.triples))
         unsatisfiable = inferences.unsatisfiable
+    if terms:
+        triples, left_out = with_terms(triples, terms)
+        closure.warnings += left_out
     statements = Statements(triples)
     entities = find_entities(statements)
     concepts = _concepts(statements, entities, path)

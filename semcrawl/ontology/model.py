@@ -47,6 +47,7 @@ class Concept:
     excluded: bool = False
     required: bool = False
     context_only: bool = False
+    not_called: tuple[str, ...] = field(default=(), repr=False)  # stored digests are of the repr
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ STEERING = (
     vocabulary.EXCLUDED,
     vocabulary.REQUIRED,
     vocabulary.CONTEXT_ONLY,
+    vocabulary.NOT_CALLED,
 )
 
 _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
@@ -59,6 +60,7 @@ class Steering:
             excluded=excluded,
             required=required,
             context_only=self._flag(vocabulary.CONTEXT_ONLY),
+            not_called=tuple(filter(None, self._values(vocabulary.NOT_CALLED))),
         )
 
     def seeds(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from semcrawl.errors import CrawlError
+from semcrawl.errors import BusyError, CrawlError
 from semcrawl.files import PARTIAL, replacing
 from semcrawl.settings import Settings
 from semcrawl.storage.database import Database
@@ -26,6 +26,7 @@ class CrawlFolder:
         self.database = self.path / "crawl.sqlite"
         self.ontology = self.path / "ontology.ttl"  # with its imports merged in
         self.marks = self.path / "marks.json"
+        self.corrections = self.path / "corrections.json"
         self.cookies = self.path / "crawl.cookies"
         self.log = self.path / "workers.log"
         self.index = self.path / "index"  # can be deleted: the next query builds it again
@@ -83,7 +84,7 @@ class CrawlFolder:
         try:
             held = FileLock(self.path / "run.lock").acquire(timeout=0)
         except Timeout:
-            raise CrawlError(
+            raise BusyError(
                 f"Another semcrawl is already running in {self.path}. Wait for it or stop it, "
                 "or choose another folder with --crawl."
             ) from None
@@ -93,7 +94,8 @@ class CrawlFolder:
     def owns(self, path: Path) -> bool:
         """Whether writing there could harm the crawl, by whatever name or link it is reached."""
         place = path.expanduser().resolve()
-        files = [self.manifest, self.database, self.ontology, self.marks, self.cookies, self.log]
+        files = [self.manifest, self.database, self.ontology, self.cookies, self.log]
+        files += [self.marks, self.corrections]
         for each in (place, *place.parents):
             if _is_same(each, self.index):
                 return True

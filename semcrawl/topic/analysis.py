@@ -69,7 +69,7 @@ class Analyser:
                 page, flaw=flaw, links=links, text="" if flaw is Reason.NOINDEX else text
             )
 
-        study = self.study(document, text, lexicon)
+        study = self.study(document, text, lexicon, url=response.url)
         if document.is_listing:  # no result, but its score tells of the pages that it lists
             offset = len(document.title) + 1
             links = self._links.read(document.anchors, lexicon, text, offset, study.candidates)
@@ -97,7 +97,13 @@ class Analyser:
         )
 
     def study(
-        self, document: Document, text: str, lexicon: Lexicon, *, always_ner: bool = False
+        self,
+        document: Document,
+        text: str,
+        lexicon: Lexicon,
+        *,
+        always_ner: bool = False,
+        url: str = "",
     ) -> Study:
         """spaCy is the slow step, so it reads only a page that is relevant without it."""
         finder = MentionFinder(text, lexicon, self.topic.nodes, self.topic.vectors)
@@ -105,7 +111,8 @@ class Analyser:
         lead = len(text) - len(document.text[:MAX_CHARACTERS]) + lead_start(document.text)
         layout = Layout(len(document.title), max(0, lead), len(words), len(set(words)))
         is_english = lexicon is self.topic.english
-        candidates = finder.candidates()
+        rejections = self.topic.rejections
+        candidates = rejections.of_concepts(finder.candidates(), url, finder.sentences, lexicon)
         if by_example := self.topic.example_similarity:
             similarities, relevance = None, by_example.judge(document.title, document.text)
         else:
@@ -117,6 +124,8 @@ class Analyser:
         spans = self._recognize(text[:MAX_CHARACTERS_FOR_NER])
         named = identify(text, spans, self.topic.countries)
         candidates = self._with_countries(finder.candidates(spans), named)
+        candidates = rejections.of_concepts(candidates, url, finder.sentences, lexicon)
+        named = rejections.of_entities(named, url, finder.sentences)
         if not by_example:
             relevance = judge(self.topic, candidates, layout, similarities, self._support)
         return Study(finder.sentences, candidates, named, relevance)

@@ -1,5 +1,6 @@
 """A compiled topic: all that page analysis needs, with no ontology file or WordNet at hand."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 from semcrawl.language.embeddings import TextVectors, load_text_vectors
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Lexicon, Term
+from semcrawl.topic.rejections import Rejection, Rejections
 from semcrawl.topic.scoring.embedding_similarity import EmbeddingSimilarity
 
 if TYPE_CHECKING:
@@ -32,12 +34,22 @@ class Topic:
     def required(self) -> list[int]:
         return [index for index, node in enumerate(self.nodes) if node.required]
 
+    @cached_property
+    def rejections(self) -> Rejections:
+        return Rejections(self.nodes)
+
+    def reject(self, rejections: Iterable[Rejection]) -> None:
+        """Before any text is read."""
+        self.rejections.add(rejections)
+        self.rejections.remove_wordings(self.english)
+
     def lexicon(self, language: str) -> Lexicon | None:
         """None for a language in which the ontology has no names."""
         if language in ("", "en"):
             return self.english
         if language in self.foreign_terms and language not in self._foreign:
             self._foreign[language] = _foreign_lexicon(language, self.foreign_terms[language])
+            self.rejections.remove_wordings(self._foreign[language])
         return self._foreign.get(language)
 
 

@@ -20,8 +20,8 @@ class InlinePool:
     topics = {}
 
     def __init__(self, topic, size, log=None):
-        self.size, self.key = 2, topic.key
-        self.topics[topic.key] = topic
+        self.size, self.key = 2, (topic.key, *topic.rejections)
+        self.topics[self.key] = topic
 
     @staticmethod
     @cache

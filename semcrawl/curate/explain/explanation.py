@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from semcrawl.corrections import AnyCorrection
+from semcrawl.crawl.corrections import accepted_terms, with_rejections
 from semcrawl.crawl.examples import Examples
 from semcrawl.curate.explain.history import History, Step
 from semcrawl.errors import OntologyError, SetupError
@@ -12,6 +14,7 @@ from semcrawl.settings import Settings
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.marks import read_marks
+from semcrawl.storage.readers.corrections import AppliedCorrections
 from semcrawl.storage.readers.meta import MetaReader, StoredTopic
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.readers.responses import ResponseReader
@@ -60,6 +63,7 @@ class _CrawlOntology(NamedTuple):
     topic: StoredTopic
     copy: Path
     downloads: dict[str, bytes]
+    corrections: list[AnyCorrection]
 
     @property
     def file(self) -> Path:
@@ -76,16 +80,17 @@ def explain_url(folder: CrawlFolder, text: str) -> Explanation:
     with folder.reading() as db:  # let go before the slow analysis
         found, response = _look_up(db, History(db, settings.max_pages), text)
         topic, examples = MetaReader(db).topic(), Examples.held(db)
-        downloads = ResponseReader(db).downloads()
+        downloads, corrections = ResponseReader(db).downloads(), AppliedCorrections(db).all
     if found.url in examples.urls:
         found.notes.insert(0, "It is one of your examples.")
     if not (response and topic):
         return found
     if settings.ontology:
-        _analyse(found, response, _CrawlOntology(settings, topic, folder.ontology, downloads))
+        ontology = _CrawlOntology(settings, topic, folder.ontology, downloads, corrections)
+        _analyse(found, response, ontology)
     else:
         trained = examples.topic(settings.query)
-        found.analysis = _judge(trained, response)
+        found.analysis = _judge(trained, corrections, response)
         if trained.digest != topic.concepts:
             found.notes.append("The topic has changed since it was scored: run `semcrawl rescore`.")
     if (mark := read_marks(folder).get(response.url)) is not None:
@@ -115,11 +120,12 @@ def _analyse(found: Explanation, response: Response, ontology: _CrawlOntology) -
     """With the ontology as the crawl has it, since that is what gave the stored score."""
     current = _current_topic(found, ontology)
     if current and current.digest != ontology.topic.concepts:
-        edited = _judge(current, response)
+        edited = _judge(current, ontology.corrections, response)
         score = f"With the new one it scores {edited.score if edited else 0:.2f}."
         _note_change(found, ontology, f"{score} `semcrawl rescore` judges the stored pages again.")
         current = None
-    found.analysis = _judge(current or prepare_topic(ontology.copy, ontology.topic.roots), response)
+    current = current or prepare_topic(ontology.copy, ontology.topic.roots)
+    found.analysis = _judge(current, ontology.corrections, response)
     if found.analysis and abs(found.analysis.score - (found.score or 0)) > _NOTICEABLE:
         found.notes.append(
             f"Read again for this explanation, it scores {found.analysis.score:.2f}. A crawl looks "
@@ -128,10 +134,12 @@ def _analyse(found: Explanation, response: Response, ontology: _CrawlOntology) -
         )
 
 
-def _judge(compiled: CompiledTopic, response: Response) -> "Judgement | None":
+def _judge(
+    compiled: CompiledTopic, corrections: list[AnyCorrection], response: Response
+) -> "Judgement | None":
     from semcrawl.curate.explain.judgement import judge_again  # slow, and only pages need it
 
-    return judge_again(compiled.load(), response)
+    return judge_again(with_rejections(compiled, corrections).load(), response)
 
 
 def _current_topic(found: Explanation, ontology: _CrawlOntology) -> CompiledTopic | None:
@@ -141,8 +149,11 @@ def _current_topic(found: Explanation, ontology: _CrawlOntology) -> CompiledTopi
         found.notes.append(f"{file} is gone, so the crawl's own copy of it is used.")
         return None
     fetch = ontology.download if settings.fetch_imports else None
+    terms = accepted_terms(ontology.corrections)
     try:
-        return prepare_topic(file, settings.roots, reason=settings.reason, fetch_import=fetch)
+        return prepare_topic(
+            file, settings.roots, reason=settings.reason, fetch_import=fetch, terms=terms
+        )
     except OntologyError as error:
         _note_change(found, ontology, f"The new one can't be used: {error}")
     except (_ImportNotStored, SetupError) as error:

@@ -75,7 +75,7 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
     if (lexicon := topic.lexicon(document.language)) is None:
         return None
     text = f"{document.title}\n{document.text}"[:MAX_CHARACTERS]
-    study = Analyser(topic).study(document, text, lexicon, always_ner=True)
+    study = Analyser(topic).study(document, text, lexicon, always_ner=True, url=response.url)
     relevance, examples = study.relevance, topic.example_similarity
     total = sum(relevance.evidence.values())
     quotes = [_quote(topic, study, candidate) for candidate in study.candidates]

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 from semcrawl.graph.export.passages import Passage, cut_passages, shifted
 from semcrawl.graph.iris import page_iri
-from semcrawl.records import Annotation, Heading, annotation_of
+from semcrawl.records import Annotation, Heading, Mention, annotation_of
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.history import HistoryReader
-from semcrawl.storage.readers.pages import PageReader
+from semcrawl.storage.readers.pages import PageReader, StoredPage
 from semcrawl.storage.readers.urls import UrlReader
 
 
@@ -45,34 +45,41 @@ def read_corpus(
     db: Database, all_pages: bool, *, with_mentions: bool = True
 ) -> Iterator[CorpusPage]:
     """The best first, each read when its turn comes."""
-    pages, urls, labels = PageReader(db), UrlReader(db), ConceptReader(db).labels()
+    pages, labels = PageReader(db), ConceptReader(db).labels()
     for page in pages.results(only_relevant=not all_pages):
-        whole = pages.text(page.id)
-        text = whole.removeprefix(page.title + "\n")
-        origin = len(whole) - len(text)
-        stored = pages.mentions(page.id) if with_mentions and page.relevant else []
-        found = [annotation_of(each, whole, labels.get(each.concept, "")) for each in stored]
-        about = pages.about(page.id) if page.relevant else []
-        times = HistoryReader(db).times(page.id)
-        assert times
-        is_changed = times.changed_at > times.first_seen
-        yield CorpusPage(
-            iri=page_iri(page.url),
-            url=page.url,
-            title=page.title,
-            score=round(page.score, 6),
-            relevant=bool(page.relevant),
-            about={iri: labels.get(iri, iri) for iri, _ in about},
-            language=page.language,
-            author=page.author,
-            published=page.published,
-            fetched_at=datetime.fromtimestamp(page.fetched_at, UTC),
-            first_seen=datetime.fromtimestamp(times.first_seen, UTC),
-            changed_at=datetime.fromtimestamp(times.changed_at, UTC) if is_changed else None,
-            media_type=page.media_type,
-            other_urls=tuple(alias.url for alias in urls.aliases(page.id)),
-            text=text,
-            mentions=tuple(shifted(each, origin) for each in found if each.start >= origin),
-            title_mentions=tuple(each for each in found if each.end <= origin),
-            _headings=tuple(pages.headings(page.id)),
-        )
+        mentions = pages.mentions(page.id) if with_mentions and page.relevant else []
+        yield corpus_page(db, page, mentions, labels)
+
+
+def corpus_page(
+    db: Database, page: StoredPage, mentions: list[Mention], labels: dict[str, str]
+) -> CorpusPage:
+    pages, urls = PageReader(db), UrlReader(db)
+    whole = pages.text(page.id)
+    text = whole.removeprefix(page.title + "\n")
+    origin = len(whole) - len(text)
+    found = [annotation_of(each, whole, labels.get(each.concept, "")) for each in mentions]
+    about = pages.about(page.id) if page.relevant else []
+    times = HistoryReader(db).times(page.id)
+    assert times
+    is_changed = times.changed_at > times.first_seen
+    return CorpusPage(
+        iri=page_iri(page.url),
+        url=page.url,
+        title=page.title,
+        score=round(page.score, 6),
+        relevant=bool(page.relevant),
+        about={iri: labels.get(iri, iri) for iri, _ in about},
+        language=page.language,
+        author=page.author,
+        published=page.published,
+        fetched_at=datetime.fromtimestamp(page.fetched_at, UTC),
+        first_seen=datetime.fromtimestamp(times.first_seen, UTC),
+        changed_at=datetime.fromtimestamp(times.changed_at, UTC) if is_changed else None,
+        media_type=page.media_type,
+        other_urls=tuple(alias.url for alias in urls.aliases(page.id)),
+        text=text,
+        mentions=tuple(shifted(each, origin) for each in found if each.start >= origin),
+        title_mentions=tuple(each for each in found if each.end <= origin),
+        _headings=tuple(pages.headings(page.id)),
+    )

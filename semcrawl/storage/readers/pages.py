@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from semcrawl.records import Entity, Heading, Mention
 from semcrawl.storage.database import Database
+from semcrawl.storage.readers.corrections import AppliedCorrections, EntityName
 
 
 class StoredPage(NamedTuple):
@@ -24,13 +25,6 @@ class StoredPage(NamedTuple):
     published: str
 
 
-class EntityName(NamedTuple):
-    kind: str
-    key: str
-    concept: str  # the IRI of a country that the ontology has as a concept, or ""
-    name: str
-
-
 _SELECT = f"SELECT {', '.join(StoredPage._fields)} FROM page JOIN url USING (id)"
 
 
@@ -38,7 +32,7 @@ class PageReader:
     """A result is a page that was judged and repeats no other."""
 
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self._corrections = db, AppliedCorrections(db)
 
     def by_id(self, url_id: int) -> StoredPage | None:
         row = self._db.row(f"{_SELECT} WHERE id = ?", url_id)
@@ -101,14 +95,20 @@ class PageReader:
         return list(map(Heading._make, self._db.rows(query, url_id)))
 
     def entities(self, url_id: int) -> list[Entity]:
+        """As the expert has corrected them."""
         query = f"SELECT {', '.join(Entity._fields)} FROM entity WHERE page = ? ORDER BY rowid"
-        return list(map(Entity._make, self._db.rows(query, url_id)))
+        return [
+            Entity._make((start, end, name.kind, name.key, name.name, name.concept, *rest))
+            for start, end, kind, key, words, concept, *rest in self._db.rows(query, url_id)
+            if (name := self._corrections.entity(EntityName(kind, key, concept, words)))
+        ]
 
     def entity_names(self, only: Iterable[str] | None = None) -> Iterator[EntityName]:
         """Each entity of the relevant results, as they most often spell it.
 
         `only` holds keys and concepts' IRIs.
         """
+        wanted, corrected = None if only is None else set(only), self._corrections.entity_keys
         rows = self._db.stream(
             """SELECT kind, key, concept, name FROM entity
                WHERE (?1 IS NULL OR key IN (SELECT value FROM json_each(?1))
@@ -117,7 +117,15 @@ class PageReader:
                              WHERE id = entity.page AND relevant AND reason IS NULL)
                GROUP BY kind, key, concept, name
                ORDER BY kind, key, concept, count(*) DESC, length(name) DESC, name""",
-            None if only is None else json.dumps(list(only)),
+            None if wanted is None else json.dumps(list(wanted | corrected)),
         )
         spellings = groupby(map(EntityName._make, rows), lambda e: (e.kind, e.key, e.concept))
-        return (next(of_one) for _, of_one in spellings)
+        merged = set()
+        for name in (next(of_one) for _, of_one in spellings):
+            if name.key in corrected:
+                merged.add(self._corrections.entity(name))
+            else:
+                yield name
+        for name in sorted(filter(None, merged)):
+            if wanted is None or not wanted.isdisjoint((name.key, name.concept)):
+                yield name

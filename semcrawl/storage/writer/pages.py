@@ -106,6 +106,11 @@ class PageTable:
             self.save_response(url_id, response)
         self._note_change(url_id)
 
+    def note_changes(self, url_ids: Iterable[int]) -> None:
+        """What readers make of these pages has changed, though their rows have not."""
+        for url_id in url_ids:
+            self._note_change(url_id)
+
     def _note_change(self, url_id: int) -> None:
         self._db.write("INSERT INTO change (url) VALUES (?)", url_id)
 

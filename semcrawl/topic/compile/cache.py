@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from semcrawl.corrections import RejectedMention, RejectedWording, TermChanges
 from semcrawl.errors import SetupError
 from semcrawl.language.data import data_folder, embedding_model_path, spacy_model_path
 
@@ -41,6 +42,7 @@ class CompiledTopic:
     files: dict[str, str]  # path from the ontology's folder, to its hash
     neighbours: str  # with an import missing: the state of the files among which it may turn up
     concept_count: int
+    rejections: Sequence[RejectedMention | RejectedWording] = ()  # a crawl's; not in the cache
 
     @property
     def folder(self) -> Path:
@@ -58,9 +60,11 @@ class CompiledTopic:
         gc.disable()  # else it scans the growing heap again and again
         try:
             topic: Topic = pickle.loads((self.folder / "topic.pickle").read_bytes())
-            return topic
         finally:
             gc.enable()
+        if self.rejections:
+            topic.reject(self.rejections)
+        return topic
 
 
 def prepare_topic(
@@ -69,15 +73,16 @@ def prepare_topic(
     *,
     reason: bool = False,
     fetch_import: Callable[[str], bytes] | None = None,
+    terms: TermChanges | None = None,
 ) -> CompiledTopic:
     """The topic of an ontology file, with the language data that analysis needs in place."""
-    choices = [list(roots), reason, bool(fetch_import), has_embedding_model()]
+    choices = [list(roots), reason, bool(fetch_import), has_embedding_model(), repr(terms)]
     catalog = path.with_name("catalog-v001.xml")
     key = topic_key([_hash_file(path), _hash_file(catalog), choices])
     compiled = cached_topic(key, path)
     if compiled is None:
         log.info("Reading %s and compiling its topic.", path.name)
-        compiled = _compile(key, path, roots, reason, fetch_import)
+        compiled = _compile(key, path, roots, reason, fetch_import, terms)
     for warning in compiled.warnings:
         log.warning("%s", warning)
     spacy_model_path()
@@ -124,13 +129,14 @@ def _compile(
     roots: Sequence[str],
     reason: bool,
     fetch_import: Callable[[str], bytes] | None,
+    terms: TermChanges | None,
 ) -> CompiledTopic:
     from semcrawl.ontology.loading import load_ontology
     from semcrawl.ontology.lookup import find_concept
     from semcrawl.topic.branches import Role
     from semcrawl.topic.compile.compiler import compile_topic
 
-    ontology = load_ontology(path, reason=reason, fetch_import=fetch_import)
+    ontology = load_ontology(path, reason=reason, fetch_import=fetch_import, terms=terms)
     concepts = ontology.concepts
     root_iris = sorted({find_concept(concepts, ontology.prefixes, root) for root in roots})
     topic = compile_topic(concepts, root_iris, with_model=has_embedding_model())
@@ -138,6 +144,7 @@ def _compile(
     own_seeds = [s for iri in roles if roles[iri] is Role.TOPIC for s in concepts[iri].seeds]
     seeds = own_seeds if root_iris and own_seeds else [*ontology.seeds, *own_seeds]
     content = repr([root_iris, *(replace(concept, seeds=()) for concept in concepts.values())])
+    content += "".join(repr((iri, c.not_called)) for iri, c in concepts.items() if c.not_called)
     compiled = CompiledTopic(
         key,
         ontology.iri,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from semcrawl.corrections import RejectedWording
 from semcrawl.language.embeddings import load_text_vectors
 from semcrawl.language.wordnet import load_wordnet
 from semcrawl.ontology.model import Concept
@@ -38,7 +39,7 @@ def compile_topic(
     languages = {name.language for concept in selected for name in concept.names} - {"", "en"}
     foreign = {language: named_terms(selected, language) for language in sorted(languages)}
     countries = country_names(wordnet)
-    return Topic(
+    topic = Topic(
         nodes,
         lexicon,
         {
@@ -55,6 +56,8 @@ def compile_topic(
         },
         fit_to_concepts(senses, _hyponyms(lexicon, senses)) if with_model else None,
     )
+    topic.reject(RejectedWording(words, each.iri) for each in selected for words in each.not_called)
+    return topic
 
 
 def _hyponyms(lexicon: Lexicon, senses: SenseChooser) -> list[object]:
