@@ -9,6 +9,7 @@ from semcrawl.version import VERSION
 if TYPE_CHECKING:
     from semcrawl.api import Crawl
     from semcrawl.api.annotating import Annotator
+    from semcrawl.api.correcting import Corrected, Correction
     from semcrawl.api.searching import SearchHit
     from semcrawl.crawl.documents import Added
     from semcrawl.crawl.status import Rescored, Status
@@ -24,6 +25,8 @@ __all__ = [
     "Annotation",
     "Annotator",
     "CorpusPage",
+    "Corrected",
+    "Correction",
     "Crawl",
     "PageVersion",
     "Passage",
@@ -43,6 +46,8 @@ _HOMES = {
     "Annotation": "records",
     "Annotator": "api.annotating",
     "CorpusPage": "graph.export.corpus",
+    "Corrected": "api.correcting",
+    "Correction": "api.correcting",
     "Crawl": "api",
     "PageVersion": "report.model",
     "Passage": "graph.export.passages",

@@ -4,7 +4,9 @@
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from types import EllipsisType
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from semcrawl.errors import InputError
@@ -13,6 +15,7 @@ from semcrawl.settings import DEFAULT_FOLDER, DEFAULT_UPDATE_BUDGET
 if TYPE_CHECKING:
     import rdflib
 
+    from semcrawl.api.correcting import Corrected, Correction
     from semcrawl.api.crawling import Rescored, Status
     from semcrawl.api.searching import SearchHit
     from semcrawl.api.since import Since
@@ -67,6 +70,7 @@ class Crawl:
         self,
         ontology: FilePath | None = None,
         *,
+        corrections: FilePath | None = None,
         retry_failed: bool = False,
         cluster: str | None = None,
         on_progress: Callable[["Status"], None] | None = None,
@@ -77,7 +81,10 @@ class Crawl:
 
         given = dict(options) | _given(ontology=ontology)
         show = watched_by(on_progress)
-        return run(self._folder, given, show, retry_failed=retry_failed, cluster=cluster).status
+        file = None if corrections is None else Path(corrections)
+        return run(
+            self._folder, given, show, corrections=file, retry_failed=retry_failed, cluster=cluster
+        ).status
 
     def add(
         self,
@@ -191,6 +198,99 @@ class Crawl:
         from semcrawl.graph.export.formats import to_rdflib
 
         return to_rdflib(self._folder)
+
+    def review(self, limit: int = 20) -> list["CorpusPage"]:
+        """The pages whose marks would teach most, with their mentions."""
+        from semcrawl.api.reviewing import review
+
+        return review(self._folder, limit)
+
+    def mark(
+        self,
+        pages: FilePath | Mapping[str, bool | None] | None = None,
+        relevant: bool | None | EllipsisType = ...,
+        *,
+        file: FilePath | None = None,
+    ) -> "Corrected":
+        """A URL and its verdict, a mapping of them, or a CSV file. None takes a mark back."""
+        from semcrawl.api.correcting import correct, marking, read_marks_file
+
+        marks: Mapping[str, bool | None]
+        if file is not None and pages is None and relevant is ...:
+            marks = read_marks_file(Path(file))
+        elif file is None and isinstance(pages, Mapping) and relevant is ...:
+            marks = pages
+        elif file is None and isinstance(pages, str | os.PathLike) and relevant is not ...:
+            marks = {os.fspath(pages): relevant}
+        else:
+            raise InputError(
+                "Give mark a URL with True, False or None, a mapping of them, or file=."
+            )
+        return correct(self._folder, marking(self._folder, marks.items()))
+
+    def reject(
+        self,
+        *,
+        mention: str | None = None,
+        wording: str | None = None,
+        entity: str | None = None,
+        fact: tuple[str, str, str] | None = None,
+        suggestion: str | None = None,
+        page: str | None = None,
+        occurrence: int | None = None,
+        concept: str | None = None,
+    ) -> "Corrected":
+        """One of the first five, as for `semcrawl reject`."""
+        from semcrawl.api.correcting import correct, rejecting
+
+        amendment = rejecting(
+            self._folder,
+            mention=mention,
+            wording=wording,
+            entity=entity,
+            fact=fact,
+            suggestion=suggestion,
+            page=page,
+            occurrence=occurrence,
+            concept=concept,
+        )
+        return correct(self._folder, amendment)
+
+    def merge(self, name: str, into: str) -> "Corrected":
+        """Make one entity of two, each given by its name or IRI."""
+        from semcrawl.api.correcting import correct, merging
+
+        return correct(self._folder, merging(self._folder, name, into))
+
+    def accept(
+        self, *terms: str, parent: str | None = None, synonym_of: str | None = None
+    ) -> "Corrected":
+        """Add terms to the topic: where they are suggested, or with a concept, any terms."""
+        from semcrawl.api.correcting import accepting, correct
+
+        return correct(self._folder, accepting(self._folder, terms, parent, synonym_of))
+
+    def corrections(self) -> list["Correction"]:
+        """Marks too, the oldest first."""
+        from semcrawl.api.correcting import list_corrections
+
+        return list_corrections(self._folder)
+
+    def undo(self, *ids: str) -> "Corrected":
+        from semcrawl.api.correcting import correct, undoing
+
+        return correct(self._folder, undoing(self._folder, ids))
+
+    def export_corrections(self, output: FilePath) -> None:
+        """As an OWL file, for Protégé or another crawl."""
+        from semcrawl.api.correcting import export_corrections
+
+        export_corrections(self._folder, os.fspath(output))
+
+    def import_corrections(self, file: FilePath) -> "Corrected":
+        from semcrawl.api.correcting import correct, importing
+
+        return correct(self._folder, importing(self._folder, Path(file)))
 
 
 def _given(**values: FilePath | None) -> dict[str, str]:

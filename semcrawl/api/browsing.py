@@ -1,10 +1,11 @@
 """Looking through a crawl: its progress, its lists of pages, a page, a concept."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from semcrawl.api.reviewing import Highlighter, PageFindings, page_findings, review_queue
 from semcrawl.crawl.status import Status, read_status
 from semcrawl.records import Mention
 from semcrawl.storage.database import Database
@@ -105,9 +106,23 @@ class Snapshot:
     def page_at(self, url: str) -> StoredPage | None:
         return self._pages.find(url)
 
-    def page(self, page_id: int) -> PageDetails | None:
+    def count_marks(self) -> int:
+        return len(self._marks)
+
+    def next_to_review(self, skipped: Collection[int]) -> int | None:
+        return next((page.id for page in review_queue(self._folder, self._db, 1, skipped)), None)
+
+    def findings(self, page_id: int, highlighter: Highlighter) -> PageFindings | None:
+        page = self._pages.by_id(page_id)
+        return page_findings(self._folder, self._db, page, highlighter) if page else None
+
+    def page(self, page_id: int, highlighter: Highlighter | None = None) -> PageDetails | None:
+        """With a highlighter, one that is off the topic has mentions too."""
         if not (stored := self._pages.by_id(page_id)):
             return None
+        found = (
+            highlighter.mentions(self._db, stored) if highlighter else self._pages.mentions(page_id)
+        )
         labels = self.coverage.tree.labels
         names = [page_id, *(alias.id for alias in self.urls.aliases(page_id))]
         sources = [
@@ -117,7 +132,7 @@ class Snapshot:
         return PageDetails(
             stored,
             self._pages.text(page_id),
-            [mention for mention in self._pages.mentions(page_id) if mention.concept in labels],
+            [mention for mention in found if mention.concept in labels],
             self.describe(sources[:MAX_LINKS]),
             self.describe(self.results.with_ids(targets, MAX_LINKS)),
         )

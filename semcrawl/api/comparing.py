@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from semcrawl.compare.comparison import Display, run_trials
-from semcrawl.compare.labels import read_labels
 from semcrawl.compare.results import ResultsFolder, table_rows
 from semcrawl.compare.standings import rank_trials
 from semcrawl.crawl.status import Stop
 from semcrawl.errors import InputError
+from semcrawl.web.seeds.labels import read_labels
 from semcrawl.web.seeds.lists import read_seed_file
 from semcrawl.web.transport import Transport
 

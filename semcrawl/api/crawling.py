@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semcrawl.crawl.status import Rescored, Status, Stop, Watcher, read_status
 from semcrawl.settings import Settings
+from semcrawl.storage.corrections import Dated
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.urls import UrlReader
 
@@ -46,6 +47,7 @@ def run(
     display: Display,
     *,
     seed_files: Iterable[str] = (),
+    corrections: Path | None = None,
     retry_failed: bool = False,
     cluster: str | None = None,
     transport: "Transport | None" = None,
@@ -57,7 +59,9 @@ def run(
 
     for file in seed_files:
         given = {**given, "seeds": [*given.get("seeds", ()), *read_seed_file(Path(file))]}
-    with open_session(folder, given, transport, cluster=cluster) as session:
+    with open_session(
+        folder, given, transport, cluster=cluster, corrections=_read_corrections(corrections)
+    ) as session:
         if session.rescored and on_rescored:
             on_rescored(session.rescored)
         if retry_failed:
@@ -101,6 +105,14 @@ def rescore(
     with open_session(folder, given, transport, will_fetch=False, cluster=cluster) as session:
         rescored = session.rescored or session.rescore()
         return RescoreReport(rescored, len(session.examples.waiting(session.writer.db)))
+
+
+def _read_corrections(path: Path | None) -> Dated | None:
+    if path is None:
+        return None
+    from semcrawl.curate.correct.owl import read_owl_corrections
+
+    return read_owl_corrections(path)
 
 
 def status(folder: CrawlFolder) -> Status:

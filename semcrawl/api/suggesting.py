@@ -63,6 +63,13 @@ class Adviser:
         wait([work], _WORTH_WAITING)
         return work.result()._replace(is_stale=is_stale) if work.done() else None
 
+    def undecided(self, found: "Suggestions") -> list["Suggestion"]:
+        """Those that have been neither accepted nor rejected since they were found."""
+        from semcrawl.curate.suggest.suggestions import decided_terms
+
+        decided = set(map(str.casefold, decided_terms(self._folder)))
+        return [item for item in found.items if item.text.casefold() not in decided]
+
     def write_chosen(self, ids: Iterable[str], stream: BinaryIO) -> None:
         """Some of those `shown`, as OWL."""
         from semcrawl.curate.suggest.proposal import write_proposal

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+from pathlib import Path
 
 from semcrawl.cli import flags
 from semcrawl.cli.contact import settings_with_contact
@@ -13,6 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_setting_flags(parser)
     flags.add_cluster_flag(parser)
     flags.add_seeds_flag(parser)
+    text = "take over those that `semcrawl corrections --export` wrote"
+    parser.add_argument("--corrections", type=Path, metavar="FILE", help=text)
     parser.add_argument(
         "--retry-failed", action="store_true", help="queue the URLs that failed again"
     )
@@ -29,6 +32,7 @@ def execute(args: argparse.Namespace) -> int:
         settings_with_contact(args),
         progress_display,
         seed_files=args.seed_files,
+        corrections=args.corrections,
         retry_failed=args.retry_failed,
         cluster=args.cluster,
         transport=args.transport,

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from semcrawl.compare.labels import read_labels
 from semcrawl.compare.standings import Standing, label_of
 from semcrawl.compare.trials import Trial
 from semcrawl.errors import InputError
 from semcrawl.files import replacing
 from semcrawl.graph.safe_text import write_csv
+from semcrawl.web.seeds.labels import read_labels
 
 _WORDS = {True: "yes", False: "no", None: ""}
 

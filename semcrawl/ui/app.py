@@ -18,6 +18,7 @@ from semcrawl.errors import InputError, SemcrawlError
 from semcrawl.ui import (
     concepts,
     context,
+    corrections,
     documents,
     downloads,
     editor,
@@ -38,6 +39,7 @@ _VIEWS = (
     pages,
     documents,
     downloads,
+    corrections,
     pictures,
     search,
     suggestions,
@@ -57,6 +59,7 @@ def create_app(folder: CrawlFolder, timeout: float) -> Flask:
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)
     app.add_template_global(_topic_title, "topic_title")
+    app.add_template_global(context.correction_news)
     for expected in (HTTPException, SemcrawlError, OSError):
         app.register_error_handler(expected, _explain)
     for module in _VIEWS:

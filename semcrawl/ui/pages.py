@@ -6,15 +6,15 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from semcrawl.api.browsing import ListedPage
-from semcrawl.api.marking import save_mark
+from semcrawl.api.correcting import marking
 from semcrawl.ui.context import Paging, served, snapshot
 from semcrawl.ui.highlights import highlighted_lines
 
 views = Blueprint("pages", __name__)
 
-_NO_SUCH_PAGE = "The crawl has no such page."
+NO_SUCH_PAGE = "The crawl has no such page."
 _MARKS = {"relevant": True, "irrelevant": False, "none": None}
-_PAGE = "<int(max=9007199254740991):page_id>"
+PAGE = "<int(max=9007199254740991):page_id>"
 
 
 @views.get("/pages")
@@ -27,9 +27,9 @@ def index() -> str:
     return render_template("pages.html", chosen=chosen, counts=counts, pages=pages, paging=paging)
 
 
-@views.get(f"/pages/{_PAGE}")
+@views.get(f"/pages/{PAGE}")
 def show(page_id: int) -> str:
-    found = snapshot().page(page_id) or abort(404, _NO_SUCH_PAGE)
+    found = snapshot().page(page_id) or abort(404, NO_SUCH_PAGE)
     title, *lines = highlighted_lines(found.text, found.mentions)
     return render_template(
         "page.html",
@@ -46,17 +46,20 @@ def show(page_id: int) -> str:
 
 @views.get("/pages/at")
 def by_url() -> ResponseReturnValue:
-    page = snapshot().page_at(request.args.get("url", "")) or abort(404, _NO_SUCH_PAGE)
+    page = snapshot().page_at(request.args.get("url", "")) or abort(404, NO_SUCH_PAGE)
     return redirect(url_for(".show", page_id=page.id))
 
 
-@views.post(f"/pages/{_PAGE}/mark")
+@views.post(f"/pages/{PAGE}/mark")
 def mark(page_id: int) -> ResponseReturnValue:
     if request.form.get("mark") not in _MARKS:
         abort(400, "A page can be marked relevant or not relevant.")
-    save_mark(served().folder, _find(page_id).url, _MARKS[request.form["mark"]])
-    return redirect(url_for(".show", page_id=page_id), 303)
+    verdict = _find(page_id).url, _MARKS[request.form["mark"]]
+    served().corrector.submit(marking(served().folder, [verdict]))
+    onward = request.form.get("next", "")
+    is_review = onward.startswith(f"{url_for('corrections.review')}?") and onward.isprintable()
+    return redirect(onward if is_review else url_for(".show", page_id=page_id), 303)
 
 
 def _find(page_id: int) -> ListedPage:
-    return (snapshot().describe([page_id]) or abort(404, _NO_SUCH_PAGE))[0]
+    return (snapshot().describe([page_id]) or abort(404, NO_SUCH_PAGE))[0]

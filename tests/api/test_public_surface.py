@@ -8,8 +8,11 @@ from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.app import create_app
 
 CLASSES = {
-    "Crawl": "update report versions run add remove rescore status query pages search export graph",
+    "Crawl": """update report versions run add remove rescore status query pages search export graph
+        review mark reject merge accept corrections undo export_corrections import_corrections""",
     "Added": "new changed moved unchanged left_out missing failed skipped",
+    "Corrected": "made undone joined left is_pending summary",
+    "Correction": "id kind description made_at",
     "Annotator": "annotate annotate_file",
     "Annotation": "start end text concept label method sense negated",
     "CorpusPage": """iri url title score relevant about language author published fetched_at
@@ -32,7 +35,7 @@ CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --s
     --classifier --delay --timeout --contact --allow-private --no-allow-private --ca-bundle
     --render --no-render --browser --replay"""
 ARGUMENTS = {
-    "run": f"{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed",
+    "run": f"{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed --corrections",
     "add": f"PATH --crawl {TOPIC} --remove",
     "query": "QUERY --crawl --concept --format --output --timeout --since",
     "export": "--crawl --format --output --all --to --ca-bundle --since",
@@ -44,6 +47,13 @@ ARGUMENTS = {
     "init": "WORD|SENSE|FILE --examples --output --depth --seed",
     "annotate": f"FILE {TOPIC} --json",
     "suggest": "--crawl --output --limit --json",
+    "review": "--crawl --limit --json",
+    "mark": "URL --crawl --yes --no --clear --file",
+    "reject": """--crawl --mention --wording --entity --fact --suggestion --page --occurrence
+        --concept""",
+    "merge": "NAME INTO --crawl",
+    "accept": "TERM --crawl --parent --synonym-of",
+    "corrections": "--crawl --json --undo --export --import",
     "rescore": "--crawl --ontology --examples --query --cluster",
     "refresh": "--crawl",
     "update": "--crawl --max-requests --time-limit --quiet",
@@ -57,9 +67,11 @@ ROUTES = {
     "GET": """/ /documents /download /concepts /concepts/children /pages /pages/1 /pages/at
         /graph /search
         /suggestions /query /sparql /sparql/ /static/page.js /report /report/versions
-        /concepts/choices /report/page.js""",
+        /concepts/choices /report/page.js /review /pages/1/correct /corrections /corrections/news
+        /corrections.owl""",
     "POST": """/documents /pages/1/mark /suggestions /suggestions.owl /report/update /query
-        /sparql /sparql/""",
+        /sparql /sparql/ /suggestions/accept /suggestions/reject /corrections /corrections/reject
+        /corrections/merge /corrections/undo""",
 }
 
 

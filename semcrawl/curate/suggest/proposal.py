@@ -1,28 +1,20 @@
 """Writes suggestions as an OWL file that imports the user's ontology."""
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
-from urllib.parse import quote
 
-from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, XSD, BNode, Literal, URIRef
 
-from semcrawl.graph.export.owl_files import ANNOTATION, ImportedOntology
-from semcrawl.graph.export.rdf_xml import xml_text
+from semcrawl.corrections import AcceptedTerm
+from semcrawl.curate.owl_document import OwlDocument, english
 from semcrawl.graph.iris import page_iri
-from semcrawl.graph.safe_text import printable
-from semcrawl.ontology.entities import find_entities
+from semcrawl.ontology.additions import term_iri
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.readers.meta import MetaReader
-from semcrawl.vocabulary import CONFIDENCE, EVIDENCE, OBO_IN_OWL, RESOURCE, SC
+from semcrawl.vocabulary import CONFIDENCE, EVIDENCE, SC
 
 if TYPE_CHECKING:
     from semcrawl.curate.suggest.suggestions import Suggestion
-
-_RANK = URIRef(SC + "rank")
-_UNCOVERED = URIRef(SC + "uncovered")
-_OBO_SYNONYM = URIRef(OBO_IN_OWL + "hasExactSynonym")
 
 
 def write_proposal(
@@ -33,80 +25,27 @@ def write_proposal(
     *,
     beside: Path | None = None,
 ) -> None:
-    """RDF/XML. `beside` is the folder that the file goes in, where that is known."""
-    with folder.reading() as db:
-        crawl_id, topic = MetaReader(db).crawl_id(), MetaReader(db).topic()
-    header = URIRef(f"{RESOURCE}suggestions/{quote(str(crawl_id), safe='')}")
-    title = topic.title if topic else "the ontology"
-    proposal = _Proposal(ImportedOntology(folder))
-    proposal.add(header, RDF.type, OWL.Ontology)
-    proposal.add(header, OWL.imports, URIRef(proposal.ontology.import_iri(beside)))
-    proposal.add(header, RDFS.label, _text(f"Suggestions for {title}"))
+    """`beside` is the folder that the file goes in, where that is known."""
+    proposal = OwlDocument(folder, "suggestions", beside)
+    proposal.add_accepted_parents(item.concept for item in items)
     for iri, _ in uncovered:
-        proposal.add(header, _UNCOVERED, URIRef(iri))
+        proposal.add(proposal.header, SC + "uncovered", URIRef(iri))
     for rank, item in enumerate(items, 1):
-        node = proposal.synonym(item) if item.kind == "synonym" else proposal.term(item)
-        proposal.add(node, _RANK, Literal(rank))
-        proposal.add(node, URIRef(CONFIDENCE), Literal(f"{item.score:.3f}", datatype=XSD.decimal))
+        proposal.add_term(AcceptedTerm(item.text, item.kind, item.concept))
+        node = _axiom(proposal, item) if item.kind == "synonym" else URIRef(term_iri(item.text))
+        proposal.add(node, SC + "rank", Literal(rank))
+        proposal.add(node, CONFIDENCE, Literal(f"{item.score:.3f}", datatype=XSD.decimal))
         for citation in item.evidence:
-            proposal.add(node, URIRef(EVIDENCE), _text(f"{citation.sentence} ({citation.url})"))
+            proposal.add(node, EVIDENCE, english(f"{citation.sentence} ({citation.url})"))
             proposal.add(node, RDFS.seeAlso, URIRef(page_iri(citation.url)))
-    proposal.graph.serialize(stream, format="xml", encoding="utf-8")
+    proposal.write(stream)
 
 
-class _Proposal:
-    def __init__(self, ontology: ImportedOntology) -> None:
-        self.ontology = ontology
-        self.entities = find_entities(ontology.statements)
-        self.graph = Graph()
-        self.graph.bind("sc", SC)
-        self.graph.bind("oboInOwl", OBO_IN_OWL)
-
-    def add(self, subject: URIRef | BNode, predicate: URIRef, value: URIRef | Literal) -> None:
-        """With the declaration that OWL 2 DL asks for."""
-        self.graph.add((subject, predicate, value))
-        if not str(predicate).startswith((str(RDF), str(RDFS), str(OWL))):
-            kind = self.ontology.property_type(str(predicate), ANNOTATION)
-            self.graph.add((predicate, RDF.type, URIRef(kind)))
-
-    def term(self, item: "Suggestion") -> URIRef:
-        name = re.sub(r"\W+", "_", item.text)
-        node, parent = URIRef(f"{RESOURCE}term/{quote(name)}"), URIRef(item.concept)
-        if item.concept in self.entities.skos_concepts - self.entities.classes:
-            self._narrower(node, parent)
-            self.add(node, SKOS.prefLabel, _text(item.text))
-        elif item.kind == "individual":
-            self.add(node, RDF.type, OWL.NamedIndividual)
-            self.add(node, RDF.type, parent)
-        else:
-            self.add(node, RDF.type, OWL.Class)
-            self.add(node, RDFS.subClassOf, parent)
-        self.add(node, RDFS.label, _text(item.text))
-        return node
-
-    def synonym(self, item: "Suggestion") -> BNode:
-        """The axiom's node: the evidence is about the synonym, not the concept."""
-        is_obo = bool(self.ontology.statements.subjects(str(_OBO_SYNONYM)))
-        predicate = _OBO_SYNONYM if is_obo else SKOS.altLabel
-        axiom, concept, text = BNode(f"s{item.id}"), URIRef(item.concept), _text(item.text)
-        self.add(concept, predicate, text)
-        self.add(axiom, RDF.type, OWL.Axiom)
-        self.add(axiom, OWL.annotatedSource, concept)
-        self.add(axiom, OWL.annotatedProperty, predicate)
-        self.add(axiom, OWL.annotatedTarget, text)
-        return axiom
-
-    def _narrower(self, node: URIRef, parent: URIRef) -> None:
-        self.add(SKOS.Concept, RDF.type, OWL.Class)
-        self.add(node, RDF.type, OWL.NamedIndividual)
-        self.add(node, RDF.type, SKOS.Concept)
-        self.add(node, SKOS.broader, parent)
-        self.add(parent, SKOS.narrower, node)
-        for membership in (SKOS.inScheme, SKOS.topConceptOf):
-            for scheme in self.ontology.statements.links(str(parent), str(membership)):
-                if not scheme.startswith("_:"):
-                    self.add(node, SKOS.inScheme, URIRef(scheme))
-
-
-def _text(text: str) -> Literal:
-    return Literal(xml_text(printable(text)), lang="en")
+def _axiom(proposal: OwlDocument, item: "Suggestion") -> BNode:
+    """The evidence is about the synonym, not the concept."""
+    axiom = BNode(f"s{item.id}")
+    proposal.add(axiom, RDF.type, OWL.Axiom)
+    proposal.add(axiom, OWL.annotatedSource, URIRef(item.concept))
+    proposal.add(axiom, OWL.annotatedProperty, URIRef(proposal.axioms.synonym))
+    proposal.add(axiom, OWL.annotatedTarget, english(item.text))
+    return axiom

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from semcrawl.corrections import AcceptedTerm, RejectedSuggestion
 from semcrawl.curate.suggest.assessment import Assessment, SuggestionKind, assess, is_new_term
 from semcrawl.curate.suggest.evidence import AnalysedPage, Evidence, EvidenceFinder
 from semcrawl.curate.suggest.placement import Placer
@@ -13,6 +14,7 @@ from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.errors import InputError
 from semcrawl.graph.iris import short_hash
 from semcrawl.ontology.loading import load_ontology
+from semcrawl.storage.corrections import read_corrections
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.concepts import ConceptReader
@@ -55,7 +57,9 @@ def suggest(folder: CrawlFolder, limit: int = 100) -> Suggestions:
     with folder.reading() as db, _wordnet_lock:
         known = Terminology(load_ontology(folder.ontology), db)
         placer = Placer(known)
-        assessments = [assess(each, placer) for each in _evidence_by_term(db, known).values()]
+        decided = set(map(known.key, decided_terms(folder)))
+        terms = _evidence_by_term(db, known)
+        assessments = [assess(each, placer) for key, each in terms.items() if key not in decided]
         good = [each for each in assessments if each and each.score >= MIN_SCORE]
         good.sort(key=lambda each: (-round(each.score, 6), each.text))
         distinct: dict[str, Assessment] = {}
@@ -64,6 +68,14 @@ def suggest(folder: CrawlFolder, limit: int = 100) -> Suggestions:
         items = [_suggestion(each, known) for each in list(distinct.values())[:limit]]
         uncovered = [(concept.iri, concept.label) for concept in ConceptReader(db).uncovered()]
     return Suggestions(items, uncovered)
+
+
+def decided_terms(folder: CrawlFolder) -> list[str]:
+    """Those that the user has accepted or rejected."""
+    corrections = read_corrections(folder)
+    return [
+        each.words for each in corrections if isinstance(each, AcceptedTerm | RejectedSuggestion)
+    ]
 
 
 def _evidence_by_term(db: Database, known: Terminology) -> dict[str, list[Evidence]]:

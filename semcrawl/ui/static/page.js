@@ -106,6 +106,46 @@ on("submit", ".marks", async (form, event) => {
     button.ariaPressed = String(button.dataset.mark === mark);
     button.value = button.dataset.mark === mark ? "none" : button.dataset.mark;
   }
+  await followNews("/corrections/news");
+  if (one("#verdict")) await replace("#verdict", location.href);
+});
+
+// Other corrections. A refusal is shown in place, so that nothing typed is lost.
+on("submit", "form", async (form, event) => {
+  const button = event.submitter;
+  if (![form, button].some((each) => each?.hasAttribute("data-corrects"))) return;
+  event.preventDefault();
+  if (one("main").ariaBusy === "true") return;
+  one("main").ariaBusy = "true";
+  try {
+    const body = new FormData(form, button);
+    await ask(button?.getAttribute("formaction") ?? form.action, { method: "POST", body, redirect: "manual" });
+    location.reload();
+  } finally {
+    one("main").ariaBusy = "false";
+  }
+});
+
+/** Shows what the corrections did, once they have been applied. One question at a time is enough. */
+function followNews(url) {
+  const news = one("#news");
+  const follow = async () => {
+    clearTimeout(news.timer);
+    if (url) news.textContent = "Learning from your corrections…";
+    while (url) {
+      const latest = one("#news", await ask(url));
+      [news.textContent, url] = [latest.textContent, latest.dataset.poll];
+    }
+    news.timer = setTimeout(() => (news.textContent = ""), 8000);
+  };
+  return (news.following ??= follow().finally(() => (news.following = null)));
+}
+
+// The review queue's keys
+on("keydown", "body", (_, event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.matches("input, textarea")) return;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  all("[data-key]").find((each) => each.dataset.key.split(" ").includes(key))?.click();
 });
 
 // One concept's mentions in a page's text
@@ -136,12 +176,13 @@ function countTicks() {
   if (!one("#tick-all")) return;
   const [ticked, offered] = [all("[name=id]:checked").length, all("[name=id]").length];
   one("#ticks output").value = `${ticked} ticked`;
-  one("#ticks .primary").disabled = !ticked;
+  all("#ticks button").forEach((button) => (button.disabled = !ticked));
   one("#tick-all").checked = ticked === offered;
   one("#tick-all").indeterminate = ticked > 0 && ticked < offered;
 }
 
-on("change", "#ticks input", (box) => {
+on("input", "#ticks input, #ticks select", (box) => {
+  if (box.closest("details")) one("[name=id]", box.closest("li")).checked = true;
   if (box.id === "tick-all") all("[name=id]").forEach((each) => (each.checked = box.checked));
   countTicks();
 });
@@ -163,4 +204,5 @@ for (const chosen of all(".tree [aria-current], .saved [aria-current]")) {
 }
 addEventListener("pageshow", countTicks);
 if (one("#answer")?.childElementCount === 0) one("#editor").requestSubmit();
+followNews(one("#news").dataset.poll).catch((error) => tell(error.message));
 keepFresh();

@@ -1,7 +1,7 @@
 import pytest
 
-from semcrawl.compare.labels import read_labels
 from semcrawl.errors import InputError
+from semcrawl.web.seeds.labels import read_labels
 
 A, B = "https://example.org/a", "https://example.org/b"
 

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from semcrawl.errors import InputError
 from semcrawl.textio import read_text, visible
-from semcrawl.web.seeds.lists import HTML_START, parse_seed, read_seed_file, split_rows, url_column
+from semcrawl.web.seeds.lists import (
+    HTML_START,
+    page_address,
+    read_seed_file,
+    split_rows,
+    url_column,
+)
 
 _VERDICTS = {
     **dict.fromkeys(("yes", "y", "1", "1.0", "true", "x", "relevant", "+"), True),
@@ -16,7 +22,13 @@ _HEADINGS = ("label", "labels", "relevant", "relevance", "verdict")
 
 
 def read_labels(path: Path) -> dict[str, bool]:
-    """A row whose label is blank is left out."""
+    """With no column of labels, every URL is relevant."""
+    labels = read_label_table(path)
+    return dict.fromkeys(read_seed_file(path), True) if labels is None else labels
+
+
+def read_label_table(path: Path) -> dict[str, bool] | None:
+    """None if it has no column of labels. A row whose label is blank is left out."""
     text = visible(read_text(path))
     try:
         rows = [] if HTML_START.match(text) else split_rows(text)
@@ -27,7 +39,7 @@ def read_labels(path: Path) -> dict[str, bool]:
             return _labels(rows[start:], urls, column)
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
-    return dict.fromkeys(read_seed_file(path), True)
+    return None
 
 
 def _split_pairs(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
@@ -56,7 +68,7 @@ def _labels(rows: list[tuple[int, list[str]]], urls: int, column: int) -> dict[s
         try:
             if (verdict := _VERDICTS.get(word.lower())) is None:
                 raise InputError(f"{word[:50]!r} is no label. Write yes or no.")
-            if labels.setdefault(parse_seed(_cell(cells, urls)), verdict) != verdict:
+            if labels.setdefault(page_address(_cell(cells, urls)), verdict) != verdict:
                 raise InputError("an earlier line gives this URL the other label.")
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None

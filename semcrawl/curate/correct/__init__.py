@@ -1,0 +1,1 @@
+"""The expert's last word: marks, rejections, merges and accepted terms."""
