@@ -113,6 +113,19 @@ def test_the_graphs_labels_are_apart_and_a_dot_opens(tab, example):
         expect(tab.locator(destination)).to_be_visible()
 
 
+def test_every_box_knows_a_concept_by_any_name_and_offers_a_list(tab, example):
+    tab.goto(example + "concepts")
+    tab.get_by_label("Find a concept").fill("myocardial infarctions")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".node .label").first).to_have_text("heart attack")
+    tab.goto(example + "query?saved=pages-about")
+    tab.get_by_label("Only about").fill("flu")
+    expect(tab.locator("#choices option").first).to_have_attribute("value", "influenza")
+    tab.get_by_role("button", name="Run").click()
+    expect(tab.locator("table")).not_to_contain_text("measles")
+    expect(tab.locator("table")).to_contain_text("flu")
+
+
 def test_the_editor_runs_a_saved_query_and_shows_mistakes(tab, example):
     tab.goto(example + "query?saved=pages-about")
     expect(tab.locator("table")).to_contain_text("measles")

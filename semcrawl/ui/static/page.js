@@ -193,6 +193,12 @@ on("submit", "#editor", async (form, event) => {
   await replace("#answer", form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
 });
 
+on("input", "[list=choices]", async (box) => {
+  const name = box.value;
+  await new Promise((resolve) => setTimeout(resolve, 150)); // for a pause in the typing
+  if (name === box.value) await replace("#choices", `${box.list.dataset.url}?${new URLSearchParams({ name })}`);
+});
+
 on("keydown", "#editor", (form, event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
 });
