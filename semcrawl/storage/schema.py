@@ -175,6 +175,11 @@ ADDED_SINCE_FORMAT_1: tuple[str, ...] = (
     )""",
     # `unfinished` is the command's name, until it ends.
     "CREATE TABLE run (began REAL PRIMARY KEY, unfinished TEXT)",
+    """CREATE TABLE fingerprint (        -- of each result's text, to find near-duplicates
+        band INTEGER NOT NULL,
+        page INTEGER NOT NULL,
+        PRIMARY KEY (band, page)
+    ) WITHOUT ROWID""",
     """CREATE TABLE heading (
         page INTEGER NOT NULL,
         line INTEGER NOT NULL,           -- of the main text, from 0

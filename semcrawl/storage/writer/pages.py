@@ -8,11 +8,13 @@ from semcrawl.records import Page, Reason, Response
 from semcrawl.storage.database import Database
 from semcrawl.storage.writer.compression import compress
 from semcrawl.storage.writer.history import HistoryTable
+from semcrawl.storage.writer.near_duplicates import NearDuplicates
 
 
 class PageTable:
     def __init__(self, db: Database) -> None:
         self._db, self.history = db, HistoryTable(db)
+        self._near = NearDuplicates(db)
         self._position: int = db.value("SELECT coalesce(max(position), 0) FROM page")
 
     def save_response(self, url_id: int, response: Response, compressed: bytes = b"") -> None:
@@ -84,6 +86,7 @@ class PageTable:
 
     def _remove(self, url_id: int) -> None:
         """Drop a page's analysis. One of its duplicates, if it has any, takes its place."""
+        self._near.remove(url_id)
         for table, key in (
             ("page", "id"),
             ("content", "id"),
@@ -123,18 +126,18 @@ class PageTable:
     def _merge_duplicates(self, url_id: int) -> bool:
         """Leave one result for a text, the same one in whatever order its URLs were fetched.
 
-        A shared canonical URL counts only with a shared title, as some sites give every page
-        their home page's.
+        A canonical URL only chooses among the copies: sites give one to all of an article's parts.
         """
         first, *others = twins = self._db.rows(
             """SELECT twin.id, twin.position < new.position
                FROM page AS new, page AS twin JOIN url ON url.id = twin.id
-               WHERE new.id = ? AND url.reason IS NULL AND (twin.digest = new.digest
-                     OR (twin.canonical = new.canonical AND twin.title = new.title))
+               WHERE new.id = ? AND url.reason IS NULL
+                     AND (twin.digest = new.digest OR twin.id IN (SELECT value FROM json_each(?)))
                ORDER BY url.url != twin.canonical, length(url.url), url.url""",
-            url_id,
+            *(url_id, json.dumps(self._near.add(url_id))),
         )
         for other, _ in others:
+            self._near.remove(other)
             for repeat in (other, *self._duplicates_of(other)):
                 self._set_standing(repeat, Reason.DUPLICATE, first[0])
         return not any(is_earlier for _, is_earlier in twins)
