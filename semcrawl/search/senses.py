@@ -48,8 +48,8 @@ class SenseFilter:
             raise InputError(f'WordNet has no sense "{sense}". Leave it out to see the choices.')
         if self._concepts.by_iri(sense):
             return found & self._pages_under([sense])
-        named = self._names.named(sense, self._index)
-        return found & self._pages_under(named or [self._names.find(sense)])
+        iris = self._names.named(sense, self._index)
+        return found & self._pages_under(iris or [self._names.find(sense)])
 
     def _candidates(self) -> Iterator[SenseChoice]:
         for iri in (iri for term in self._terms for iri in term.concepts):

@@ -12,12 +12,12 @@ MAX_DIFFERENCE = 0.05  # of the longer text's pairs of words. One changed word i
 MIN_WORDS = 20
 MIN_WORDS_UNDER_ANOTHER_TITLE = 200  # short pages from one template differ in little but the title
 _BANDS, _ROWS = 5, 3  # texts that are 95% alike share a band 998 times in 1,000
-_MAX_HASHED_WORDS = 400
+_MAX_HASHED_WORDS = 2000
 _MAX_OF_A_BAND = 10  # a site's boilerplate may put thousands in one
 _MAX_COMPARED = 3
 
 
-class _Wording(NamedTuple):
+class _ComparedText(NamedTuple):
     title: str | None  # None for a file, whose title is often its name
     body: bytes
 
@@ -46,14 +46,14 @@ class NearDuplicates:
         rows = [(band, page) for band in _bands(self._wording(page).body)]
         self._db.write_each("DELETE FROM fingerprint WHERE band = ? AND page = ?", rows)
 
-    def _wording(self, page: int) -> _Wording:
+    def _wording(self, page: int) -> _ComparedText:
         query = "SELECT text, media_type FROM content JOIN page USING (id) WHERE id = ?"
         text, media_type = self._db.row(query, page) or ("", "")
         title, _, body = text.partition("\n")
-        return _Wording(title if "html" in media_type else None, body.encode().lower())
+        return _ComparedText(title if "html" in media_type else None, body.encode().lower())
 
 
-def _are_alike(one: _Wording, other: _Wording) -> bool:
+def _are_alike(one: _ComparedText, other: _ComparedText) -> bool:
     has_other_title = None not in (one.title, other.title) and one.title != other.title
     least = MIN_WORDS_UNDER_ANOTHER_TITLE if has_other_title else MIN_WORDS
     words = [each.body.split() for each in (one, other)]
