@@ -58,7 +58,8 @@ def test_the_canonical_page_stands_for_its_group(crawl):
 def test_short_pages_of_one_template_stay_apart(crawl):
     crawl.add("a", "Arles", prose(60))
     crawl.add("b", "Brest", edited(prose(60)))
-    assert groups(crawl) == {"a": set(), "b": set()}
+    crawl.add("c", "Caen", edited(prose(60), 20), media_type="text/plain")
+    assert groups(crawl) == {"a": set(), "b": set(), "c": set()}
 
 
 def test_a_group_follows_its_pages(crawl):

@@ -15,10 +15,14 @@ _BANDS, _ROWS = 5, 3  # texts that are 95% alike share a band 998 times in 1,000
 _MAX_HASHED_WORDS = 2000
 _MAX_OF_A_BAND = 10  # a site's boilerplate may put thousands in one
 _MAX_COMPARED = 3
+_SAME_CANONICAL = f"""
+    SELECT twin.id FROM page AS new JOIN page AS twin USING (canonical, title)
+    JOIN url ON url.id = twin.id WHERE new.id = ? AND twin.id != new.id AND url.reason IS NULL
+    LIMIT {_MAX_COMPARED}"""
 
 
 class _ComparedText(NamedTuple):
-    title: str | None  # None for a file, whose title is often its name
+    title: str  # for a file its type, since its title is often only its name
     body: bytes
 
 
@@ -38,7 +42,8 @@ class NearDuplicates:
         sharing = Counter(other for band in bands for other in self._db.column(query, band))
         rows = [(band, page) for band in bands]
         self._db.write_each("INSERT OR IGNORE INTO fingerprint VALUES (?, ?)", rows)
-        candidates = (other for other, _ in sharing.most_common(_MAX_COMPARED))
+        candidates = {other for other, _ in sharing.most_common(_MAX_COMPARED)}
+        candidates.update(self._db.column(_SAME_CANONICAL, page))
         return [other for other in candidates if _are_alike(own, self._wording(other))]
 
     def remove(self, page: int) -> None:
@@ -50,12 +55,11 @@ class NearDuplicates:
         query = "SELECT text, media_type FROM content JOIN page USING (id) WHERE id = ?"
         text, media_type = self._db.row(query, page) or ("", "")
         title, _, body = text.partition("\n")
-        return _ComparedText(title if "html" in media_type else None, body.encode().lower())
+        return _ComparedText(title if "html" in media_type else media_type, body.encode().lower())
 
 
 def _are_alike(one: _ComparedText, other: _ComparedText) -> bool:
-    has_other_title = None not in (one.title, other.title) and one.title != other.title
-    least = MIN_WORDS_UNDER_ANOTHER_TITLE if has_other_title else MIN_WORDS
+    least = MIN_WORDS if one.title == other.title else MIN_WORDS_UNDER_ANOTHER_TITLE
     words = [each.body.split() for each in (one, other)]
     if min(map(len, words)) < least:
         return False
