@@ -80,6 +80,9 @@ class Settings:
     allow_private: bool = _setting(
         False, "--allow-private", "", "follow links to private, loopback and link-local addresses"
     )
+    allow_reserved: bool = _setting(
+        False, "--allow-reserved", "", "you have the right to mine pages that reserve it (TDMRep)"
+    )
     ca_bundle: str = _setting(
         "", "--ca-bundle", "FILE", "verify certificates against this file, not the system's store"
     )

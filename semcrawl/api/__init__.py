@@ -51,6 +51,7 @@ class RunOptions(TypedDict, total=False):
     timeout: float
     contact: str
     allow_private: bool
+    allow_reserved: bool
     ca_bundle: FilePath
     render: bool
     browser: FilePath

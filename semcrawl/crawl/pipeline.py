@@ -34,7 +34,9 @@ class PagePipeline:
 
     def prepare(self, visit: Visit, response: Response) -> Visit:
         """Start on what can be done while the response is analysed."""
-        return visit._replace(compressed=self._writer.compress_ahead(response.body))
+        compressed = self._writer.compress_ahead(response.body)
+        terms = () if is_local(response.url) else self._fetcher.usage_terms(response)
+        return visit._replace(compressed=compressed, usage_terms=terms)
 
     def add(
         self, visit: Visit, response: Response, page: Page, counted: Collection[int] = ()
@@ -49,6 +51,7 @@ class PagePipeline:
         frontier.settle(lead, State.ANSWERED, counted=not is_local(lead.url))
         compressed = visit.compressed.result() if visit.compressed else b""
         self._pages.save_response(lead.id, response, compressed)
+        self._pages.save_usage_terms(lead.id, visit.usage_terms)
         is_original = self._pages.save(lead.id, page, response.fetched_at)
         if not visit.held:  # else the strategy has learned from this page
             self.learn(lead, page, is_original)

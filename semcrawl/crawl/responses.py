@@ -13,6 +13,7 @@ from semcrawl.storage.writer.queue import FIRST, REVISIT
 from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.web.transport import MAX_REDIRECTS, FetchError, redirect_target
 from semcrawl.web.urls import normalize_url
+from semcrawl.web.usage import POLICY, RESERVED
 
 MAX_ATTEMPTS = 3
 
@@ -45,7 +46,7 @@ class ResponseHandler:
         if visit.held and self._revisits.settles(visit, response):
             return False
         if 200 <= response.status < 300:
-            return True
+            return not self._skips_as_reserved(visit, response)
         if (location := redirect_target(response)) is not None:
             self._redirect(visit, response, normalize_url(location, response.url), location)
         else:
@@ -99,6 +100,22 @@ class ResponseHandler:
             self._pages.save_response(lead.id, response)
         self._frontier.traps.count(lead, is_hit=False)
         self._frontier.settle(lead, State.FAILED, reason, detail, counted=not lead.is_feed)
+
+    def _skips_as_reserved(self, visit: Visit, response: Response) -> bool:
+        """Nothing of a reserved page is analysed or kept, its links included."""
+        frontier, lead = self._frontier, visit.lead
+        terms = () if frontier.scope.allows_reserved else self._fetcher.usage_terms(response)
+        if RESERVED not in terms:
+            return False
+        if visit.held:
+            self._revisits.keep(visit)
+        else:
+            policy = next((t.partition(" ")[2] for t in terms if t.startswith(POLICY)), None)
+            frontier.traps.count(lead, is_hit=False)
+            frontier.settle(
+                lead, State.SKIPPED, Reason.TDM_RESERVED, policy, counted=not lead.is_feed
+            )
+        return True
 
     def _redirect(self, visit: Visit, response: Response, target: str | None, written: str) -> None:
         lead = visit.lead

@@ -28,6 +28,7 @@ class Scope:
         self, settings: Settings, longest_tunnel: float, examples: Iterable[str] = ()
     ) -> None:
         self._settings, self._longest_tunnel = settings, longest_tunnel
+        self.allows_reserved = settings.allow_reserved
         self.limits_depth = settings.max_depth is not None
         self._named_seeds = {*settings.seeds, *examples}
         self._named_hosts = {host_of(seed) for seed in self._named_seeds}

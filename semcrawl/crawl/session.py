@@ -353,6 +353,8 @@ class Session:
             frontier.revive(urls.with_reason(State.SKIPPED, CHOSEN_REASONS))
         if stored.strategy != self.settings.strategy:
             frontier.rank_all()
+        if self.settings.allow_reserved and not stored.allow_reserved:
+            self._fetch_again(urls.with_reason(State.SKIPPED, [Reason.TDM_RESERVED]))
         if self.settings.render and not stored.render:
             self._fetch_again(urls.with_reason(State.ANSWERED, [Reason.NEEDS_JAVASCRIPT]))
         self.writer.save_settings(self.settings)

@@ -157,6 +157,8 @@ def require_a_page(db: Database, troubles: Mapping[str, "Trouble"]) -> None:
         advice = "Check the network connection and the seeds, then run the same command again."
     elif Reason.PRIVATE_ADDRESS in reasons:
         advice = "To crawl a private address, name it with --seed URL or add --allow-private."
+    elif Reason.TDM_RESERVED in reasons:
+        advice = "The site reserves the right to mine it. If you have that, add --allow-reserved."
     elif Reason.FILTERED in reasons:
         advice = "Give a seed that the host and URL filters allow, with --seed URL."
     lines = [f"{at}: {why}" + (f" ({detail})" if detail else "") for at, why, detail in failures]

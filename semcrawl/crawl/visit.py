@@ -11,11 +11,12 @@ from semcrawl.web.urls import origin_of
 class Visit(NamedTuple):
     lead: Lead
     priority: float
-    needs_robots: bool = False  # the host's robots.txt is to be read first
+    needs_robots: bool = False  # the host's robots.txt or tdmrep.json is to be read first
     held: Response | None = None  # the stored answer, if this revisits a page
     redirects: tuple[Response, ...] = ()  # that a revisit has followed
     is_rendered: bool = False
     compressed: Future[bytes] | None = None  # the body of the response that is being analysed
+    usage_terms: tuple[str, ...] = ()  # of that response
 
     @property
     def origin(self) -> str:

@@ -63,6 +63,7 @@ P = SimpleNamespace(
     used=f"<{PROV}used>",
     score=f"<{SC}score>",
     relevant=f"<{SC}relevant>",
+    usage_term=f"<{SC}usageTerm>",
     links_to=f"<{SC}linksTo>",
     other_url=f"<{SC}otherURL>",
     words=f"<{SC}words>",
@@ -129,6 +130,7 @@ class CrawlGraph:
             (P.fetched_at, _typed(timestamp(page.fetched_at), "dateTime")),
             (P.generated_by, f"<{self.iri}>"),
             *((predicate, quoted(text)) for predicate, text in texts.items() if text),
+            *((P.usage_term, quoted(term)) for term in self.pages.usage_terms(page.id)),
         ]
         if times := self._history.times(page.id):
             properties.append((P.first_seen, _typed(timestamp(times.first_seen), "dateTime")))

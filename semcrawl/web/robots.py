@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Self
+from typing import NamedTuple, Self
 
 from protego import Protego
 
@@ -20,14 +20,16 @@ from semcrawl.web.urls import target_of
 
 MAX_ROBOTS_BYTES = 1024 * 1024  # RFC 9309 section 2.5 asks for at least 500 KiB
 
+_MAX_PREFERENCES = 200
 _LINE = re.compile(
     r"""(?: (?P<agent> user[-_ ]?agent ) | (?P<allow> allow )
           | (?P<disallow> diss?all?ow | diasllow | disallaw )
           | (?P<delay> crawl[-_ ]?delay ) | (?P<sitemap> site-?maps? )
+          | (?P<signal> content-signals? ) | (?P<usage> content-usage )
         ) (?: \s*: | \s ) \s* (?P<value> .* )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_KINDS = ("agent", "allow", "disallow", "delay", "sitemap")
+_KINDS = ("agent", "allow", "disallow", "delay", "sitemap", "signal", "usage")
 _AGENT_TOKEN = re.compile(r"\*(?!\S)|[a-z_-]*")
 _ESCAPED_HIGH_BYTE = re.compile(r"%([89A-Fa-f][0-9A-Fa-f])")
 _NOT_PRINTABLE = re.compile(rb"[^\t\r\n\x20-\x7e]")
@@ -38,25 +40,44 @@ class _AgentGroup:
     agents: set[str] = field(default_factory=set)
     rules: list[tuple[str, str]] = field(default_factory=list)
     delays: list[tuple[float, frozenset[str]]] = field(default_factory=list)
+    preferences: list[tuple[str, str]] = field(default_factory=list)
 
 
-class _Patterns:
+class PathPatterns:
+    """Paths as robots.txt writes them: prefixes, with * and $."""
+
     def __init__(self, paths: Iterable[str]) -> None:
         rules = (f"disallow: {_keep_bytes(path)}" for path in paths)
         self._parser = Protego.parse("\n".join(["user-agent: *", *rules]))
 
     def match(self, url: str) -> bool:
-        return not self._parser.can_fetch(url, PRODUCT_TOKEN)
+        on_any_host = "http://host" + _keep_bytes(target_of(url))
+        return not self._parser.can_fetch(on_any_host, PRODUCT_TOKEN)
+
+
+class _Preference(NamedTuple):
+    """A Content-Signal or Content-Usage line, which may begin with a path."""
+
+    name: str
+    path: str
+    pattern: PathPatterns
+    value: str
+
+    @classmethod
+    def of(cls, kind: str, written: str) -> Self:
+        path, *value = written.split(None, 1) if written.startswith("/") else ("", written)
+        return cls(f"content-{kind}", path, PathPatterns([path or "/"]), "".join(value))
 
 
 @dataclass(frozen=True, slots=True)
 class RobotsRules:
     """The rules of one origin that apply to us."""
 
-    _forbidden: _Patterns | None = None
-    _by_precedence: tuple[tuple[bool, _Patterns], ...] = ()  # whether they allow, and which
+    _forbidden: PathPatterns | None = None
+    _by_precedence: tuple[tuple[bool, PathPatterns], ...] = ()  # whether they allow, and which
     crawl_delay: float | None = None
     sitemaps: tuple[str, ...] = ()  # as written: resolve them against the robots.txt URL
+    _preferences: tuple[_Preference, ...] = ()
 
     @classmethod
     def parse(cls, body: bytes, *, agent: str = PRODUCT_TOKEN) -> Self:
@@ -68,19 +89,27 @@ class RobotsRules:
         rules = [(kind, path) for group in ours for kind, path in group.rules if path]
         delays = [delay for group in ours for delay, agents in group.delays if name in agents]
         forbidden = [path for kind, path in rules if kind == "disallow"]
+        # Sites also put one above all the groups, for everyone.
+        stated = [line for group in (groups[0], *ours) for line in group.preferences]
         return cls(
-            _Patterns(forbidden) if forbidden else None,
+            PathPatterns(forbidden) if forbidden else None,
             _by_precedence(rules) if 0 < len(forbidden) < len(rules) else (),
             max(delays, default=None),
             tuple(dict.fromkeys(value for kind, value in lines if kind == "sitemap" and value)),
+            tuple(_Preference.of(*line) for line in stated[:_MAX_PREFERENCES]),
         )
 
     def allows(self, url: str) -> bool:
         """Whether a normalised URL of this origin may be requested."""
-        url = "http://host" + _keep_bytes(target_of(url))
         if self._forbidden is None or not self._forbidden.match(url):
             return True
         return next((allow for allow, paths in self._by_precedence if paths.match(url)), False)
+
+    def preferences(self, url: str) -> list[tuple[str, str]]:
+        """About the use of a page, as names and values. Of each name, the longest path counts."""
+        fitting = [each for each in self._preferences if each.pattern.match(url)]
+        longest = {each.name: each.path for each in sorted(fitting, key=lambda e: len(e.path))}
+        return [(e.name, e.value) for e in fitting if e.value and e.path == longest[e.name]]
 
 
 def _directives(body: bytes) -> Iterator[tuple[str, str]]:
@@ -102,7 +131,7 @@ def _groups(lines: list[tuple[str, str]]) -> list[_AgentGroup]:
     delayed: frozenset[str] | None = None
     for kind, value in lines:
         if kind == "agent":
-            if groups[-1].rules:
+            if groups[-1].rules or not groups[-1].agents:
                 groups.append(_AgentGroup())
             if delayed is not None or not groups[-1].agents:
                 recent, delayed = set(), None
@@ -113,6 +142,8 @@ def _groups(lines: list[tuple[str, str]]) -> list[_AgentGroup]:
             delayed = frozenset(recent) if delayed is None else delayed
             if (seconds := _seconds(value)) is not None:
                 groups[-1].delays.append((seconds, delayed))
+        elif kind in ("signal", "usage"):
+            groups[-1].preferences.append((kind, value))
         elif kind != "sitemap":
             groups[-1].rules.append((kind, value))
     return groups
@@ -131,11 +162,11 @@ def _seconds(value: str) -> float | None:
     return seconds if 0 <= seconds < math.inf else None
 
 
-def _by_precedence(rules: list[tuple[str, str]]) -> tuple[tuple[bool, _Patterns], ...]:
+def _by_precedence(rules: list[tuple[str, str]]) -> tuple[tuple[bool, PathPatterns], ...]:
     """The longest first, and Allow before an equally long Disallow (section 2.2.2)."""
     ranked = sorted(((len(path), kind == "allow", path) for kind, path in rules), reverse=True)
     runs = groupby(ranked, key=lambda rule: rule[1])
-    return tuple((allow, _Patterns(rule[2] for rule in run)) for allow, run in runs)
+    return tuple((allow, PathPatterns(rule[2] for rule in run)) for allow, run in runs)
 
 
 def _keep_bytes(path: str) -> str:

@@ -16,7 +16,8 @@ CLASSES = {
     "Annotator": "annotate annotate_file",
     "Annotation": "start end text concept label method sense negated",
     "CorpusPage": """iri url title score relevant about language author published fetched_at
-        first_seen changed_at media_type other_urls text mentions title_mentions passages""",
+        first_seen changed_at media_type other_urls text mentions title_mentions passages
+        usage_terms""",
     "PageVersion": "first_seen replaced title text edits",
     "Report": """topic crawl since until pages_before pages_now new changed gone concepts facts
         timeline write""",
@@ -33,7 +34,7 @@ TOPIC = "--ontology --root --reason --no-reason"
 CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --seed --seeds --search
     --max-pages --max-depth --allow-host --deny-host --include-url --exclude-url --strategy
     --classifier --delay --timeout --contact --allow-private --no-allow-private --ca-bundle
-    --render --no-render --browser --replay"""
+    --render --no-render --browser --replay --allow-reserved --no-allow-reserved"""
 ARGUMENTS = {
     "run": f"{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed --corrections",
     "add": f"PATH --crawl {TOPIC} --remove",

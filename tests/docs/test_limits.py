@@ -48,6 +48,7 @@ LIMITS = {
     "Tries of a host that has stopped": "crawl.fetch.health:_TRIES_OF_A_KNOWN_HOST",
     "Tries of a host while": "crawl.fetch.health:_TRIES_IN_AN_OUTAGE",
     "Size of robots.txt": "web.robots:MAX_ROBOTS_BYTES",
+    "Start of a page that": "web.usage:MAX_SEARCHED_BYTES",
     "Age of a stored robots": "crawl.fetch.fetcher:ROBOTS_LIFETIME",
     "Time for a request": "settings:Settings.timeout",
     "Size of a body": "web.http.messages:MAX_BODY_BYTES",

@@ -8,6 +8,8 @@ _AS_SEED = " Give it with --seed URL to fetch it anyway."
 REASON_WORDS = {
     Reason.ROBOTS: "The site's robots.txt forbids crawlers to fetch it, and semcrawl obeys.",
     Reason.ROBOTS_UNREACHABLE: "The site's robots.txt can't be read, so nothing there is fetched.",
+    Reason.TDM_RESERVED: "Its owner reserves the right to text and data mining. If you have that "
+    "right, by a licence or by law, add --allow-reserved.",
     Reason.PRIVATE_ADDRESS: "It is on a private network or on this computer. To crawl there, name "
     "it with --seed URL or add --allow-private.",
     Reason.FILTERED: "It is ruled out by --allow-host, --deny-host, --include-url or "

@@ -32,6 +32,7 @@ class CorpusPage:
     changed_at: datetime | None
     media_type: str
     other_urls: tuple[str, ...]
+    usage_terms: tuple[str, ...]
     text: str = field(repr=False)  # without the title
     mentions: tuple[Annotation, ...] = field(repr=False)
     title_mentions: tuple[Annotation, ...] = field(repr=False)
@@ -78,6 +79,7 @@ def corpus_page(
         changed_at=datetime.fromtimestamp(times.changed_at, UTC) if is_changed else None,
         media_type=page.media_type,
         other_urls=tuple(alias.url for alias in urls.aliases(page.id)),
+        usage_terms=tuple(pages.usage_terms(page.id)),
         text=text,
         mentions=tuple(shifted(each, origin) for each in found if each.start >= origin),
         title_mentions=tuple(each for each in found if each.end <= origin),

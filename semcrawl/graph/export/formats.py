@@ -20,6 +20,7 @@ from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.vocabulary import PREFIXES, XSD
+from semcrawl.web.usage import TDM_PATH
 
 if TYPE_CHECKING:
     import rdflib
@@ -27,9 +28,9 @@ if TYPE_CHECKING:
 _SYNTAXES = {"turtle": RdfFormat.TURTLE, "jsonld": RdfFormat.JSON_LD, "nquads": RdfFormat.N_QUADS}
 _COLUMNS = (
     *("url", "title", "score", "relevant", "about", "language", "author", "published"),
-    *("fetched_at", "media_type", "other_urls", "text", "first_seen", "changed_at"),
+    *("fetched_at", "media_type", "other_urls", "text", "first_seen", "changed_at", "usage_terms"),
 )
-_PASSAGE_SOURCE = ("url", "title", "score", "relevant", "language", "published")
+_PASSAGE_SOURCE = ("url", "title", "score", "relevant", "language", "published", "usage_terms")
 
 
 def export(
@@ -131,6 +132,7 @@ def _cells(record: dict[str, Any]) -> list[str]:
     flat = record | {
         "relevant": str(record["relevant"]).lower(),
         "about": "; ".join(concept["label"] for concept in record["about"]),
+        "usage_terms": "; ".join(record["usage_terms"]),
         "other_urls": " ".join(record["other_urls"]),
     }
     return [str(flat[column]) for column in _COLUMNS]
@@ -140,4 +142,6 @@ def _responses(db: Database) -> Iterator[Response]:
     responses, headers = ResponseReader(db), (("Content-Type", "text/plain"),)
     for robots in responses.robots_files():
         yield Response(f"{robots.origin}/robots.txt", 200, headers, robots.body, robots.fetched_at)
+    for tdm in responses.tdm_files():
+        yield Response(tdm.origin + TDM_PATH, 200, headers, tdm.body, tdm.fetched_at)
     yield from (response for response in responses.all() if not is_local(response.url))

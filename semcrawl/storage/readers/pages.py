@@ -72,6 +72,9 @@ class PageReader:
         """What the page says of itself, as N-Triples."""
         return self._db.value("SELECT claims FROM content WHERE id = ?", url_id) or ""
 
+    def usage_terms(self, url_id: int) -> list[str]:
+        return self._db.column("SELECT term FROM usage_term WHERE page = ? ORDER BY term", url_id)
+
     def link_targets(self, url_id: int) -> list[int]:
         """The ids of the URLs that it links to."""
         return self._db.column("SELECT target FROM link WHERE source = ?", url_id)

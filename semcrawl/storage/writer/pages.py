@@ -26,6 +26,11 @@ class PageTable:
             compressed or compress(response.body),
         )
 
+    def save_usage_terms(self, url_id: int, terms: Iterable[str]) -> None:
+        self._db.write("DELETE FROM usage_term WHERE page = ?", url_id)
+        for term in terms:
+            self._db.write("INSERT INTO usage_term VALUES (?, ?)", url_id, term)
+
     def save_redirect(self, url_id: int, response: Response) -> None:
         self.save_response(url_id, response)
         self._note_change(url_id)

@@ -15,7 +15,7 @@ _TELLING_FLAWS = (Reason.BOT_CHALLENGE, Reason.CONSENT_WALL, Reason.SOFT_NOT_FOU
 
 def obey(document: Document, values: Iterable[str]) -> Document:
     """The document as the directives in `values` allow it to be used."""
-    directives = {directive for value in values for directive in _addressed_to_us(value)}
+    directives = {directive for value in values for directive in addressed_to_us(value)}
     if directives & {"nofollow", "none"}:
         document = replace(document, anchors=(), feeds=())
     if directives & {"noindex", "none"} and document.flaw not in _TELLING_FLAWS:
@@ -25,7 +25,7 @@ def obey(document: Document, values: Iterable[str]) -> Document:
     return document
 
 
-def _addressed_to_us(value: str) -> list[str]:
+def addressed_to_us(value: str) -> list[str]:
     found, ours = [], True
     for part in value.lower().split(","):
         if match := _ADDRESSEE.match(part):

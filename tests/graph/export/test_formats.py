@@ -73,6 +73,7 @@ def test_jsonl_and_csv_list_relevant_pages_best_first(folder):
         "text": "In June 2020 flu hit Vietnam.\nIn Viet Nam, dengue is common.",
         "first_seen": "2023-11-14T22:13:20Z",
         "changed_at": "",
+        "usage_terms": [],
     }
     table = csv_rows(exported(folder, "csv", all_pages=True))
     assert [row["title"] for row in table] == ["Outbreak", "Winter", "Lungs", "Cars"]
