@@ -4,6 +4,7 @@ import argparse
 import io
 import logging
 import os
+import re
 import signal
 import sys
 import threading
@@ -65,13 +66,21 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _with_minus_words(argv: Sequence[str] | None) -> list[str]:
+    """In `search cancer -lung`, a space in front keeps argparse from taking a word for a flag."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] != ["search"]:
+        return words
+    return [re.sub(r"^-(?!-|h$)", " -", word) for word in words]
+
+
 def main(argv: Sequence[str] | None = None, *, transport: object = None) -> int:
     """`transport` replaces HTTP, so that tests can run the commands with no network."""
     _write_any_text()
     # Our matrices are small, and threads that spin between them take cores from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = build_parser()
-    args = parser.parse_args(argv, argparse.Namespace(transport=transport))
+    args = parser.parse_args(_with_minus_words(argv), argparse.Namespace(transport=transport))
     if "execute" not in args:
         parser.print_help()
         return 2

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from semcrawl.cli.main import main
 from semcrawl.errors import InputError
 from semcrawl.graph.query.running import run_sparql
 from semcrawl.search.glosses import find_synset
@@ -124,6 +125,20 @@ def test_a_snippet_has_none_of_the_indexs_marks(worded):
 
 def test_a_minus_leaves_out_what_is_under_a_concept(crawl):
     assert found(crawl, "disease -infection") == ["lungs"]
+
+
+def test_a_minus_is_no_flag_of_the_command(worded, capsys):
+    arguments = [
+        "search",
+        "cancer",
+        "-lung",
+        "-heart",
+        "--json",
+        "--crawl",
+        str(worded.folder.path),
+    ]
+    assert main(arguments) == 0
+    assert [page["url"] for page in json.loads(capsys.readouterr().out)["pages"]] == [SITE + "skin"]
 
 
 def test_a_branch_leaves_out_what_the_ontology_excludes(crawl):

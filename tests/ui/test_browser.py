@@ -6,11 +6,15 @@ import shutil
 import pytest
 import rdflib
 
+from semcrawl.cli.main import main
 from semcrawl.errors import SetupError
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.marks import read_marks
 from semcrawl.ui.server import serving
 from semcrawl.web.browser.chromium import find_browser, launch_options
+from semcrawl.workers import interface
+from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub
+from tests.crawl.runs import InlinePool
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -93,6 +97,42 @@ def test_search_narrows_by_meaning(tab, example):
     tab.get_by_role("link", name="in your ontology").click()
     expect(tab.locator(".pages")).not_to_contain_text("swimming-strokes")
     expect(tab.locator(".pages .url").first).to_contain_text("health/stroke")
+
+
+@pytest.mark.parametrize("kind", ["ontology", "failed fetches", "examples"])
+def test_a_search_with_operators_survives_back_and_reload(
+    tab, kind, serve, start, tmp_path, monkeypatch
+):
+    endings = {"/aid": "Give first aid.", "/aids": "AIDS came first.", "/both": "Aid for AIDS."}
+    pages = {
+        path: html(f"Malaria {len(ending)}", f"{ON_TOPIC} {ending}")
+        for path, ending in endings.items()
+    }
+    site, folder = serve(hub(pages, *["/missing"] * (kind == "failed fetches"))), tmp_path / "kind"
+    (examples := tmp_path / "examples.txt").write_text(site.url("/"))
+    topic = (
+        ["--examples", examples]
+        if kind == "examples"
+        else ["--ontology", FEVERS, "--seed", site.url("/")]
+    )
+    monkeypatch.setattr(interface, "WorkerPool", InlinePool)
+    assert main(["run", *map(str, [*topic, "--crawl", folder, "--delay", 0])]) == 0
+
+    def expect_found(*paths):
+        expect(tab.locator(".pages .url")).to_have_count(len(paths))
+        assert set(tab.locator(".pages .url").all_inner_texts()) == set(map(site.url, paths))
+
+    tab.goto(start(CrawlFolder(folder)) + "/search")
+    box = tab.locator("main").get_by_role("searchbox")
+    for query, paths in [("AIDS -aid", ["/aids"]), ('"first aid" OR came', ["/aid", "/aids"])]:
+        box.fill(query)
+        box.press("Enter")
+        expect_found(*paths)
+    tab.go_back()
+    expect_found("/aids")
+    tab.reload()
+    expect(box).to_have_value("AIDS -aid")
+    expect_found("/aids")
 
 
 def test_the_graphs_labels_are_apart_and_a_dot_opens(tab, example):
