@@ -27,7 +27,8 @@ from semcrawl.ontology.terms import split_iri
 from semcrawl.records import Mention
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.indexes.concepts import ConceptLookup, name_key
+from semcrawl.storage.indexes.concepts import ConceptLookup
+from semcrawl.storage.indexes.search import name_key
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.corrections import AppliedCorrections, EntityName, OccurrenceReader
 from semcrawl.storage.readers.pages import PageReader, StoredPage
