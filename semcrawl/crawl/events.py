@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from semcrawl.crawl.visit import Visit
 from semcrawl.records import Page, Response
+from semcrawl.web.robots import RobotsRules
 
 
 class RobotsRead(NamedTuple):
     visit: Visit
-    answer: Future[object]
+    answer: Future[RobotsRules]
 
 
 class Fetched(NamedTuple):
