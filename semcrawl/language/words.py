@@ -15,7 +15,7 @@ _TOKEN = re.compile(
 )
 _LETTERS = re.compile(r"[^\W\d_]{2,30}")
 _LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]{1,30}|\d+")
-ACRONYM = re.compile(r"[A-Z][A-Z\d]{0,4}")
+ACRONYM = re.compile(r"[A-Z](?<!\w.)[A-Z\d]{0,4}")  # a leading \b would slow the search
 PUNCTUATION = frozenset(".,;:!?()[]|\n•—")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "’": "'", "\u00ad": ""})
 _BRITISH = [

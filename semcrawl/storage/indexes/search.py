@@ -20,7 +20,7 @@ _MATCH_START, _MATCH_END, _WORD_BREAK = "\x02", "\x03", "\u200b"
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 # FTS5 folds case, so an acronym is told from a word by a mark that FTS5 takes for a letter.
 _CAPITALS = "\ue001"
-_ACRONYM = re.compile(rf"\b{ACRONYM.pattern}(?:\b|(?<=\w\w)(?=s\b))")
+_ACRONYM = re.compile(rf"{ACRONYM.pattern}(?:\b|(?<=\w\w)(?=s\b))")
 _RESERVED = re.compile(f"[\x00{_MATCH_START}{_MATCH_END}{SENTENCE_END}{_CAPITALS}]")
 _MARKS = re.compile(f"[{_WORD_BREAK}{SENTENCE_END}{_CAPITALS}]")
 _PLURAL = re.compile(r"(?<=\w{3})(?:(?<=[sxzh])es|(?<![su])s|(?<=[sxzh])e)$")
