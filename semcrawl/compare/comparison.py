@@ -16,7 +16,7 @@ from semcrawl.errors import InputError
 from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.web.transport import Transport, has_address
 
-Display = Callable[[str, int], AbstractContextManager[Callable[[Status], None]]]
+Display = Callable[[str, int], AbstractContextManager[Callable[[Status], None] | None]]
 
 
 def run_trials(

@@ -26,7 +26,7 @@ def inflate(chunks: Iterable[bytes], coding: str = "gzip") -> Iterator[bytes]:
             if piece := stream.decompress(data, _MAX_PIECE_BYTES):
                 yield piece
             if stream.eof:
-                stream, data = None, stream.unused_data
+                data, stream = stream.unused_data, None
             elif not (data := stream.unconsumed_tail) and len(piece) < _MAX_PIECE_BYTES:
                 break
     if stream or (data and (is_first or (coding != "deflate" and data == GZIP_SIGNATURE[:1]))):

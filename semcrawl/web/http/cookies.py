@@ -72,7 +72,8 @@ class Cookies:
                 self._file.save()
 
     def _jar_for(self, domain: str) -> CookieJar:
-        jar = self._jars[domain] = self._jars.pop(domain, None) or _new_jar()
+        jar = self._jars.pop(domain) if domain in self._jars else _new_jar()
+        self._jars[domain] = jar
         if len(self._jars) > MAX_COOKIE_DOMAINS:
             self._jars.popitem(last=False)
         return jar
