@@ -17,7 +17,7 @@ from judges import BENCH, SEMCRAWL, judge
 from semcrawl.records import Document, Response
 from semcrawl.topic.compile.example_tree import Sample
 from semcrawl.topic.scoring.example_similarity import ExampleSimilarity
-from semcrawl.topic.scoring.relevance import RELEVANT
+from semcrawl.topic.scoring.odds import RELEVANT
 from semcrawl.web.documents.reading import read_document
 
 EXAMPLES = 10

@@ -73,6 +73,7 @@ class Response:
     headers: tuple[tuple[str, str], ...]
     body: bytes
     fetched_at: float  # seconds since the epoch
+    is_wanted: bool = False  # known to be relevant, so analysis gives its mentions in any case
 
     def header(self, name: str) -> str:
         """The first header of this name, or an empty string."""
@@ -208,6 +209,39 @@ class Link(NamedTuple):
     block: int = 0
 
 
+EVIDENCE_VECTOR_SIZE = 768
+EVIDENCE_VECTOR_SCALE = 400
+
+
+class PageEvidence(NamedTuple):
+    """What the verdict needs to know of a page. It depends on the page and the topic alone."""
+
+    entry_odds: float  # the log-odds that it is relevant, weighed as a reference work's entry
+    prose_odds: float  # the same, weighed as any other prose
+    is_entry: bool  # which of the two it looks like
+    veto: bool  # only its own mark can make it relevant
+    is_final: bool  # only marks can move it
+    site: str
+    vector: bytes  # embeddings of its words and of its lead, as signed bytes
+    signs: dict[str, float]  # its names, where it is filed, and the branches that it mentions
+
+    @property
+    def odds(self) -> float:
+        return self.entry_odds if self.is_entry else self.prose_odds
+
+
+class VerdictChange(NamedTuple):
+    id: int  # the page's
+    old_score: float
+    score: float
+    was_relevant: bool
+    relevant: bool
+
+    @property
+    def is_flip(self) -> bool:
+        return self.relevant != self.was_relevant
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     """A response as a topic sees it. `document.text` is dropped in favour of `text`."""
@@ -219,7 +253,14 @@ class Page:
     score: float = 0.0
     relevant: bool = False
     about: tuple[tuple[str, float], ...] = ()  # main concepts, with their share of the evidence
-    mentions: tuple[Mention, ...] = ()  # of a relevant page only, as are entities
+    mentions: tuple[Mention, ...] = ()  # stored for a relevant page only, as are entities
     entities: tuple[Entity, ...] = ()
     links: tuple[Link, ...] = ()
     structured_data: str = ""  # what the page states about itself, as N-Triples
+    evidence: PageEvidence | None = None  # of a page that can be a result
+    is_in_full: bool = False  # it looked promising enough to be given its mentions and entities
+
+    @property
+    def lacks_mentions(self) -> bool:
+        """Whether a crawl has found it relevant where analysis saw no promise."""
+        return self.relevant and not self.is_in_full

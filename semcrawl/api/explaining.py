@@ -12,6 +12,6 @@ __all__ = ["Explanation", "Judgement", "Quote", "Step", "explain_url", "min_rele
 
 
 def min_relevant_score() -> float:
-    from semcrawl.topic.scoring.relevance import RELEVANT
+    from semcrawl.topic.scoring.odds import RELEVANT
 
     return RELEVANT

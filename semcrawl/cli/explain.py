@@ -60,7 +60,7 @@ def _lines(found: "Explanation") -> list[str]:
         lines.append(f"{verdict}: its score is {score:.2f}, and a page needs {needed:.2f}.")
     lines += found.notes
     if found.analysis:
-        lines += _score_lines(found.analysis)
+        lines += _score_lines(found.analysis) + _crawl_lines(found.analysis)
         if found.analysis.nearest_examples:
             lines += _example_lines(found.analysis)
         else:
@@ -79,6 +79,14 @@ def _score_lines(analysis: "Judgement") -> list[str]:
     parts = sorted(analysis.parts, key=lambda part: -part.contribution)
     lines += [f"  {part.contribution:+6.2f}  {part.meaning}" for part in parts]
     return [*lines, f"  {sum(part.contribution for part in parts):+6.2f}  in all"]
+
+
+def _crawl_lines(analysis: "Judgement") -> list[str]:
+    lines = [f'  "{page.title}"  (score {page.score:.2f})' for page in analysis.similar_pages]
+    lines = ["", "Most like it in this crawl", *lines] if lines else []
+    if analysis.signs:
+        lines += ["", "Learned from the crawl's other pages"]
+    return lines + [f"  {'for' if s.is_for else 'against'}: {s.meaning}" for s in analysis.signs]
 
 
 def _example_lines(analysis: "Judgement") -> list[str]:

@@ -48,7 +48,8 @@ class SharedAnalyses:
         return future
 
     def key(self, topic: CompiledTopic, response: Response) -> bytes:
-        return hashlib.sha256(f"{topic.key} {response.url} ".encode() + response.body).digest()
+        asked = f"{topic.key} {response.url} {response.is_wanted} "
+        return hashlib.sha256(asked.encode() + response.body).digest()
 
     def close(self) -> None:
         """Each crawl closes its workers, but the next one needs these."""

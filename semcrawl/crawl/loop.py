@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from semcrawl.crawl.checkpoints import Checkpoints
@@ -13,6 +13,7 @@ from semcrawl.crawl.responses import ResponseHandler
 from semcrawl.crawl.revisits import Revisits
 from semcrawl.crawl.scheduler import MAX_NAP, Scheduler
 from semcrawl.crawl.status import Stop
+from semcrawl.crawl.verdicts import Verdicts
 from semcrawl.crawl.visit import Visit
 from semcrawl.errors import AnalysisError, SemcrawlError
 from semcrawl.records import Page, Reason, Response
@@ -35,6 +36,7 @@ class CrawlLoop:
     pipeline: PagePipeline
     revisits: Revisits
     checkpoints: Checkpoints
+    verdicts: Verdicts
     events: EventQueue = field(default_factory=EventQueue)
     _fault: SemcrawlError | None = None  # why no page can be analysed
 
@@ -43,6 +45,8 @@ class CrawlLoop:
             for visit in self.scheduler.ready_visits():
                 self._request(visit)
             self._handle_events(self.scheduler.idle_time)
+            if self.verdicts.is_due:
+                self._judge_again(exactly=False)
             self.checkpoints.commit_if_due()
             report()
         give_up = time.monotonic() + _GRACE
@@ -51,7 +55,19 @@ class CrawlLoop:
         if not stop.is_early:
             self.revisits.conclude()
         self.checkpoints.commit()
-        return stop
+        if not self.scheduler.is_interrupted:
+            self._judge_again(exactly=True)
+            self.checkpoints.commit()
+        return Stop.INTERRUPTED if self.scheduler.is_interrupted else stop
+
+    def _judge_again(self, *, exactly: bool) -> None:
+        try:
+            self.verdicts.judge_again(
+                self.workers, exactly=exactly, stop=lambda: self.scheduler.is_interrupted
+            )
+        except SemcrawlError:
+            if not self.scheduler.is_interrupted:  # else the signal has ended a worker too
+                raise
 
     def _handle_events(self, wait: float) -> None:
         """All that are at hand, so that the next choices know the most and share their costs."""
@@ -102,7 +118,7 @@ class CrawlLoop:
         visit, response = event.visit, event.response
         self.scheduler.limit.analysis_ended(visit.lead.id)
         try:
-            page = event.answer.result()
+            page = self.verdicts.judged(visit.lead.id, event.answer.result())
         except SemcrawlError as error:
             if self.scheduler.is_interrupted:  # the signal may have ended a worker as it started
                 self.scheduler.put_back(visit)
@@ -116,6 +132,8 @@ class CrawlLoop:
             self.events.expect(
                 Rendered(visit._replace(is_rendered=True), response, page, rendering)
             )
+        elif page.lacks_mentions:
+            self._analyse(visit, replace(response, is_wanted=True))
         else:
             self._store(visit, response, page)
 

@@ -13,7 +13,7 @@ from semcrawl.crawl.frontier.frontier import (
 )
 from semcrawl.crawl.view import CrawlView
 from semcrawl.crawl.visit import Visit
-from semcrawl.records import Anchor, LinkRole, Page, Reason, Response, is_local
+from semcrawl.records import Anchor, LinkRole, Page, Reason, Response, VerdictChange, is_local
 from semcrawl.storage.lead import Lead, Outcome, Parent
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.writer import CrawlWriter
@@ -74,6 +74,9 @@ class PagePipeline:
             frontier.traps.renew(frontier.lead(lead.evidence.first_series))
         frontier.scorer.take(Outcome(lead, page.score, reason, new_entries))
         frontier.rank_host(host_of(lead.url))
+
+    def rejudged(self, changes: list[VerdictChange]) -> None:
+        """These stored pages have new scores."""
 
     def add_links(
         self, lead: Lead, page: Page, is_original: bool, counted: Collection[int] = ()

@@ -8,6 +8,7 @@ from concurrent.futures import Future, wait
 from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.pipeline import PagePipeline
 from semcrawl.crawl.status import Rescored
+from semcrawl.crawl.verdicts import Verdicts
 from semcrawl.errors import AnalysisError
 from semcrawl.records import Document, Link, Page, Reason
 from semcrawl.storage.readers.pages import PageReader, StoredPage
@@ -23,7 +24,11 @@ log = logging.getLogger(__name__)
 
 
 def rescore(
-    writer: CrawlWriter, frontier: Frontier, pipeline: PagePipeline, workers: Workers
+    writer: CrawlWriter,
+    frontier: Frontier,
+    pipeline: PagePipeline,
+    verdicts: Verdicts,
+    workers: Workers,
 ) -> Rescored:
     """Replay the crawl in its order, so that the links' evidence and the model are made anew.
 
@@ -46,6 +51,8 @@ def rescore(
             continue
         if page:
             analysed += 1
+            if not (judged := verdicts.judged(url_id, page)).lacks_mentions:  # else it joins below
+                page = judged
             is_original = writer.pages.save(url_id, page, pages[url_id])
         else:
             (stored,) = reader.by_ids([url_id])
@@ -53,6 +60,7 @@ def rescore(
             is_original = stored.reason != Reason.DUPLICATE
         pipeline.learn(lead, page, is_original)
         pipeline.add_links(lead, page, is_original)
+    verdicts.judge_again(workers)
     frontier.revive(urls.with_reason(State.SKIPPED, [Reason.TRAP]))
     frontier.rank_all()
     after = _relevant_urls(reader)

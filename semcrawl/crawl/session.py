@@ -38,6 +38,7 @@ from semcrawl.crawl.status import (
 )
 from semcrawl.crawl.strategy_setup import choose_strategy, crawl_context, recall, save_model
 from semcrawl.crawl.update.updater import Updater, UpdateSummary
+from semcrawl.crawl.verdicts import Verdicts, has_new_marks
 from semcrawl.crawl.view import CrawlView
 from semcrawl.errors import CrawlError, SemcrawlError
 from semcrawl.records import Reason
@@ -122,6 +123,7 @@ class Session:
         self._context = crawl_context(self._view, self.settings, self.topic, filed)
         self._health = HostHealth(writer.hosts, fetcher.politeness)
         self._pipeline = PagePipeline(writer, self.frontier, fetcher, self._view)
+        self._verdicts = Verdicts(writer, self._pipeline.rejudged)
         self._revisits = Revisits(writer, self.frontier, self._pipeline)
         self._responses = ResponseHandler(
             writer, self.frontier, fetcher, self._health, self._revisits
@@ -201,15 +203,25 @@ class Session:
         self.writer.commit()
         return rescored
 
+    def judge_again(self) -> Rescored:
+        """Apply the user's marks, and bring every verdict in line with them and with the crawl."""
+        judged = self._verdicts.judge_again(self.workers)
+        learn_from_marks(self.writer, self.frontier, self.settings.strategy)
+        save_model(self.writer, self.frontier.scorer, self.settings.strategy)
+        self.writer.commit()
+        return judged
+
     def add(self, files: Iterable[GivenFile], folders: Sequence[str]) -> Added:
         """The user's own documents. `folders` has the URLs of those that they were found in."""
         intake = DocumentIntake(self.writer, self.frontier)
         intake.take(files, self.workers, self._pipeline.add)
+        self._verdicts.judge_again(self.workers)
         self.end_run(None)
         return intake.conclude(folders)
 
     def remove(self, addresses: Sequence[str]) -> list[str]:
         removed = DocumentIntake(self.writer, self.frontier).remove(addresses)
+        self._verdicts.judge_again(self.workers)
         self.end_run(None)
         return removed
 
@@ -235,6 +247,8 @@ class Session:
         """None if it paused, so that no page is under way while the workers change topics."""
         writer, frontier, fetcher = self.writer, self.frontier, self._plan.fetcher
         self._health.resume()
+        if has_new_marks(writer.folder, writer.db):
+            self.judge_again()
         learn_from_marks(writer, frontier, self.settings.strategy)
         limit = ConcurrencyLimit(self.workers, self._concurrency)
         scheduler = Scheduler(
@@ -249,6 +263,7 @@ class Session:
             self._pipeline,
             self._revisits,
             Checkpoints(writer, fetcher, frontier.queues, frontier.scorer, self.settings.strategy),
+            self._verdicts,
         )
         status = LiveStatus(writer, self._health.troubles, watch)
 
@@ -308,7 +323,7 @@ class Session:
         writer, frontier = self.writer, self.frontier
         frontier.scorer = self._make_strategy(self.settings).scorer
         frontier.scorer.begin(self._context)
-        rescored = rescore(writer, frontier, self._pipeline, self.workers)
+        rescored = rescore(writer, frontier, self._pipeline, self._verdicts, self.workers)
         save_model(writer, frontier.scorer, self.settings.strategy)
         writer.save_meta("marks", None)  # so that the new model is taught them too
         ontology_change.save_topic(writer, self.topic)

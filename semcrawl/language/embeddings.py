@@ -118,7 +118,16 @@ class WordVectors:
         self._table = np.asarray(np.load(folder / "pieces.npy", mmap_mode="r"))
 
     def encode(self, text: str) -> Vectors:
-        return unit(self._table[self._encoder.pieces(text)].sum(axis=0))
+        return unit(self.of_pieces(text).sum(axis=0))
+
+    def of_pieces(self, text: str) -> Vectors:
+        """A row for each word piece. Those of common words are short."""
+        return self._table[self._encoder.pieces(text)]
+
+    def spread_along(self, direction: Vectors) -> tuple[float, float]:
+        """The mean and the standard deviation of all words' similarity to it."""
+        sample = unit(self._table[_FIRST_WORD_PIECE::7]) @ direction
+        return float(sample.mean()), float(sample.std())
 
 
 class OverlapVectors:
@@ -137,5 +146,9 @@ def _random_vector(word: str) -> Vectors:
 
 
 @cache
+def load_word_vectors() -> WordVectors:
+    return WordVectors()
+
+
 def load_text_vectors(with_model: bool) -> TextVectors:
-    return WordVectors() if with_model else OverlapVectors()
+    return load_word_vectors() if with_model else OverlapVectors()

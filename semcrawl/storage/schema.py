@@ -202,4 +202,20 @@ ADDED_SINCE_FORMAT_1: tuple[str, ...] = (
         target INTEGER NOT NULL,
         PRIMARY KEY (series, target)
     ) WITHOUT ROWID""",
+    """CREATE TABLE page_evidence (      -- records.PageEvidence
+        id INTEGER PRIMARY KEY,
+        entry_odds REAL NOT NULL,
+        prose_odds REAL NOT NULL,
+        is_entry INTEGER NOT NULL,
+        veto INTEGER NOT NULL,
+        is_final INTEGER NOT NULL,
+        site TEXT NOT NULL,
+        vector BLOB NOT NULL,
+        signs TEXT NOT NULL              -- JSON
+    )""",
+    """CREATE TABLE mark (               -- the user's marks that the pages' verdicts follow
+        id INTEGER PRIMARY KEY,
+        relevant INTEGER NOT NULL,
+        marked_at REAL NOT NULL
+    )""",
 )

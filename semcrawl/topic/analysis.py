@@ -4,17 +4,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from semcrawl.language.embeddings import load_encoder
+from semcrawl.language.background import load_background
+from semcrawl.language.embeddings import Vectors, load_encoder, unit
 from semcrawl.language.entities import NamedSpan, recognize
 from semcrawl.language.sentences import Sentences, lead_start
-from semcrawl.records import Document, Entity, EntityKind, Mention, Page, Reason, Response
+from semcrawl.records import (
+    Document,
+    Entity,
+    EntityKind,
+    Mention,
+    Page,
+    PageEvidence,
+    Reason,
+    Response,
+)
 from semcrawl.topic.branches import Role
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import Named, identify
 from semcrawl.topic.linking.mentions import MentionFinder, SenseCandidate
+from semcrawl.topic.scoring.embedding_similarity import PageSimilarity
+from semcrawl.topic.scoring.evidence import page_evidence
+from semcrawl.topic.scoring.genre import filed_under, is_entry, names_a_concept
 from semcrawl.topic.scoring.links import LinkReader
+from semcrawl.topic.scoring.odds import RELEVANT
 from semcrawl.topic.scoring.relevance import (
-    RELEVANT,
     Layout,
     Relevance,
     Support,
@@ -25,12 +38,14 @@ from semcrawl.topic.scoring.relevance import (
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
 from semcrawl.web.documents.structured_data import read_structured_data
+from semcrawl.web.urls import host_of
 
 MAX_CHARACTERS = 2_000_000  # that are matched and scored
 MAX_CHARACTERS_FOR_NER = 300_000
 
 _LEAD_PIECES = 48
 _HOPELESS = 0.03
+_PROMISING_PROSE = 0.15  # from this score, the crawl often finds it relevant
 _WORDING_LENGTH = 10_000
 _WORTH_EMBEDDING = 0.2  # similarity of a page's word vectors to the topic's
 _UNRELATED = (0.0, 0.45)  # the similarities of a page on just anything
@@ -43,6 +58,8 @@ class Study(NamedTuple):
     candidates: list[SenseCandidate]
     named: list[Named]
     relevance: Relevance
+    evidence: PageEvidence
+    is_promising: bool
 
 
 class Analyser:
@@ -69,22 +86,22 @@ class Analyser:
                 page, flaw=flaw, links=links, text="" if flaw is Reason.NOINDEX else text
             )
 
-        study = self.study(document, text, lexicon, url=response.url)
+        study = self.study(document, text, lexicon, always_ner=response.is_wanted, url=response.url)
         if document.is_listing:  # no result, but its score tells of the pages that it lists
             offset = len(document.title) + 1
             links = self._links.read(document.anchors, lexicon, text, offset, study.candidates)
             return replace(page, flaw=Reason.LISTING, score=study.relevance.score, links=links)
-        relevant = study.relevance.score >= RELEVANT
+        is_in_full = study.is_promising or response.is_wanted
         return replace(
             page,
             score=study.relevance.score,
-            relevant=relevant,
+            relevant=study.relevance.score >= RELEVANT,
             about=tuple(
                 (self.topic.nodes[node].iri, round(share, 4))
                 for node, share in study.relevance.main_concepts()
             ),
-            mentions=tuple(self.mentions(study)) if relevant else (),
-            entities=tuple(self._entities(study)) if relevant else (),
+            mentions=tuple(self.mentions(study)) if is_in_full else (),
+            entities=tuple(self._entities(study)) if is_in_full else (),
             links=self._links.read(
                 document.anchors,
                 lexicon,
@@ -94,6 +111,8 @@ class Analyser:
                 study.relevance.score < _HOPELESS,
             ),
             structured_data=read_structured_data(response),
+            evidence=study.evidence,
+            is_in_full=is_in_full,
         )
 
     def study(
@@ -105,30 +124,40 @@ class Analyser:
         always_ner: bool = False,
         url: str = "",
     ) -> Study:
-        """spaCy is the slow step, so it reads only a page that is relevant without it."""
-        finder = MentionFinder(text, lexicon, self.topic.nodes, self.topic.vectors)
-        words = finder.tokens.texts
-        lead = len(text) - len(document.text[:MAX_CHARACTERS]) + lead_start(document.text)
-        layout = Layout(len(document.title), max(0, lead), len(words), len(set(words)))
-        is_english = lexicon is self.topic.english
-        rejections = self.topic.rejections
+        """spaCy is the slow step, so it reads only a page that is promising without it.
+
+        `always_ner` has it read any page, but changes neither the score nor the evidence.
+        """
+        topic, by_example = self.topic, self.topic.example_similarity
+        finder = MentionFinder(text, lexicon, topic.nodes, topic.vectors)
+        rejections, filed = topic.rejections, filed_under(document, url)
         candidates = rejections.of_concepts(finder.candidates(), url, finder.sentences, lexicon)
-        if by_example := self.topic.example_similarity:
-            similarities, relevance = None, by_example.judge(document.title, document.text)
+        words, is_english = finder.tokens.texts, lexicon is topic.english
+        lead = len(text) - len(document.text[:MAX_CHARACTERS]) + lead_start(document.text)
+        layout = Layout(
+            *(len(document.title), max(0, lead), len(words), len(set(words))),
+            is_entry(document),
+            any(names_a_concept(topic, lexicon, name) for name in filed),
+        )
+        similarity, vectors = self._embed(document, candidates, is_english and not by_example)
+        if by_example:
+            relevance = by_example.judge(document.title, document.text)
         else:
-            similarities = self._similarities(document, candidates) if is_english else None
-            relevance = judge(self.topic, candidates, layout, similarities, self._support)
-        wants_ner = always_ner or (relevance.score >= RELEVANT and not document.is_listing)
-        if not (wants_ner and is_english):
-            return Study(finder.sentences, candidates, [], relevance)
-        spans = self._recognize(text[:MAX_CHARACTERS_FOR_NER])
-        named = identify(text, spans, self.topic.countries)
-        candidates = self._with_countries(finder.candidates(spans), named)
-        candidates = rejections.of_concepts(candidates, url, finder.sentences, lexicon)
-        named = rejections.of_entities(named, url, finder.sentences)
-        if not by_example:
-            relevance = judge(self.topic, candidates, layout, similarities, self._support)
-        return Study(finder.sentences, candidates, named, relevance)
+            relevance = judge(topic, candidates, layout, similarity, self._support)
+        needed = RELEVANT if by_example or layout.is_entry else _PROMISING_PROSE
+        is_promising = relevance.score >= needed and not document.is_listing
+        named: list[Named] = []
+        if is_english and (is_promising or always_ner):
+            spans = self._recognize(text[:MAX_CHARACTERS_FOR_NER])
+            named = identify(text, spans, topic.countries)
+            candidates = self._with_countries(finder.candidates(spans), named)
+            candidates = rejections.of_concepts(candidates, url, finder.sentences, lexicon)
+            named = rejections.of_entities(named, url, finder.sentences)
+            if is_promising and not by_example:
+                relevance = judge(topic, candidates, layout, similarity, self._support)
+        signs = named if is_promising else []
+        evidence = page_evidence(topic, relevance, host_of(url), vectors, signs, filed)
+        return Study(finder.sentences, candidates, named, relevance, evidence, is_promising)
 
     def mentions(self, study: Study) -> list[Mention]:
         return [
@@ -146,21 +175,24 @@ class Analyser:
             and self.topic.nodes[candidate.node].role is not Role.EXCLUDED
         ]
 
-    def _similarities(
-        self, document: Document, candidates: list[SenseCandidate]
-    ) -> tuple[float, float, float] | None:
+    def _embed(
+        self, document: Document, candidates: list[SenseCandidate], compare: bool
+    ) -> tuple[PageSimilarity | None, tuple[Vectors, Vectors | None]]:
+        """How near the topic it is, and the vectors of its words and of its lead."""
         embedding = self.topic.embedding_similarity
-        if embedding is None:
-            return None
-        words = self.topic.vectors.encode(f"{document.title} {document.text[:_WORDING_LENGTH]}")
+        text = f"{document.title} {document.text[:_WORDING_LENGTH]}"
+        if embedding is None or not compare:
+            return None, (self.topic.vectors.encode(text), None)
+        words, topical = embedding.of_words(text)
         wording = float(words @ embedding.word_centre)
-        # A page that names no concept can't be relevant, so most need no more than this look.
+        # A page that names no concept is seldom relevant, so most need no more than this look.
         names_concept = any(importance(self.topic, r.node) for r in candidates if not r.objection)
         if not names_concept and wording < _WORTH_EMBEDDING:
-            return (*_UNRELATED, wording)
+            return PageSimilarity(*_UNRELATED, wording, topical), (words, None)
         lead = document.text[lead_start(document.text) :][:1000]
         vector = load_encoder().encode([f"{document.title[:150]}: {lead}"], _LEAD_PIECES)[0]
-        return (*embedding.of_passage(vector), wording)
+        centred = unit(vector - load_background().passage_mean)
+        return PageSimilarity(*embedding.of_passage(centred), wording, topical), (words, centred)
 
     def _with_countries(
         self, candidates: list[SenseCandidate], named: list[Named]

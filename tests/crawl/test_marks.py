@@ -103,7 +103,7 @@ def test_each_mark_is_taught_once_and_again_after_a_rescore(site, folder, monkey
         assert sorted(learn(session)[:3]) == sorted(ranked[:3])
         assert taught[3:] == taught[1:3]
         save_mark(folder, two, None)
-        learn(session)
+        session.judge_again()
         assert taught[5:] == [(two, False)]
         assert lead_of(session, two + "-x").evidence.best_parent < 0.5
 

@@ -23,6 +23,7 @@ from semcrawl.storage.schema import State
 from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
 
 if TYPE_CHECKING:
+    from semcrawl.curate.explain.in_crawl import InCrawl
     from semcrawl.curate.explain.judgement import Judgement
 
 _NOTICEABLE = 0.02  # a difference between two scores
@@ -79,6 +80,7 @@ def explain_url(folder: CrawlFolder, text: str) -> Explanation:
     settings = folder.require_crawl()
     with folder.reading() as db:  # let go before the slow analysis
         found, response = _look_up(db, History(db, settings.max_pages), text)
+        in_crawl = _place_in_crawl(db, response.url) if response else None
         topic, examples = MetaReader(db).topic(), Examples.held(db)
         downloads, corrections = ResponseReader(db).downloads(), AppliedCorrections(db).all
     if found.url in examples.urls:
@@ -93,6 +95,7 @@ def explain_url(folder: CrawlFolder, text: str) -> Explanation:
         found.analysis = _judge(trained, corrections, response)
         if trained.digest != topic.concepts:
             found.notes.append("The topic has changed since it was scored: run `semcrawl rescore`.")
+    _add_crawl(found, in_crawl)
     if (mark := read_marks(folder).get(response.url)) is not None:
         found.notes.append(f"You marked it as {'' if mark else 'not '}relevant.")
     return found
@@ -126,12 +129,26 @@ def _analyse(found: Explanation, response: Response, ontology: _CrawlOntology) -
         current = None
     current = current or prepare_topic(ontology.copy, ontology.topic.roots)
     found.analysis = _judge(current, ontology.corrections, response)
-    if found.analysis and abs(found.analysis.score - (found.score or 0)) > _NOTICEABLE:
+
+
+def _place_in_crawl(db: Database, url: str) -> "InCrawl | None":
+    from semcrawl.curate.explain.in_crawl import place_in_crawl  # slow, as is the next
+
+    page = PageReader(db).find(url)
+    return place_in_crawl(db, page.id) if page else None
+
+
+def _add_crawl(found: Explanation, in_crawl: "InCrawl | None") -> None:
+    if not found.analysis:
+        return
+    own_score = in_crawl.own_score if in_crawl else found.score or 0
+    if abs(found.analysis.score - own_score) > _NOTICEABLE:
         found.notes.append(
-            f"Read again for this explanation, it scores {found.analysis.score:.2f}. A crawl looks "
-            "for names of people and places only in promising pages, and semcrawl may have been "
-            "updated since."
+            f"Read again for this explanation, it scores {found.analysis.score:.2f} by itself. "
+            "semcrawl may have been updated since: `semcrawl rescore` judges the pages again."
         )
+    if in_crawl:
+        found.analysis = found.analysis.within(in_crawl)
 
 
 def _judge(

@@ -1,7 +1,8 @@
 """Reads a stored page again, to show how its score came about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from semcrawl.curate.explain.in_crawl import InCrawl, LearnedSign, SimilarPage
 from semcrawl.records import Response
 from semcrawl.topic.analysis import MAX_CHARACTERS, Analyser, Study
 from semcrawl.topic.linking.mentions import SenseCandidate
@@ -10,6 +11,9 @@ from semcrawl.web.documents.reading import read_document
 
 _PART_WORDS = {
     "density": "how much of the text mentions the topic's concepts",
+    "own_names": "how much of it uses the ontology's own names for them",
+    "filing": "it is filed under a section or tag that names a concept",
+    "topical_words": "how many of its words belong to the topic's field",
     "title": "how much of the title names concepts",
     "opening": "concepts in the opening sentence",
     "lead_similarity": "how near the title and lead are to the topic in meaning",
@@ -22,6 +26,11 @@ _PART_WORDS = {
     "example": "its text is that of an example",
     "length": "the length of the page",
     "constant": "what every page starts with",
+    "no_concepts": "it mentions no concept of the topic",
+    "one_mention": "it mentions the topic only once, in passing",
+    "genre": "weighing it like most pages of its site, as a reference entry or as other prose",
+    "peers": "how relevant the pages like it in this crawl are",
+    "marks": "what your marks of pages like it teach",
 }
 _PRINTED_NAMES = {"lead_similarity": "likeness"}  # scripts read these from --json
 
@@ -67,6 +76,14 @@ class Judgement:
     mentions: list[Quote]
     rejected: list[Quote]
     nearest_examples: list[str]  # their titles, in a topic by example
+    similar_pages: list[SimilarPage] = field(default_factory=list)
+    signs: list[LearnedSign] = field(default_factory=list)
+
+    def within(self, crawl: InCrawl) -> "Judgement":
+        """With what the crawl adds. `score` stays the page's own."""
+        added = [_shift(name, amount) for name, amount in crawl.shifts.items() if amount]
+        parts = [*self.parts, *added]
+        return replace(self, parts=parts, similar_pages=crawl.similar_pages, signs=crawl.signs)
 
 
 def judge_again(topic: Topic, response: Response) -> Judgement | None:
@@ -79,17 +96,22 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
     relevance, examples = study.relevance, topic.example_similarity
     total = sum(relevance.evidence.values())
     quotes = [_quote(topic, study, candidate) for candidate in study.candidates]
+    contributions = relevance.contributions()
+    parts = [
+        ScorePart(
+            _PRINTED_NAMES.get(name, name),
+            _PART_WORDS[name],
+            round(float(getattr(relevance.parts, name)), 4),
+            round(float(amount), 4),
+        )
+        for name, amount in contributions.items()
+        if amount or name != "filing"
+    ]
+    if not relevance.veto and (held_back := relevance.odds - sum(contributions.values())) < -1e-6:
+        parts.append(_shift("one_mention" if relevance.evidence else "no_concepts", held_back))
     return Judgement(
         relevance.score,
-        [
-            ScorePart(
-                _PRINTED_NAMES.get(name, name),
-                _PART_WORDS.get(name, name.replace("_", " ")),
-                round(float(getattr(relevance.parts, name)), 4),
-                round(float(amount), 4),
-            )
-            for name, amount in relevance.contributions().items()
-        ],
+        parts,
         relevance.veto,
         [
             ConceptShare(topic.nodes[node].iri, topic.nodes[node].label, round(amount / total, 4))
@@ -99,6 +121,10 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
         [quote for quote in quotes if quote.objection],
         examples.nearest(document.title, document.text) if examples else [],
     )
+
+
+def _shift(name: str, amount: float) -> ScorePart:
+    return ScorePart(name, _PART_WORDS[name], round(amount, 4), round(amount, 4))
 
 
 def _quote(topic: Topic, study: Study, candidate: SenseCandidate) -> Quote:

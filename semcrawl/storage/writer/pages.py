@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from semcrawl.records import Page, Reason, Response
+from semcrawl.records import Page, Reason, Response, VerdictChange
 from semcrawl.storage.database import Database
+from semcrawl.storage.readers.verdicts import AppliedMark
 from semcrawl.storage.writer.compression import compress
 from semcrawl.storage.writer.history import HistoryTable
 from semcrawl.storage.writer.near_duplicates import NearDuplicates
@@ -43,7 +44,7 @@ class PageTable:
             self._remove(url_id)
         else:
             self._position += 1
-        document = page.document
+        document, evidence = page.document, page.evidence
         wording = page.text.removeprefix(document.title) if document.is_untitled else page.text
         digest = hashlib.sha256(wording.encode()).hexdigest()[:32]
         canonical = document.canonical or page.url
@@ -60,8 +61,9 @@ class PageTable:
         )
         for table, rows in (
             ("about", page.about),
-            ("mention", page.mentions),
-            ("entity", page.entities),
+            ("mention", page.mentions if page.relevant else ()),
+            ("entity", page.entities if page.relevant else ()),
+            ("page_evidence", [(*evidence[:-1], json.dumps(evidence.signs))] if evidence else ()),
             ("heading", document.headings),
         ):
             if rows:
@@ -71,6 +73,21 @@ class PageTable:
                 )
         self._set_standing(url_id, page.flaw, None)
         return bool(page.flaw) or self._merge_duplicates(url_id)
+
+    def save_verdicts(self, changes: Sequence[VerdictChange]) -> None:
+        """Of pages that stay as relevant as they were, or leave the harvest."""
+        rows = [(change.score, change.relevant, change.id) for change in changes]
+        self._db.write_each("UPDATE page SET score = ?, relevant = ? WHERE id = ?", rows)
+        for change in changes:
+            self._note_change(change.id)
+            for table in ("mention", "entity") if change.is_flip else ():
+                self._db.write(f"DELETE FROM {table} WHERE page = ?", change.id)
+
+    def save_mark(self, url_id: int, mark: AppliedMark | None) -> None:
+        self._db.write("DELETE FROM mark WHERE id = ?", url_id)
+        if mark:
+            self._db.write("INSERT INTO mark VALUES (?, ?, ?)", url_id, *mark)
+        self._note_change(url_id)
 
     def save_links(self, source: int, targets: Iterable[int]) -> None:
         self._db.write("DELETE FROM link WHERE source = ?", source)
@@ -98,6 +115,7 @@ class PageTable:
             ("about", "page"),
             ("mention", "page"),
             ("entity", "page"),
+            ("page_evidence", "id"),
             ("heading", "page"),
         ):
             self._db.write(f"DELETE FROM {table} WHERE {key} = ?", url_id)

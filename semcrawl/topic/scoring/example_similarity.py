@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from semcrawl.language.embeddings import Vectors, load_text_vectors, unit
 from semcrawl.language.words import FUNCTION_WORDS, bag_words
 from semcrawl.topic.compile.example_tree import MAX_CHARACTERS, Sample
-from semcrawl.topic.scoring.relevance import RELEVANT, ExampleParts, Relevance
+from semcrawl.topic.scoring.odds import RELEVANT, to_score
+from semcrawl.topic.scoring.relevance import ExampleParts, Relevance
 
 _HEADING_LENGTH = 150
 _MAX_NEIGHBOURS = 10  # so that a long list of examples may cover several subjects
@@ -72,7 +73,8 @@ class ExampleSimilarity:
         """By the folder, or the whole list, or the query, that suits the page best."""
         weights = _WEIGHTS if self._with_model else _WEIGHTS_WITHOUT_EMBEDDING
         if not self._groups:
-            return Relevance(0.0, {}, ExampleParts(), weights, "no example has been read yet")
+            veto = "no example has been read yet"
+            return Relevance((-_BEING_AN_EXAMPLE,) * 2, False, {}, ExampleParts(), weights, veto)
         sample = Sample(title, text[:MAX_CHARACTERS], "")
         table, filed = self._compare(sample), self._filed.get(_digest(sample), [])
         weights = weights._replace(example=_BEING_AN_EXAMPLE if filed else 0)
@@ -82,9 +84,8 @@ class ExampleSimilarity:
             ratios = (_nearest(table[:, members]) / usual).tolist()
             own = ExampleParts._make([*ratios, float(usual[0]), length, 1, 1])
             odds, parts = max((odds, parts), (float(np.dot(own, weights)), own))
-        score = round(1 / (1 + math.exp(-odds)), 4)
-        nodes = (filed or [self._nearest_folder(table)]) if score >= RELEVANT else []
-        return Relevance(score, dict.fromkeys(nodes, 1.0), parts, weights)
+        nodes = (filed or [self._nearest_folder(table)]) if to_score(odds) >= RELEVANT else []
+        return Relevance((odds, odds), False, dict.fromkeys(nodes, 1.0), parts, weights)
 
     def nearest(self, title: str, text: str, most: int = 3) -> list[str]:
         """The titles of the examples that a page is most like. The query counts as one."""

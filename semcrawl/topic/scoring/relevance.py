@@ -1,15 +1,17 @@
-"""A page's score: its similarity to the ontology tree, steadied by its embedding."""
+"""A page's own score: its similarity to the ontology tree, steadied by its embedding."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from operator import mul
 from typing import NamedTuple
 
 from semcrawl.topic.branches import Role
+from semcrawl.topic.lexicon import Method
 from semcrawl.topic.linking.mentions import SenseCandidate
+from semcrawl.topic.scoring.embedding_similarity import PageSimilarity
+from semcrawl.topic.scoring.odds import RELEVANT, below, to_score
 from semcrawl.topic.topic import Topic
-
-RELEVANT = 0.5
 
 _TITLE_WEIGHT = 3.0
 _LEAD_WEIGHT = 2.0
@@ -17,6 +19,10 @@ _LEAD_LENGTH = 300
 _OPENING_LENGTH = 150
 _REPETITION = 0.8  # a concept's evidence grows as this power of its mentions
 _MAX_MAIN_CONCEPTS = 5
+_WITHOUT_CONCEPTS = 0.3  # the most that such a page scores by itself
+_IN_PASSING = 0.45  # the same for prose with one mention, in more words than the next
+_FEW_WORDS = 60
+_FROM_WORDNET = (Method.WORDNET_SYNONYM, Method.WORDNET_HYPONYM)
 
 # For each of the concepts that a page mentions, how far the others back it up, from 0 to 1.
 Support = Callable[[Topic, Sequence[int]], dict[int, float]]
@@ -27,19 +33,24 @@ class Layout(NamedTuple):
     lead_start: int
     words: int
     distinct_words: int
+    is_entry: bool
+    is_filed_on_topic: bool
 
 
 class Parts(NamedTuple):
     """The measurements that a score is made of, or the weight of each."""
 
-    density: float  # of evidence for the tree, as a logarithm
-    title: float  # how much of the title names concepts
-    opening: float  # concepts in the first sentence or so
-    lead_similarity: float  # of title and lead to the topic, by embedding
-    other_subject: float  # their similarity to anything else
-    wording: float  # the similarity of the whole text's words to the topic's
-    length: float
-    constant: float = 1.0
+    density: float = 0  # of evidence for the tree, as a logarithm
+    own_names: float = 0  # the same, of the names that the ontology itself gives
+    title: float = 0  # how much of the title names concepts
+    opening: float = 0  # concepts in the first sentence or so
+    filing: float = 0  # 1 if a section or tag that it is filed under names a concept
+    lead_similarity: float = 0  # this and the next three are as in PageSimilarity
+    other_subject: float = 0
+    wording: float = 0
+    topical_words: float = 0
+    length: float = 0
+    constant: float = 0
 
 
 class ExampleParts(NamedTuple):
@@ -54,17 +65,29 @@ class ExampleParts(NamedTuple):
     constant: float = 0
 
 
-# Rounded from a logistic regression over the benchmark topics: docs/development/benchmarks.md.
-_WEIGHTS = Parts(0.65, 0.7, 0.8, 0.3, -6.0, 3.0, -0.2, 2.65)
-_WEIGHTS_WITHOUT_EMBEDDING = Parts(1.06, 0.95, 1.17, 0, 0, 0, 0, 2.7)
+# Rounded from logistic regressions: docs/development/verdict.md. An entry of a reference work
+# names its subject in its title and first sentence. News, reviews and papers need not.
+_ENTRY = Parts(0.65, 0, 0.7, 0.8, 1.0, 0.3, -6.0, 3.0, 0, -0.2, 2.65)
+_PROSE = Parts(0.65, 1.4, 0, 0, 1.5, 0.36, -2.6, 4.0, 1.55, 0, 13.45)
+_ENTRY_WITHOUT_EMBEDDING = Parts(1.06, 0, 0.95, 1.17, 1.0, constant=2.7)
+_PROSE_WITHOUT_EMBEDDING = Parts(2.75, 2.45, 1.0, filing=1.5, constant=25.35)
 
 
 class Relevance(NamedTuple):
-    score: float
+    genre_odds: tuple[float, float]  # weighed as an entry, and as prose
+    is_entry: bool
     evidence: dict[int, float]  # by node, the greatest first
     parts: Parts | ExampleParts
     weights: Parts | ExampleParts
     veto: str = ""  # why the page can't be relevant, whatever its parts add up to
+
+    @property
+    def odds(self) -> float:
+        return self.genre_odds[not self.is_entry]
+
+    @property
+    def score(self) -> float:
+        return to_score(self.odds)
 
     def contributions(self) -> dict[str, float]:
         """What each part adds to the log-odds of the score."""
@@ -90,7 +113,7 @@ def judge(
     topic: Topic,
     candidates: Sequence[SenseCandidate],
     layout: Layout,
-    similarities: tuple[float, float, float] | None,
+    similarity: PageSimilarity | None,
     support: Support,
 ) -> Relevance:
     accepted = [candidate for candidate in candidates if not candidate.objection]
@@ -99,18 +122,31 @@ def judge(
     on_topic = [node for node in amounts if importance(topic, node)]
     backing = support(topic, on_topic)
     evidence = {n: amounts[n] * importance(topic, n) * (0.7 + 0.6 * backing[n]) for n in on_topic}
+    own_names = [c for c in outermost if c.node in evidence and c.method not in _FROM_WORDNET]
     parts = Parts(
-        math.log(0.005 + sum(evidence.values()) / (layout.words + 40)),
+        _density(evidence, layout),
+        _density(_amounts(own_names, layout), layout),
         min(1.0, _title_share(topic, outermost, layout)),
         min(2.0, _opening_amount(topic, outermost, layout)) ** 0.5,
-        *(similarities or (0.0, 0.0, 0.0)),
+        float(layout.is_filed_on_topic),
+        *(similarity or PageSimilarity(0, 0, 0, 0)),
         math.log(min(layout.words, 1000) + 10),
+        1.0,
     )
-    weights = _WEIGHTS if similarities else _WEIGHTS_WITHOUT_EMBEDDING
-    score = 1 / (1 + math.exp(-sum(w * part for w, part in zip(weights, parts, strict=True))))
+    both = (_ENTRY, _PROSE) if similarity else (_ENTRY_WITHOUT_EMBEDDING, _PROSE_WITHOUT_EMBEDDING)
     veto, ceiling = _veto(topic, accepted, amounts, layout)
+    if not evidence:
+        ceiling = min(ceiling, _WITHOUT_CONCEPTS)
+    as_entry, as_prose = (sum(map(mul, weights, parts)) for weights in both)
+    is_passing = sum(c.node in evidence for c in outermost) == 1 and layout.words > _FEW_WORDS
+    odds = below(ceiling, as_entry), below(min(ceiling, _IN_PASSING if is_passing else 1), as_prose)
     ranked = dict(sorted(evidence.items(), key=lambda item: -item[1]))
-    return Relevance(round(score * ceiling, 4), ranked, parts, weights, veto)
+    weights = both[not layout.is_entry]
+    return Relevance(odds, layout.is_entry, ranked, parts, weights, veto)
+
+
+def _density(amounts: dict[int, float], layout: Layout) -> float:
+    return math.log(0.005 + sum(amounts.values()) / (layout.words + 40))
 
 
 def _amounts(candidates: Sequence[SenseCandidate], layout: Layout) -> dict[int, float]:
@@ -169,8 +205,6 @@ def _veto(
     excluded = sum(a for node, a in amounts.items() if topic.nodes[node].role is Role.EXCLUDED)
     if excluded > max([wanted / 4, *each_wanted]):
         return "it is about an excluded branch", below_relevant * wanted / (wanted + excluded)
-    if not wanted:
-        return "it mentions no concept of the topic", below_relevant
     covered = {
         ancestor for candidate in candidates for ancestor in topic.nodes[candidate.node].lineage
     }

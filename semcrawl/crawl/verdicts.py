@@ -1,0 +1,153 @@
+"""Keeps the pages' verdicts in line with all that the crawl has read, and with the user's marks."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from semcrawl.crawl.status import Rescored
+from semcrawl.errors import AnalysisError
+from semcrawl.records import Page, VerdictChange
+from semcrawl.storage.database import Database
+from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.marks import read_mark_times, read_marks
+from semcrawl.storage.readers.pages import PageReader, StoredPage
+from semcrawl.storage.readers.responses import ResponseReader
+from semcrawl.storage.readers.urls import UrlReader
+from semcrawl.storage.readers.verdicts import AppliedMark, VerdictReader
+from semcrawl.storage.writer.writer import CrawlWriter
+from semcrawl.topic.scoring.crawl_model import MAX_TRAINING_MARKS, MAX_TRAINING_PAGES, CrawlModel
+from semcrawl.topic.scoring.odds import RELEVANT, to_score
+from semcrawl.workers.interface import Workers, analyse_in_order
+
+_GROWTH = 1.25  # of a crawl between two judgings, so that all of them cost five times the last
+_MIN_GROWTH = 10  # pages
+_NOTICEABLE = 0.05  # a smaller change of a score isn't worth having the indexes take it in
+_AHEAD_PER_WORKER = 4
+
+log = logging.getLogger(__name__)
+
+
+def train(db: Database) -> CrawlModel:
+    """The same model for the same stored pages and applied marks."""
+    reader = VerdictReader(db)
+    marks = {page: mark.relevant for page, mark in reader.marks().items()}
+    latest = list(marks)[:MAX_TRAINING_MARKS]
+    return CrawlModel(reader.sample(MAX_TRAINING_PAGES, also=latest), marks)
+
+
+def wanted_marks(folder: CrawlFolder, db: Database) -> dict[int, AppliedMark]:
+    """A mark holds for the result that its URL leads to. Of several, the latest does."""
+    marks, times, urls = read_marks(folder), read_mark_times(folder), UrlReader(db)
+    known, wanted = urls.find_all(marks), {}
+    for url in sorted(known, key=lambda url: (times.get(url, 0), url)):
+        if (result := urls.final(known[url])).is_result:
+            wanted[result.id] = AppliedMark(marks[url], times.get(url, 0))
+    return wanted
+
+
+def has_new_marks(folder: CrawlFolder, db: Database) -> bool:
+    return wanted_marks(folder, db) != VerdictReader(db).marks()
+
+
+def most_instructive(db: Database, marks: Mapping[str, bool], count: int) -> list[StoredPage]:
+    """The unmarked results whose marks would teach most, best first: doubtful, typical, varied."""
+    pages, applied = PageReader(db), VerdictReader(db).marks()
+    unmarked = {
+        page.id: page
+        for page in pages.results_by_id()
+        if page.url not in marks and page.id not in applied
+    }
+    doubts = {page.id: page.score * (1 - page.score) + 1e-4 for page in unmarked.values()}
+    chosen = train(db).most_instructive(doubts, count)
+    rest = sorted(doubts.keys() - chosen, key=lambda page: (-doubts[page], page))
+    return [unmarked[page] for page in [*chosen, *rest][:count]]
+
+
+class Verdicts:
+    """A marked page scores 1 or 0. Any other has the score that the crawl's model gives it."""
+
+    def __init__(
+        self, writer: CrawlWriter, on_change: Callable[[list[VerdictChange]], None]
+    ) -> None:
+        self._writer, self._on_change = writer, on_change
+        self._reader, self._pages = VerdictReader(writer.db), PageReader(writer.db)
+        self._model: CrawlModel | None = None
+        self._marks = {page: mark.relevant for page, mark in self._reader.marks().items()}
+        self._size, self._arrivals = self._pages.count(), 0
+
+    def judged(self, url_id: int, page: Page) -> Page:
+        """A page fresh from analysis, with the verdict that it has in this crawl just now."""
+        if page.evidence is None:
+            return page
+        self._arrivals += 1
+        self._model = self._model or train(self._writer.db)
+        score = float(self._marks.get(url_id, to_score(self._model.odds(url_id, page.evidence))))
+        return replace(page, score=score, relevant=score >= RELEVANT)
+
+    @property
+    def is_due(self) -> bool:
+        return self._arrivals >= max(_MIN_GROWTH, (_GROWTH - 1) * self._size)
+
+    def judge_again(
+        self, workers: Workers, *, exactly: bool = True, stop: Callable[[], bool] = bool
+    ) -> Rescored:
+        """Every stored result, with no network. Nothing is committed.
+
+        If `stop` becomes true, the pages that have yet to join the harvest wait for the next time.
+        """
+        self._apply_marks()
+        self._size, self._arrivals = self._pages.count(), 0
+        # A page of format 1 has no evidence, without which its mark could not be taken back.
+        unread = [page for page in self._marks if not self._reader.evidence(page)]
+        self._analyse_in_full(workers, self._unchanged(unread), stop)
+        self._model = model = train(self._writer.db)
+        least = 0 if exactly and self._size <= MAX_TRAINING_PAGES else _NOTICEABLE
+        changes, count = [], 0
+        for count, (page, old, was_relevant, evidence) in enumerate(self._reader.all(), 1):  # noqa: B007
+            score = float(self._marks.get(page, to_score(model.odds(page, evidence))))
+            change = VerdictChange(page, old, score, was_relevant, score >= RELEVANT)
+            if change.is_flip or abs(score - old) > (0 if page in self._marks else least):
+                changes.append(change)
+        joining = [change for change in changes if change.is_flip and change.relevant]
+        changes = [change for change in changes if not (change.is_flip and change.relevant)]
+        self._writer.pages.save_verdicts(changes)
+        changes += self._analyse_in_full(workers, joining, stop)
+        if changes:
+            self._on_change(changes)
+        flips = self._pages.by_ids(change.id for change in changes if change.is_flip)
+        joined = sorted(page.url for page in flips if page.relevant)
+        return Rescored(count, joined, sorted(page.url for page in flips if not page.relevant))
+
+    def _apply_marks(self) -> None:
+        wanted = wanted_marks(self._writer.folder, self._writer.db)
+        held = self._reader.marks()
+        for page in sorted({*held, *wanted}):
+            if held.get(page) != wanted.get(page):
+                self._writer.pages.save_mark(page, wanted.get(page))
+        self._marks = {page: mark.relevant for page, mark in wanted.items()}
+
+    def _unchanged(self, pages: Iterable[int]) -> list[VerdictChange]:
+        return [
+            VerdictChange(page.id, page.score, page.score, page.relevant, page.relevant)
+            for page in self._pages.by_ids(pages)
+        ]
+
+    def _analyse_in_full(
+        self, workers: Workers, changes: list[VerdictChange], stop: Callable[[], bool]
+    ) -> list[VerdictChange]:
+        """Store each page anew with its new verdict, since only a relevant one has mentions."""
+        stored, done = ResponseReader(self._writer.db), []
+        responses = (replace(stored.response(change.id), is_wanted=True) for change in changes)
+        analyses = analyse_in_order(workers, responses, _AHEAD_PER_WORKER)
+        for change, (response, page) in zip(changes, analyses, strict=True):
+            if stop():
+                break
+            if isinstance(page, AnalysisError):
+                log.warning("%s could not be analysed again (%s).", response.url, page)
+                continue
+            (held,) = self._pages.by_ids([change.id])
+            if not page.flaw:
+                page = replace(page, score=change.score, relevant=change.relevant)
+                done.append(change)
+            self._writer.pages.save(change.id, page, held.fetched_at)
+        return done
