@@ -28,7 +28,7 @@ MAX_SUMMARY_LENGTH = 300
 Triple = tuple[str, str, str]
 
 
-class _Evidence(NamedTuple):
+class _Support(NamedTuple):
     confidence: float
     sentence: str
     url: str
@@ -52,8 +52,8 @@ class _ReportMaker:
         self._concepts_now: Counter[str] = Counter()
         self._concepts_before: Counter[str] = Counter()
         self._pages_before = 0
-        self._added: dict[Triple, list[_Evidence]] = defaultdict(list)
-        self._removed: dict[Triple, list[_Evidence]] = defaultdict(list)
+        self._added: dict[Triple, list[_Support]] = defaultdict(list)
+        self._removed: dict[Triple, list[_Support]] = defaultdict(list)
         self._stated_before: set[Triple] = set()
         self._stated_now: set[Triple] = set()
 
@@ -188,10 +188,10 @@ class _ReportMaker:
 
     def _stated(
         self, url: str, language: str, text: str, mentions: list[Mention]
-    ) -> dict[Triple, _Evidence]:
+    ) -> dict[Triple, _Support]:
         facts = self._annotations.facts(url, language, text, mentions)
         return {
-            (fact.subject, fact.predicate, fact.object): _Evidence(
+            (fact.subject, fact.predicate, fact.object): _Support(
                 fact.confidence, text[fact.start : fact.end], url
             )
             for fact in sorted(facts, key=lambda fact: fact.confidence)

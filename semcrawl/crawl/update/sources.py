@@ -9,7 +9,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from semcrawl.storage.readers.history import PageTimes
-from semcrawl.storage.readers.sources import Source
+from semcrawl.storage.readers.sources import LinkSource
 from semcrawl.web.documents.pagination import is_later_page
 from semcrawl.web.urls import host_of
 
@@ -19,21 +19,24 @@ MAX_IN_TURN = 5  # of a host's other listings, in one update
 
 
 class ChosenSource(NamedTuple):
-    source: Source
+    source: LinkSource
     is_main: bool  # its finds can't be expected from another
 
 
 def choose_sources(
-    sources: Sequence[Source], harvest: Sequence[PageTimes], unfinished: Collection[int], now: float
+    sources: Sequence[LinkSource],
+    harvest: Sequence[PageTimes],
+    unfinished: Collection[int],
+    now: float,
 ) -> list[ChosenSource]:
     """The most pressing first. Waiting makes each more so, so a small budget goes round them."""
-    by_host: dict[str, list[Source]] = defaultdict(list)
+    by_host: dict[str, list[LinkSource]] = defaultdict(list)
     for source in sources:
         if source.is_seed or source.is_feed or not is_later_page(source.url):
             by_host[host_of(source.url)].append(source)
     recency = {page.id: (page.published, page.first_seen) for page in harvest}
 
-    def urgency(source: Source) -> float:
+    def urgency(source: LinkSource) -> float:
         return (len(source.finds) + 0.2) * (precision(source) + 0.1) * (now - source.tried_at)
 
     chosen = []
@@ -54,11 +57,11 @@ def choose_sources(
     )
 
 
-def precision(source: Source) -> float:
+def precision(source: LinkSource) -> float:
     return len(source.finds) / (source.links + 1)
 
 
-def _cover(sources: Sequence[Source], pages: set[int]) -> Iterator[int]:
+def _cover(sources: Sequence[LinkSource], pages: set[int]) -> Iterator[int]:
     """The few that lead to most of the pages, and to little else."""
     least = MIN_SHARE * len(pages)
     while sources := [source for source in sources if len(source.finds & pages) > least]:

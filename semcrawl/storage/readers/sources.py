@@ -12,7 +12,7 @@ MIN_FINDS_OF_A_RELEVANT_HUB = 4  # any article links to a few others
 _HARVEST = "SELECT id FROM page JOIN url USING (id) WHERE relevant AND reason IS NULL"
 
 
-class Source(NamedTuple):
+class LinkSource(NamedTuple):
     """A feed or sitemap, the first page of a listing, or another page that has led to some."""
 
     id: int
@@ -28,7 +28,7 @@ class SourceReader:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def all(self) -> list[Source]:
+    def all(self) -> list[LinkSource]:
         """This scans the URLs."""
         links: Counter[int] = Counter()
         finds: dict[int, set[int]] = defaultdict(set)
@@ -61,7 +61,7 @@ class SourceReader:
             return is_seed or bool(finds[url_id])
 
         return [
-            Source(url_id, url, is_seed, is_feed, tried_at, links[url_id], finds[url_id])
+            LinkSource(url_id, url, is_seed, is_feed, tried_at, links[url_id], finds[url_id])
             for url_id, url, is_seed, is_feed, tried_at in rows
             if is_feed or url_id in first_pages or is_hub(url_id, is_seed)
         ]
