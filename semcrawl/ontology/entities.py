@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from semcrawl.ontology.statements import Statements, is_named
-from semcrawl.ontology.terms import DC, EQUIVALENT_CLASS, FOAF, SKOS_XL, SUBCLASS_OF, TYPE
+from semcrawl.ontology.terms import DC, EQUIVALENT_CLASS, FOAF, ISO_THES, SKOS_XL, SUBCLASS_OF, TYPE
 from semcrawl.vocabulary import (
     DCTERMS,
     OBO,
@@ -22,7 +22,7 @@ from semcrawl.vocabulary import (
 _MACHINERY = (
     *(RDF, RDFS, OWL, XSD, SKOS, SKOS_XL, OBO_IN_OWL, SC, DC, DCTERMS),
     "http://purl.org/dc/dcam/",
-    "http://purl.org/iso25964/skos-thes#",
+    ISO_THES,
     "http://purl.org/vocommons/voaf#",
     "http://rdfs.org/ns/void#",
     "http://www.w3.org/2003/11/swrl",

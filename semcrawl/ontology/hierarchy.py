@@ -9,7 +9,7 @@ from semcrawl.errors import OntologyError
 from semcrawl.ontology.entities import Entities
 from semcrawl.ontology.statements import Statements, is_named
 from semcrawl.ontology.terms import EQUIVALENT_CLASS, SUBCLASS_OF, TYPE
-from semcrawl.vocabulary import OWL, SKOS
+from semcrawl.vocabulary import OWL
 
 MAX_EQUIVALENTS = 1000
 
@@ -53,14 +53,7 @@ def place_concepts(statements: Statements, entities: Entities) -> dict[str, Plac
 
 
 def _edges(statements: Statements, entities: Entities) -> Iterator[_Edge]:
-    # SKOS makes broadMatch a kind of broader, but it points into other schemes.
-    for predicate, meaning in statements.with_subproperties(
-        [SKOS + "broader", SKOS + "narrower", SKOS + "broadMatch", SKOS + "narrowMatch"]
-    ).items():
-        if meaning == SKOS + "broader":
-            yield from statements.pairs(predicate)
-        elif meaning == SKOS + "narrower":
-            yield from ((child, parent) for parent, child in statements.pairs(predicate))
+    yield from statements.broader_pairs()
     for child, parent in statements.pairs(SUBCLASS_OF):
         yield from _inclusions(statements, child, parent)
     for one, other in statements.pairs(EQUIVALENT_CLASS):

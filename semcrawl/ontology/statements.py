@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from semcrawl.ontology.terms import TYPE
-from semcrawl.vocabulary import RDF, RDFS
+from semcrawl.ontology.terms import ISO_THES, TYPE
+from semcrawl.vocabulary import RDF, RDFS, SKOS
+
+# Thesauri seldom carry ISO 25964's own statements that its properties refine SKOS's.
+_REFINEMENTS = ("Generic", "Partitive", "Instantial")
+_UP = (SKOS + "broader", *(f"{ISO_THES}broader{kind}" for kind in _REFINEMENTS))
+_DOWN = (SKOS + "narrower", *(f"{ISO_THES}narrower{kind}" for kind in _REFINEMENTS))
 
 
 class Text(NamedTuple):
@@ -70,6 +75,16 @@ class Statements:
                 seen.add(cell)
                 yield from self.links(cell, RDF + "first")
                 cells += self.links(cell, RDF + "rest")
+
+    def broader_pairs(self) -> Iterator[tuple[str, str]]:
+        """From a child to its parent, by SKOS or by a property that refines SKOS's."""
+        # SKOS makes broadMatch a kind of broader, but it points into other schemes.
+        ways = self.with_subproperties([*_UP, *_DOWN, SKOS + "broadMatch", SKOS + "narrowMatch"])
+        for predicate, meaning in ways.items():
+            if meaning in _UP:
+                yield from self.pairs(predicate)
+            elif meaning in _DOWN:
+                yield from ((child, parent) for parent, child in self.pairs(predicate))
 
     def with_subproperties(self, predicates: Iterable[str]) -> dict[str, str]:
         """Each predicate and subproperty that is in use, mapped to the nearest given predicate."""

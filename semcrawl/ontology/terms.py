@@ -10,6 +10,7 @@ from semcrawl.vocabulary import DCTERMS, OBO, OBO_IN_OWL, OWL, RDF, RDFS, RESOUR
 DC = "http://purl.org/dc/elements/1.1/"
 FOAF = "http://xmlns.com/foaf/0.1/"
 SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
+ISO_THES = "http://purl.org/iso25964/skos-thes#"
 
 TYPE = RDF + "type"
 LABEL = RDFS + "label"

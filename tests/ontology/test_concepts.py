@@ -193,3 +193,16 @@ def test_steering_without_effect_is_a_warning(turtle):
         [] a owl:Axiom ; owl:annotatedSource :A ; sc:weight 2 .""").warnings
     assert "Did you mean <https://w3id.org/semcrawl/ns#seedURL>" in wrong_namespace
     assert "sc:weight on an axiom or annotation of <http://example.org/A>" in wrong_place
+
+
+@pytest.mark.parametrize("kind", ["Generic", "Partitive", "Instantial"])
+@pytest.mark.parametrize("typed", ["a skos:Concept ;", ""])
+def test_iso_25964_makes_a_tree_as_skos_does(concepts, kind, typed):
+    found = concepts(f"""@prefix iso: <http://purl.org/iso25964/skos-thes#> .
+        :Bird {typed} skos:prefLabel "bird" ; iso:narrower{kind} :Owl .
+        :Owl {typed} skos:prefLabel "owl" . :kindOf rdfs:subPropertyOf iso:broader{kind} .
+        :Rhea {typed} skos:prefLabel "rhea" ; iso:broader{kind} :Bird .
+        :Emu {typed} skos:prefLabel "emu" ; :kindOf :Bird .""")
+    under_bird = {name for name in found if found[name].parents == (found["Bird"].iri,)}
+    assert under_bird == found.keys() - {"Bird"} == {"Owl", "Rhea", "Emu"}
+    assert not any(concept.is_individual for concept in found.values())

@@ -4,7 +4,7 @@ py-horned-owl's OBO reader isn't used: docs/reference/ontology-formats.md says w
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
@@ -63,6 +63,12 @@ _SCOPES = {
     scope.upper(): f"{OBO_IN_OWL}has{scope}Synonym"
     for scope in ("Exact", "Narrow", "Broad", "Related")
 }
+_COUNTS = {
+    "cardinality": "qualifiedCardinality",
+    "minCardinality": "minQualifiedCardinality",
+    "maxCardinality": "maxQualifiedCardinality",
+}
+_NUMBER = NamedNode(XSD + "nonNegativeInteger")
 _OLD_SYNONYMS = {f"{scope.lower()}_synonym": iri for scope, iri in _SCOPES.items()}
 _FULL_IRI = re.compile(r"(?:https?|ftp|file|urn):")
 # Other references, to papers and curators, would double the triples of a large ontology.
@@ -91,6 +97,7 @@ class _Writer:
         self._local = self._iri.removesuffix(".owl") if self._iri.startswith(OBO) else self._iri
         typedefs = [stanza for stanza in stanzas if stanza.kind == "Typedef"]
         self._annotations = {each.id for each in typedefs if each.is_set("is_metadata_tag")}
+        self._class_level = {each.id for each in typedefs if each.is_set("is_class_level")}
         # A relation such as part_of takes the IRI of its xref, BFO:0000050.
         for typedef in typedefs:
             for xref in typedef.tagged("xref")[:1]:
@@ -122,7 +129,11 @@ class _Writer:
             if stanza.kind == "Typedef" and self._add_property_axiom(subject, clause):
                 continue
             if clause.tag == "is_a":
-                self._add(subject, SUBCLASS_OF, self._reference(clause))
+                self._add(self._narrowed(subject, clause), SUBCLASS_OF, self._reference(clause))
+            elif clause.tag in ("equivalent_to", "disjoint_from"):
+                self._add(
+                    self._narrowed(subject, clause), _LINKS[clause.tag], self._reference(clause)
+                )
             elif clause.tag in _LINKS:
                 self._add(subject, _LINKS[clause.tag], self._reference(clause))
             elif clause.tag == "relationship":
@@ -192,7 +203,7 @@ class _Writer:
     def _add_relationship(self, subject: NamedNode, clause: Clause, kind: str) -> None:
         relation, target = clause.words(2)[:2]
         if kind == "Term" and relation not in self._annotations:
-            self._add(subject, SUBCLASS_OF, self._expression(clause))
+            self._add(self._narrowed(subject, clause), SUBCLASS_OF, self._expression(clause))
         else:
             predicate = self._reference(clause, relation).value
             self._add(subject, predicate, self._reference(clause, target))
@@ -202,10 +213,7 @@ class _Writer:
             self._add(subject, SUBCLASS_OF, self._expression(clauses[0]))
         elif len(clauses) > 1:
             members = [self._expression(clause) for clause in clauses]
-            definition = BlankNode()
-            self._add(subject, EQUIVALENT_CLASS, definition)
-            self._add(definition, TYPE, NamedNode(OWL + "Class"))
-            self._add(definition, OWL + operator, self._list(members))
+            self._add(subject, EQUIVALENT_CLASS, self._class(operator, self._list(members)))
 
     def _add_owl_axioms(self, clause: Clause) -> None:
         """What OBO can't say, Protégé keeps in the header in Functional Syntax."""
@@ -218,11 +226,55 @@ class _Writer:
         words = [self._reference(clause, word) for word in clause.words(1)[:2]]
         if len(words) == 1:
             return words[0]
+        relation, target = words
+        qualifiers = clause.qualifiers()
+        counts = {name: _count(clause, qualifiers[name]) for name in _COUNTS if name in qualifiers}
+        parts: list[Mapping[str, Any]]  # as in section 5.3 of the OBO 1.4 syntax
+        if "0" in (counts.get("cardinality"), counts.get("maxCardinality")):
+            parts = [{"allValuesFrom": self._class("complementOf", target)}]
+        elif counts:
+            names = ["cardinality"] if "cardinality" in counts else list(counts)
+            parts = [
+                {_COUNTS[name]: Literal(counts[name], datatype=_NUMBER), "onClass": target}
+                for name in names
+            ]
+        elif qualifiers.get("all_only") == "true":
+            some = [{"someValuesFrom": target}] * (qualifiers.get("all_some") == "true")
+            parts = [*some, {"allValuesFrom": target}]
+        elif clause.words(1)[0] in self._class_level:
+            parts = [{"hasValue": target}]
+        else:
+            parts = [{"someValuesFrom": target}]
+        first, *others = members = [self._restriction(relation, part) for part in parts]
+        return self._class("intersectionOf", self._list(members)) if others else first
+
+    def _narrowed(self, term: NamedNode, clause: Clause) -> NamedNode | BlankNode:
+        """With `gci_relation` and `gci_filler`, a clause holds only for the members so related."""
+        qualifiers = clause.qualifiers()
+        relation, filler = qualifiers.get("gci_relation"), qualifiers.get("gci_filler")
+        if not relation and not filler:
+            return term
+        if not relation or not filler:
+            raise clause.error("it needs both gci_relation and gci_filler, or neither")
+        condition = {"someValuesFrom": self._reference(clause, filler)}
+        members: list[NamedNode | BlankNode] = [
+            term,
+            self._restriction(self._reference(clause, relation), condition),
+        ]
+        return self._class("intersectionOf", self._list(members))
+
+    def _restriction(self, relation: NamedNode, values: Mapping[str, Any]) -> BlankNode:
         restriction = BlankNode()
         self._add(restriction, TYPE, NamedNode(OWL + "Restriction"))
-        self._add(restriction, OWL + "onProperty", words[0])
-        self._add(restriction, OWL + "someValuesFrom", words[1])
+        for name, value in {"onProperty": relation, **values}.items():
+            self._add(restriction, OWL + name, value)
         return restriction
+
+    def _class(self, operator: str, operand: NamedNode | BlankNode) -> BlankNode:
+        node = BlankNode()
+        self._add(node, TYPE, NamedNode(OWL + "Class"))
+        self._add(node, OWL + operator, operand)
+        return node
 
     def _list(self, members: Sequence[NamedNode | BlankNode]) -> NamedNode | BlankNode:
         rest: NamedNode | BlankNode = NamedNode(RDF + "nil")
@@ -284,3 +336,9 @@ def _scope(clause: Clause, rest: str) -> str:
     if scope not in _SCOPES:
         raise clause.error(f"its scope is {quoted(scope)}, not EXACT, NARROW, BROAD or RELATED")
     return _SCOPES[scope]
+
+
+def _count(clause: Clause, written: str) -> str:
+    if not re.fullmatch(r"[0-9]{1,9}", written.strip()):
+        raise clause.error(f"its cardinality is {quoted(written)}, not a whole number")
+    return str(int(written))

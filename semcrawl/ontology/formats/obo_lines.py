@@ -21,6 +21,8 @@ _TAG = re.compile(r"([A-Za-z][\w-]*)\s*:\s*(.*)")
 _QUOTATION = re.compile(r'\s*"((?:[^"\\]++|\\.)*+)"\s*(.*)')
 _COMMENT = re.compile(r"(?:^|\s)!.*")
 _QUALIFIERS = re.compile(r"\s\{[\w:/#.-]+\s*=.*\}$")
+_QUALIFIER_BLOCK = re.compile(r'\{(?:[^"}\\]++|\\.|"(?:[^"\\]++|\\.)*+")*+\}')
+_QUALIFIER = re.compile(r'([\w:/#.-]+)\s*=\s*(?:"((?:[^"\\]++|\\.)*+)"|([^\s,}]*))')
 _XREFS = re.compile(r'[^\[!{]*\[((?:[^"\]\\]++|\\.|"(?:[^"\\]++|\\.)*+")*+)\]')
 _XREF = re.compile(r'((?:[^",\\]++|\\.)++)(?:"(?:[^"\\]++|\\.)*+")?')
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
@@ -48,8 +50,18 @@ class Clause:
             value = _QUALIFIERS.sub("", value).rstrip()
         return _unescaped(value)
 
+    def qualifiers(self) -> dict[str, str]:
+        """Of a clause whose value is identifiers: `{name="value", ...}`, before any comment."""
+        if "{" not in self.value or "!" in self.value.partition("{")[0]:
+            return {}
+        block = _QUALIFIER_BLOCK.match(self.value, self.value.index("{"))
+        pairs = _QUALIFIER.findall(block[0]) if block else []
+        return {name: _unescaped(in_quotes or bare) for name, in_quotes, bare in pairs}
+
     def words(self, least: int) -> list[str]:
         text = self.text()
+        if "{" in text and '"' not in (before := text.partition("{")[0]) and self.qualifiers():
+            text = before  # they follow with no space, or hold what looks like a comment
         words = (text if '"' in text or "://" in text else text.partition("!")[0]).split()
         if len(words) < least:
             raise self.error("it has no value" if least == 1 else f"it needs {least} values")
@@ -97,6 +109,7 @@ def split_stanzas(source: Source) -> list[Stanza]:
             stanzas.append(Stanza(_kind(source, number, line), number))
         elif line and not line.startswith(("!", "#")):
             raise source.error(number, f'invalid OBO: {quoted(line)} isn\'t "tag: value".')
+    stanzas = _without_unknown_kinds(source, stanzas)
     for stanza in stanzas[1:]:
         stanza.id = _identifier(source, stanza)
     _warn_of_unknown_tags(source, stanzas)
@@ -111,10 +124,22 @@ def bracketed_xrefs(rest: str) -> list[str]:
 
 def _kind(source: Source, number: int, line: str) -> str:
     heading = line.partition("!")[0].strip()
-    if heading not in [f"[{kind}]" for kind in _KINDS]:
+    name = heading[1:].removesuffix("]")
+    is_slip = name not in _KINDS and difflib.get_close_matches(
+        name.strip().title(), _KINDS, 1, 0.75
+    )
+    if is_slip or not name or not heading.endswith("]"):
         cause = f"invalid OBO: {quoted(line)} isn't [Term], [Typedef] or [Instance]."
         raise source.error(number, cause)
-    return heading[1:-1]
+    return name
+
+
+def _without_unknown_kinds(source: Source, stanzas: list[Stanza]) -> list[Stanza]:
+    """OBO lets a file have stanzas of other kinds, such as [Annotation]."""
+    unknown = {each.kind: each.line for each in reversed(stanzas[1:]) if each.kind not in _KINDS}
+    for kind, line in sorted(unknown.items(), key=lambda item: item[1])[:10]:
+        source.warn(line, f"stanzas of the kind {quoted(kind)} are not OBO's own, and are ignored.")
+    return [stanza for stanza in stanzas if stanza.kind not in unknown]
 
 
 def _identifier(source: Source, stanza: Stanza) -> str:
