@@ -26,6 +26,7 @@ class ImportClosure:
 
     def __init__(self, path: Path, fetch: Callable[[str], bytes] | None) -> None:
         self.documents: list[OntologyDocument] = []
+        self.sought: list[str] = []
         self.missing: list[str] = []
         self.warnings: list[str] = []
         self._fetch = fetch
@@ -60,6 +61,7 @@ class ImportClosure:
         if _key(iri) == _key(VOCABULARY):
             self._use_file(bundled_folder("ontologies") / "semcrawl.owl")
             return
+        self.sought.append(iri)
         folders = list(dict.fromkeys([self._folder, folder]))
         for each in folders:
             self._catalog.read(each / CATALOG_NAME)

@@ -65,6 +65,7 @@ def load_ontology(
         seeds=_seeds(statements, headers, path),
         prefixes=document.prefixes,
         warnings=(*closure.warnings, *misplaced, *_unsatisfiable_warning(unsatisfiable, concepts)),
+        imports=tuple(closure.sought),
         missing_imports=tuple(closure.missing),
         files=tuple(closure.files),
         triples=triples,

@@ -61,6 +61,7 @@ class Ontology:
     seeds: tuple[str, ...] = ()
     prefixes: dict[str, str] = field(default_factory=dict)  # the default one is under ""
     warnings: tuple[str, ...] = ()
+    imports: tuple[str, ...] = ()  # the IRIs that were looked for, found or not
     missing_imports: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
     triples: Sequence["Triple"] = field(default=(), repr=False, compare=False)

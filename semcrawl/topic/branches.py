@@ -11,6 +11,9 @@ from semcrawl.errors import OntologyError
 if TYPE_CHECKING:
     from semcrawl.ontology.model import Concept
 
+MAX_ANCESTORS = 300  # of a concept, that count in scoring. Real ontologies have fewer
+_TOP_ANCESTORS = 50
+
 
 class Role(Enum):
     TOPIC = "topic"
@@ -50,7 +53,8 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
     inside.update(twin for root in roots for twin in concepts[root].equivalents)
     steering: dict[str, _BranchSteering] = {}
     lineages: dict[str, frozenset[str]] = {}
-    for iri in tree.top_down():
+    order = {iri: position for position, iri in enumerate(tree.top_down())}
+    for iri in order:
         concept = concepts[iri]
         inherited = steering[iri] = _steer(concept, [steering[p] for p in concept.parents])
         if iri in roots:  # asking for a branch by name outranks its annotations
@@ -58,8 +62,13 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
         if iri in inside or inherited.context_only or inherited.required:
             above = (lineages[parent] for parent in concept.parents if parent in lineages)
             lineages[iri] = frozenset([iri]).union(*above)
+            if len(lineages[iri]) > MAX_ANCESTORS + 1:
+                lineages[iri] = _shortened(sorted(lineages[iri], key=order.__getitem__), concepts)
 
     sizes = Counter(ancestor for lineage in lineages.values() for ancestor in lineage)
+    for iri in reversed(lineages):  # a shortened lineage leaves the middle of a chain uncounted
+        for parent in filter(lineages.__contains__, concepts[iri].parents):
+            sizes[parent] = max(sizes[parent], sizes[iri] + 1)
     index = {iri: position for position, iri in enumerate(lineages)}
     nodes = [
         Node(
@@ -80,6 +89,13 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
             "branch is marked excluded, context only or weight 0."
         )
     return nodes
+
+
+def _shortened(top_down: list[str], concepts: Mapping[str, "Concept"]) -> frozenset[str]:
+    """Without the middle, or a deep tree would cost the square of its size."""
+    nearest = top_down[_TOP_ANCESTORS - MAX_ANCESTORS - 1 :]
+    required = (iri for iri in top_down if concepts[iri].required)
+    return frozenset([*top_down[:_TOP_ANCESTORS], *required, *nearest])
 
 
 def _steer(concept: "Concept", parents: list[_BranchSteering]) -> _BranchSteering:

@@ -97,6 +97,7 @@ LIMITS = {
     "Nesting in RDF/XML": "ontology.formats.nesting:MAX_RDF_NESTING",
     "Nesting of XML entities": "ontology.formats.xml_text:MAX_ENTITY_NESTING",
     "Classes in one cycle": "ontology.hierarchy:MAX_EQUIVALENTS",
+    "Ancestors of a concept": "topic.branches:MAX_ANCESTORS",
     "Characters in a label": "topic.compile.spellings:MAX_NAME_LENGTH",
     "WordNet hyponyms": "topic.compile.terms:_MAX_HYPONYMS",
     "Time for `--reason`": "ontology.reasoning:MAX_REASONING_SECONDS",

@@ -9,7 +9,7 @@ import pickle
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from semcrawl.topic.topic import Topic
 
 _MAX_CACHED = 60
-_ONTOLOGY_SUFFIXES = {".owl", ".rdf", ".xml", ".ttl", ".owx", ".ofn", ".omn", ".obo", ".jsonld"}
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +39,9 @@ class CompiledTopic:
     seeds: list[str]
     warnings: list[str]
     files: dict[str, str]  # path from the ontology's folder, to its hash
-    neighbours: str  # with an import missing: the state of the files among which it may turn up
+    context: str  # a hash of what else in that folder could change the topic
     concept_count: int
+    imports: dict[str, bool] = field(default_factory=dict)  # whether each was found
     rejections: Sequence[RejectedMention | RejectedWording] = ()  # a crawl's; not in the cache
 
     @property
@@ -77,8 +77,7 @@ def prepare_topic(
 ) -> CompiledTopic:
     """The topic of an ontology file, with the language data that analysis needs in place."""
     choices = [list(roots), reason, bool(fetch_import), has_embedding_model(), repr(terms)]
-    catalog = path.with_name("catalog-v001.xml")
-    key = topic_key([_hash_file(path), _hash_file(catalog), choices])
+    key = topic_key([_hash_file(path), path.name, choices])  # the name may stand in for a title
     compiled = cached_topic(key, path)
     if compiled is None:
         log.info("Reading %s and compiling its topic.", path.name)
@@ -117,7 +116,7 @@ def cached_topic(key: str, path: Path = Path()) -> CompiledTopic | None:
     if (
         is_current
         and is_whole
-        and compiled.neighbours in ("", compiled.neighbours and _neighbours(path))
+        and compiled.context == _context(path, compiled.imports, compiled.warnings)
     ):
         return compiled
     return None
@@ -145,6 +144,9 @@ def _compile(
     seeds = own_seeds if root_iris and own_seeds else [*ontology.seeds, *own_seeds]
     content = repr([root_iris, *(replace(concept, seeds=()) for concept in concepts.values())])
     content += "".join(repr((iri, c.not_called)) for iri, c in concepts.items() if c.not_called)
+    imports = {iri: iri not in ontology.missing_imports for iri in ontology.imports}
+    files = {_relative(f, path): _hash_file(f) for f in ontology.files if not f.samefile(path)}
+    files.pop("catalog-v001.xml", None)  # only what it says of the imports counts
     compiled = CompiledTopic(
         key,
         ontology.iri,
@@ -154,9 +156,10 @@ def _compile(
         ontology.prefixes,
         list(dict.fromkeys(seeds)),
         list(ontology.warnings),
-        {_relative(f, path): _hash_file(f) for f in ontology.files if not f.samefile(path)},
-        _neighbours(path) if ontology.missing_imports else "",
+        files,
+        _context(path, imports, ontology.warnings),
         sum(role is Role.TOPIC for role in roles.values()),
+        imports,
     )
     tree = [
         (iri, concept.label, roles[iri].value if iri in roles else "outside", concept.parents)
@@ -204,10 +207,14 @@ def _relative(file: Path, ontology: Path) -> str:
     return os.path.relpath(file, folder) if file.drive == folder.drive else str(file)
 
 
-def _neighbours(path: Path) -> str:
-    files = [*path.parent.glob("*"), *path.parent.glob("imports/*")]
-    found = [f for f in files if f.suffix.lower() in _ONTOLOGY_SUFFIXES and f.is_file()]
-    return _hash(repr(sorted((str(f), f.stat().st_mtime_ns) for f in found)).encode())
+def _context(path: Path, imports: dict[str, bool], warnings: Sequence[str]) -> str:
+    """Warnings name files by their folder."""
+    if not imports and not warnings:
+        return ""
+    from semcrawl.topic.compile.surroundings import surroundings
+
+    folder = str(path.resolve().parent) if warnings else ""
+    return _hash(json.dumps([surroundings(path, imports), folder]).encode())
 
 
 @cache

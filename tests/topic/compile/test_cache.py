@@ -41,3 +41,25 @@ def test_without_the_embedding_model_it_warns_once_and_goes_on(tmp_path, caplog)
         topics = [prepare_topic(tmp_path / "a.owl") for _ in range(2)]
     assert caplog.text.count("without embeddings") == 1
     assert topics[0].load().embedding_similarity is None
+
+
+def test_only_what_was_read_or_could_be_counts(tmp_path, caplog):
+    main, catalog = tmp_path / "main.owl", tmp_path / "catalog-v001.xml"
+    imports = "<urn:x:main> a owl:Ontology ; owl:imports <http://site.test/part> ."
+    main.write_text(f"{HEAD} # {tmp_path.parent.name}\n{imports} :Zika a owl:Class .", "utf-8")
+    entry = '<catalog><uri name="{}" uri="{}"/></catalog>'.format
+
+    def prepare(path=main):
+        caplog.clear()
+        with caplog.at_level(logging.INFO):
+            topic = prepare_topic(path)
+        return topic.title, topic.concept_count, "compiling" in caplog.text
+
+    prepare()
+    catalog.write_text(entry("urn:x:main", "main.owl"), "utf-8")  # as `suggest` does
+    (tmp_path / "suggestions.owl").write_text(f"{HEAD} [] owl:imports <urn:x:main> .", "utf-8")
+    (tmp_path / "other.owl").write_text(f"{HEAD} :Mumps a owl:Class .", "utf-8")
+    assert prepare() == ("main", 1, False)
+    catalog.write_text(entry("http://site.test/part", "other.owl"), "utf-8")
+    assert prepare() == ("main", 2, True)
+    assert prepare(main.rename(tmp_path / "zebra.owl"))[0] == "zebra"
