@@ -11,7 +11,7 @@ from rdflib import OWL, RDF, RDFS, BNode, Graph, Literal, URIRef
 from semcrawl.corrections import AcceptedTerm, only
 from semcrawl.graph.export.owl_files import ANNOTATION, ImportedOntology
 from semcrawl.graph.export.rdf_xml import xml_text
-from semcrawl.graph.safe_text import printable
+from semcrawl.graph.safe_text import escape_xml_controls, printable
 from semcrawl.ontology.additions import TermAxioms, term_iri
 from semcrawl.storage.corrections import read_corrections
 from semcrawl.storage.folder import CrawlFolder
@@ -58,7 +58,7 @@ class OwlDocument:
 
     def write(self, stream: BinaryIO) -> None:
         """As RDF/XML."""
-        self._graph.serialize(stream, format="xml", encoding="utf-8")
+        stream.write(escape_xml_controls(self._graph.serialize(format="xml")).encode())
 
 
 def english(text: str) -> Literal:

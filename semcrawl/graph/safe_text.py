@@ -14,6 +14,11 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066
 _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+# Opened with another separator, a file loses its quoting, and a cell begins after each of these.
+_INNER_FORMULA = re.compile(
+    rf"(?<=[;\t\r\n])(?! *+(?>{_NUMBER.pattern}) *+[;\t\r\n])"
+    r'(?=(?:[^\S\t\r\n]|")*+[=+\-@＝＋－＠])'
+)
 
 
 def printable(text: str) -> str:
@@ -24,6 +29,11 @@ def printable(text: str) -> str:
 def escape_controls(syntax: str) -> str:
     """JSON, Turtle or N-Quads that means the same and that a terminal only shows."""
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04X}", syntax)
+
+
+def escape_xml_controls(xml: str) -> str:
+    """XML that means the same and that a terminal only shows."""
+    return _CONTROLS.sub(lambda found: f"&#{ord(found[0])};", xml)
 
 
 class TerminalWriter:
@@ -49,6 +59,7 @@ def write_csv(rows: Iterable[Sequence[str]], stream: BinaryIO) -> None:
 
 def _cell(text: str) -> str:
     text = _CONTROLS.sub("\ufffd", text)
+    text = _INNER_FORMULA.sub("'", text)
     if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
         text = "'" + text
     if len(text) > MAX_CELL_LENGTH // 2:

@@ -14,10 +14,11 @@ from xml.sax.saxutils import escape, quoteattr
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from semcrawl.errors import InputError
+from semcrawl.graph.safe_text import escape_xml_controls
 from semcrawl.vocabulary import RDF, XSD
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_FRAGILE = re.compile(r"[\r\x7f-\x9f\u2028]")
+_FRAGILE = re.compile(r"[\r\u2028]")
 _LOCAL_NAME = re.compile(r"[^\W\d][\w.-]*$")
 
 
@@ -36,12 +37,15 @@ def write_rdf_xml(quads: Iterable[Quad], prefixes: Mapping[str, str], stream: Bi
             return (f"{declared[namespace]}:{local[0]}",) * 2
         return f"{local[0]} xmlns={quoteattr(namespace)}", local[0]
 
+    def write(xml: str) -> None:
+        stream.write(escape_xml_controls(xml).encode())
+
     namespaces = "".join(f"\n    xmlns:{name}={quoteattr(iri)}" for iri, name in declared.items())
-    stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{namespaces}>\n'.encode())
+    write(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{namespaces}>\n')
     for subject, group in groupby(quads, key=lambda quad: quad.subject):
         properties = "".join(_property(*tags(q.predicate.value), q.object) for q in group)
         node = _reference(subject, "about")
-        stream.write(f"  <rdf:Description {node}>\n{properties}  </rdf:Description>\n".encode())
+        write(f"  <rdf:Description {node}>\n{properties}  </rdf:Description>\n")
     stream.write(b"</rdf:RDF>\n")
 
 
