@@ -7,6 +7,7 @@ from dataclasses import asdict
 from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_setting_flags, given_settings
 from semcrawl.settings import Settings
+from semcrawl.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def execute(args: argparse.Namespace) -> int:
             for annotation in annotations:
                 print(json.dumps({"file": file, **asdict(annotation)}))
             continue
-        print(printable(f"{file}: {len(annotations)} mentions, score {score:.2f}"))
+        print(printable(f"{file}: {counted(len(annotations), 'mention')}, score {score:.2f}"))
         width = max((len(annotation.text) for annotation in annotations), default=0)
         for found in annotations:
             how = ", ".join(filter(None, [found.method, found.sense, "negated" * found.negated]))

@@ -12,6 +12,7 @@ from semcrawl.api.formats import printable
 from semcrawl.bundled import bundled_folder
 from semcrawl.cli.flags import add_setting_flags, given_settings
 from semcrawl.settings import Settings
+from semcrawl.wording import counted
 
 if TYPE_CHECKING:
     from semcrawl.api.checking import Checkup, Finding, SenseReport
@@ -57,7 +58,7 @@ def execute(args: argparse.Namespace) -> int:
 def _print_checkup(checkup: "Checkup") -> None:
     print(printable(f"{checkup.title} ({checkup.file})"))
     print(
-        f"{checkup.classes:,} classes, {checkup.concepts:,} concepts, "
+        f"{counted(checkup.classes, 'class')}, {counted(checkup.concepts, 'concept')}, "
         f"{checkup.topic_concepts:,} of them in the topic. Findings: {len(checkup.findings):,}."
     )
     for heading, items in (

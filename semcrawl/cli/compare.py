@@ -11,6 +11,7 @@ from semcrawl.cli import INTERRUPTED
 from semcrawl.cli.contact import settings_with_contact
 from semcrawl.cli.flags import add_seeds_flag, add_setting_flags
 from semcrawl.settings import Settings
+from semcrawl.wording import counted
 
 USUAL = ("semantic", "shark", "best-first", "breadth-first")
 _UNEQUAL = {"strategy", "time_limit", "workers"}  # these would favour a strategy, or do nothing
@@ -56,7 +57,7 @@ def execute(args: argparse.Namespace) -> int:
             seed_files=args.seed_files,
             labels_file=args.labels,
             display=progress_display if sys.stderr.isatty() else watched_by(lambda _: None),
-            on_trial=lambda name, pages: print(f"{name}: {pages:,} pages.", file=sys.stderr),
+            on_trial=lambda name, n: print(f"{name}: {counted(n, 'page')}.", file=sys.stderr),
             transport=args.transport,
         )
     if done is None:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from semcrawl.api.formats import printable
+from semcrawl.wording import counted
 
 if TYPE_CHECKING:
     from semcrawl.api.correcting import Amendment
@@ -17,7 +18,7 @@ def correct_and_tell(folder: "CrawlFolder", amendment: "Amendment") -> int:
     corrected = correct(folder, amendment)
     for word, corrections in (("Noted", corrected.made), ("Undone", corrected.undone)):
         if len(corrections) > _SHOWN:
-            print(f"{word}: {len(corrections):,} corrections.")
+            print(f"{word}: {counted(len(corrections), 'correction')}.")
             continue
         for each in corrections:
             print(f"{word} ({each.id}): {printable(each.description)}")

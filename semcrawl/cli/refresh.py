@@ -3,6 +3,7 @@
 import argparse
 
 from semcrawl.cli.flags import add_crawl_flag, given_folder
+from semcrawl.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,8 @@ def execute(args: argparse.Namespace) -> int:
         folder, progress_display, transport=args.transport, on_rescored=print_rescored
     )
     kinds = ("unchanged", "changed", "moved", "vanished", "unavailable")
-    print(f"Revisited {counts.total():,} pages: {', '.join(f'{counts[k]:,} {k}' for k in kinds)}.")
+    outcomes = ", ".join(f"{counts[kind]:,} {kind}" for kind in kinds)
+    print(f"Revisited {counted(counts.total(), 'page')}: {outcomes}.")
     if status.stopped and status.stopped.is_early:
         print("The refresh was cut short. Run it again to revisit the rest.")
     print_status(status)

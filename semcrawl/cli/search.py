@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_crawl_flag, add_since_flag, given_folder
 from semcrawl.errors import InputError
+from semcrawl.wording import counted
 
 if TYPE_CHECKING:
     from semcrawl.api.searching import Results
@@ -54,19 +55,15 @@ def _as_lines(results: "Results") -> list[str]:
     if len(results.hits) < results.total:
         lines.append(f"{len(results.hits)} of {results.total:,} pages. See more with --limit N.")
     else:
-        lines.append(f"{_pages(results.total)} found.")
+        lines.append(f"{counted(results.total, 'page')} found.")
     if results.senses:
         lines += ["", "Narrow the search with --sense:"]
     for sense in results.senses:
         name = sense.label if _is_unique(sense.label, results) else sense.id
         gloss = f": {sense.gloss}" if sense.gloss else ""
-        lines.append(f'  "{name}" ({_pages(sense.pages)}){gloss}')
+        lines.append(f'  "{name}" ({counted(sense.pages, "page")}){gloss}')
     return lines
 
 
 def _is_unique(label: str, results: "Results") -> bool:
     return sum(sense.label.casefold() == label.casefold() for sense in results.senses) == 1
-
-
-def _pages(count: int) -> str:
-    return f"{count:,} page{'' if count == 1 else 's'}"

@@ -7,9 +7,10 @@ from semcrawl.api.formats import printable
 from semcrawl.cli import INTERRUPTED
 from semcrawl.records import Reason
 from semcrawl.settings import DEFAULT_FOLDER, Settings
+from semcrawl.wording import counted
 
 _WHY = {
-    Stop.BUDGET: "the budget of {budget:,} pages is used up",
+    Stop.BUDGET: "the budget of {budget} is used up",
     Stop.TIME_LIMIT: "the time limit was reached",
     Stop.NO_LINKS: "no links are left to follow",
     Stop.HOSTS_UNAVAILABLE: "the links that are left are on hosts that are resting or unreachable",
@@ -20,8 +21,8 @@ _WHY = {
 def totals(status: Status) -> str:
     own = f" and {status.documents:,} of your documents" if status.documents else ""
     return (
-        f"{status.pages:,} pages{own}, {status.relevant:,} relevant "
-        f"(harvest {status.harvest:.0%}), {status.queued:,} links queued"
+        f"{counted(status.pages, 'page')}{own}, {status.relevant:,} relevant "
+        f"(harvest {status.harvest:.0%}), {counted(status.queued, 'link')} queued"
     )
 
 
@@ -63,7 +64,7 @@ def print_status(status: Status) -> None:
 
 def print_summary(status: Status, settings: Settings, folder: str) -> None:
     assert status.stopped
-    print(f"Stopped: {_WHY[status.stopped].format(budget=settings.max_pages)}.")
+    print(f"Stopped: {_WHY[status.stopped].format(budget=counted(settings.max_pages, 'page'))}.")
     print_status(status)
     where = crawl_flag(folder)
     go_on = {
@@ -90,8 +91,8 @@ def print_next(steps: list[tuple[str, str]]) -> None:
 
 def print_rescored(rescored: Rescored, most: int | None = 10) -> None:
     print(
-        f"Analysed {rescored.pages:,} stored pages again: {len(rescored.entered):,} entered the "
-        f"harvest and {len(rescored.left):,} left it."
+        f"Analysed {counted(rescored.pages, 'stored page')} again: {len(rescored.entered):,} "
+        f"entered the harvest and {len(rescored.left):,} left it."
     )
     for word, urls in (("entered", rescored.entered), ("left", rescored.left)):
         for url in urls[:most]:

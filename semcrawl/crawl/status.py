@@ -14,6 +14,7 @@ from semcrawl.storage.readers.changes import ChangeLog, Revision
 from semcrawl.storage.readers.documents import DocumentReader
 from semcrawl.storage.readers.listings import ListingReader
 from semcrawl.storage.readers.status import FailedUrl, StatusReader
+from semcrawl.wording import counted
 
 if TYPE_CHECKING:
     from semcrawl.crawl.fetch.health import Trouble
@@ -133,9 +134,9 @@ class LiveStatus:
 
 def harvest_news(joined: int, left: int, marks: int | None = None) -> str:
     """What corrections did. `marks` is the crawl's number of them, if they are what changed."""
-    moved = f"{joined:,} page{'s' * (joined != 1)} joined the harvest and {left:,} left."
+    moved = f"{counted(joined, 'page')} joined the harvest and {left:,} left."
     if marks:
-        return f"Learned from {marks:,} mark{'s' * (marks != 1)}: {moved}"
+        return f"Learned from {counted(marks, 'mark')}: {moved}"
     return f"Applied: {moved}" if joined or left else "Applied. The harvest has the same pages."
 
 

@@ -14,6 +14,7 @@ from semcrawl.report.model import (
     ReportedFact,
     ReportedPage,
 )
+from semcrawl.wording import counted
 
 MAX_LISTED = 25
 MAX_EDITS = 5
@@ -68,10 +69,6 @@ def extent(concept: ConceptTrend, report: Report) -> str:
 
 def local_time(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _section(title: str, items: Sequence[T], show: Callable[[T], Iterable[str]]) -> Iterator[str]:

@@ -31,6 +31,7 @@ from semcrawl.ui import (
     search,
     suggestions,
 )
+from semcrawl.wording import counted
 
 _VIEWS = (
     overview,
@@ -54,7 +55,7 @@ def create_app(folder: CrawlFolder, timeout: float) -> Flask:
     app = Flask(__name__)
     app.config["MAX_FORM_MEMORY_SIZE"] = app.config["MAX_CONTENT_LENGTH"] = MAX_QUERY_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": _without_controls}
-    app.jinja_env.filters.update(number="{:,}".format, counted=_counted, day=_day, place=place_of)
+    app.jinja_env.filters.update(number="{:,}".format, counted=counted, day=_day, place=place_of)
     context.install(app, folder, timeout)
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)
@@ -72,10 +73,6 @@ def _without_controls(value: Any) -> Any:
     if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable():
         return "\n".join(map(printable, value.split("\n")))
     return value
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _day(seconds: float) -> str:

@@ -1,5 +1,6 @@
 """What is done with a crawl afterwards: refresh, rescore, replay and render."""
 
+import re
 import shutil
 import subprocess
 from concurrent.futures import Future
@@ -215,3 +216,14 @@ def test_render_fetches_empty_pages_again_under_the_crawls_rules(crawl, serve):
     assert crawl.harvest(site) == {"/", "/app", "/found"} and crawl.spent == 3
     assert "/door" in site.paths and "/secret" not in site.paths and not inner.visits
     assert min(gaps(site.visits)) >= 0.149
+
+
+def test_one_page_is_singular_and_two_lost_ontologies_are_both_named(crawl, serve, ontology):
+    site = serve({"/": relevant("home", "/next")})
+    printed = crawl.start(site, "--ontology", path := ontology(""), "--max-pages", 1)
+    printed += crawl.command("rescore") + crawl.command("refresh")
+    assert "1 page, 1 relevant" in printed and not re.search(r"\b1 (stored )?\w+s\b", printed)
+    path.unlink()
+    crawl.folder.ontology.unlink()
+    message = crawl.resume(status=1)
+    assert str(path) in message and str(crawl.folder.ontology) in message
