@@ -22,6 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TIME",
         help="stop a SPARQL query after this long (default: %(default)s)",
     )
+    parser.add_argument(
+        "--allow-origin",
+        action="append",
+        default=[],
+        metavar="URL",
+        help="let a SPARQL editor at this address read /sparql (repeatable)",
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -35,7 +42,7 @@ def execute(args: argparse.Namespace) -> int:
     if timeout <= 0:
         raise InputError("--timeout must be more than 0.")
     folder = given_folder(args)
-    with serving(folder, args.port, timeout) as url, suppress(KeyboardInterrupt):
+    with serving(folder, args.port, timeout, args.allow_origin) as url, suppress(KeyboardInterrupt):
         print(f"Open {url} in your browser. Press Ctrl-C to stop.")
         print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)", flush=True)
         background = ThreadPool()

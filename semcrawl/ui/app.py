@@ -2,6 +2,7 @@
 
 import mimetypes
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -49,10 +50,11 @@ _VIEWS = (
 )
 
 
-def create_app(folder: CrawlFolder, timeout: float) -> Flask:
+def create_app(folder: CrawlFolder, timeout: float, allowed_origins: Iterable[str] = ()) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
+    app.config["ALLOWED_ORIGINS"] = guards.origins(allowed_origins)
     app.config["MAX_FORM_MEMORY_SIZE"] = app.config["MAX_CONTENT_LENGTH"] = MAX_QUERY_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": _without_controls}
     app.jinja_env.filters.update(number="{:,}".format, counted=counted, day=_day, place=place_of)

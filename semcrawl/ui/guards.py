@@ -1,8 +1,13 @@
 """Keeps other web sites, open in the same browser, from reading or changing the crawl."""
 
 import re
+from collections.abc import Iterable
 
-from flask import Response, abort, request
+from flask import Response, abort, current_app, request
+
+from semcrawl.errors import InputError
+from semcrawl.web.seeds.lists import parse_seed
+from semcrawl.web.urls import origin_of
 
 _LOOPBACK_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})?", re.IGNORECASE)
 _HEADERS = {
@@ -15,18 +20,42 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
+_FOR_READERS = {
+    "Access-Control-Allow-Methods": "GET, POST",
+    "Access-Control-Allow-Headers": "Accept, Content-Type, X-Requested-With",
+    "Access-Control-Allow-Private-Network": "true",  # Chrome asks before a public site calls us
+}
+
+
+def origins(written: Iterable[str]) -> frozenset[str]:
+    """As browsers send them. People paste an editor's whole address."""
+    found = set()
+    for text in written:
+        if "*" in text or text.strip().lower() == "null":
+            raise InputError(
+                f'--allow-origin "{text}" would let any web site read the crawl. Give the '
+                "address of the editor that you use, such as http://localhost:3000."
+            )
+        try:
+            found.add(origin_of(parse_seed(text)))
+        except InputError as error:
+            raise InputError(f"--allow-origin takes a web address. {error}") from None
+    return frozenset(found)
 
 
 def check_request() -> None:
     host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
     if not _LOOPBACK_HOST.fullmatch(host):  # a name that was rebound to this machine
         abort(403, "This server answers only to 127.0.0.1 and localhost.")
+    if _is_allowed_reader():
+        return
     is_endpoint = request.blueprint == "endpoint"
     # An image or a link sends no Origin. A link may open a view, but not start a query.
     is_link = request.headers.get("Sec-Fetch-Dest") == "document" and not is_endpoint
     is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if origin not in (None, f"http://{host}") or (is_foreign and not is_link):
-        abort(403, "Requests from other web sites are refused.")
+        advice = " To let one send queries, start with --allow-origin." if is_endpoint else ""
+        abort(403, f"Requests from other web sites are refused.{advice}")
     if request.method == "POST" and origin is None and not is_endpoint:
         abort(403, "This form can be sent only from semcrawl's own page.")
 
@@ -34,4 +63,13 @@ def check_request() -> None:
 def add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-cache")
+    if _is_allowed_reader():
+        response.headers.update(_FOR_READERS | {"Access-Control-Allow-Origin": request.origin})
+        response.vary.add("Origin")
     return response
+
+
+def _is_allowed_reader() -> bool:
+    """Only the endpoint is opened, since nothing can be changed through it."""
+    allowed = current_app.config["ALLOWED_ORIGINS"]
+    return request.blueprint == "endpoint" and request.origin in allowed

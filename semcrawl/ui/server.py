@@ -5,7 +5,7 @@ import logging
 import os
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,14 +23,16 @@ _THREADS = 16
 
 
 @contextmanager
-def serving(folder: CrawlFolder, port: int, timeout: float) -> Iterator[str]:
+def serving(
+    folder: CrawlFolder, port: int, timeout: float, allowed_origins: Iterable[str] = ()
+) -> Iterator[str]:
     """Yields the page's URL. `timeout` limits each SPARQL query."""
     folder.require_crawl()
     logging.getLogger("waitress").setLevel(logging.ERROR)  # else it remarks on every busy moment
     channels: dict[int, Any] = {}
     with _listen(port) as listener:
         server: Any = create_server(
-            create_app(folder, timeout),
+            create_app(folder, timeout, allowed_origins),
             map=channels,
             sockets=[listener],
             threads=_THREADS,

@@ -40,7 +40,7 @@ ARGUMENTS = {
     "add": f"PATH --crawl {TOPIC} --remove",
     "query": "QUERY --crawl --concept --format --output --timeout --since",
     "export": "--crawl --format --output --all --to --ca-bundle --since",
-    "serve": "--crawl --port --timeout",
+    "serve": "--crawl --port --timeout --allow-origin",
     "search": "WORDS --crawl --sense --limit --json --since",
     "status": "--crawl --json",
     "explain": "URL --crawl --json",

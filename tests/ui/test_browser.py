@@ -229,3 +229,14 @@ def test_crawled_text_stays_text_even_on_a_phone(tab, crawl, origin):
     tab.get_by_role("button", name="Run").click()
     expect(tab.locator("td")).to_have_text([HOSTILE])
     assert b"\r\n\"'=" in downloaded(tab, "CSV")
+
+
+def test_an_editor_on_another_origin_can_query_only_if_allowed(tab, folder, serve):
+    allowed, other = serve({"/": "<p>An editor"}), serve({"/": "<p>Another site"})
+    ask = """url => fetch(url, {method: "POST", body: "ASK { ?page sc:relevant true }",
+            headers: {"Content-Type": "application/sparql-query"}})
+        .then(reply => reply.json()).then(answer => answer.boolean, () => "refused")"""
+    with serving(folder, 0, 60, [allowed.url()]) as url:
+        for site, answer in ((allowed, True), (other, "refused")):
+            tab.goto(site.url())
+            assert tab.evaluate(ask, url + "sparql") == answer

@@ -12,9 +12,11 @@ from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results
 from SPARQLWrapper import CSV, JSON, POST, POSTDIRECTLY, XML, SPARQLWrapper
 
 from semcrawl.api.sparql_service import saved_query_text
+from semcrawl.errors import InputError
 from semcrawl.graph.index.tables import GraphTables
 from semcrawl.graph.query import saved_answers
 from semcrawl.storage.indexes.lock import index_lock
+from semcrawl.ui.app import create_app
 from semcrawl.ui.server import serving
 from tests.graph.crawls import CONCEPTS, PLAIN_ONTOLOGY, SITE, Crawl
 
@@ -204,3 +206,24 @@ def test_from_curl(endpoint):
     command = ["curl", "-sS", "-H", "Accept: text/csv", "--data-urlencode", f"query={TITLES}"]
     done = subprocess.run([*command, endpoint], capture_output=True, check=True)
     assert done.stdout.decode().endswith("Zoë\r\n")
+
+
+def test_an_allowed_origin_gets_the_endpoint_and_nothing_else(folder):
+    client = create_app(folder, 60, ["Editor.test/yasgui/#query"]).test_client()
+
+    def answer(path, origin="https://editor.test", method="GET"):
+        headers = {"Origin": origin, "Sec-Fetch-Site": "cross-site"}
+        reply = client.open(path, method=method, headers=headers)
+        return reply.status_code, reply.headers.get("Access-Control-Allow-Origin")
+
+    assert answer("/sparql", method="OPTIONS") == (200, "https://editor.test")
+    assert answer("/sparql") == (400, "https://editor.test")
+    assert answer("/sparql?update=CLEAR+ALL") == (403, "https://editor.test")
+    assert answer("/sparql", "http://editor.test") == answer("/sparql", "null") == (403, None)
+    assert answer("/") == answer("/", method="POST") == (403, None)
+
+
+@pytest.mark.parametrize("origin", ["*", "https://*.test", "null", "no address"])
+def test_only_a_named_origin_can_be_allowed(folder, origin):
+    with pytest.raises(InputError, match="--allow-origin"):
+        create_app(folder, 60, [origin])
