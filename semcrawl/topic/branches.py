@@ -11,7 +11,7 @@ from semcrawl.errors import OntologyError
 if TYPE_CHECKING:
     from semcrawl.ontology.model import Concept
 
-MAX_ANCESTORS = 300  # of a concept, that count in scoring. Real ontologies have fewer
+MAX_ANCESTORS = 300  # of a concept, that count in scoring
 _TOP_ANCESTORS = 50
 
 

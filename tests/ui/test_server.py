@@ -163,7 +163,7 @@ def test_the_concept_finder_and_the_editor_take_the_same_names(crawl, origin):
         ("flu", "influenza", "Second"),
     ]:
         found = text_of(requests.get(origin + "/concepts", {"name": name}))
-        assert f"1 concept. Whole tree {label} 1 pages" in found
+        assert f"1 concept. Whole tree {label} 1 page" in found
         form = {"query": query, "concept": name}
         rows = text_of(requests.post(origin + "/query", form, headers={"Origin": origin}))
         assert "1 row" in rows and title in rows
