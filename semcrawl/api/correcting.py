@@ -27,7 +27,7 @@ from semcrawl.curate.correct.highlights import Highlighter
 from semcrawl.curate.correct.listing import Correction, Describer, all_corrections, with_ids
 from semcrawl.curate.correct.marks import resolve_marks
 from semcrawl.curate.correct.rejections import Rejector
-from semcrawl.errors import BusyError, InputError, SemcrawlError
+from semcrawl.errors import BusyError, CrawlError, InputError, SemcrawlError
 from semcrawl.graph.export.destination import destination, folder_of
 from semcrawl.storage.corrections import Dated, save_corrections
 from semcrawl.storage.folder import CrawlFolder
@@ -276,7 +276,7 @@ def _apply(folder: CrawlFolder, before: Mapping[str, bool], *, only_marks: bool)
         if not _catch_up(folder):
             return _Effect((), (), True, "Saved. The running crawl will apply it when it can.")
     except SemcrawlError as error:
-        raise type(error)(f"Your correction is saved, but can't be applied yet. {error}") from error
+        raise CrawlError(f"Your correction is saved, but can't be applied yet. {error}") from error
     moved = [(url, now) for url, now in _verdicts(folder).items() if before.get(url, now) != now]
     joined, left = (
         tuple(sorted(url for url, now in moved if now is is_in)) for is_in in (True, False)
