@@ -33,10 +33,14 @@ from semcrawl.storage.corrections import Dated, save_corrections
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.marks import read_marks
 from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.pages import PageReader
+from semcrawl.storage.readers.verdicts import VerdictReader
 from semcrawl.threads import ThreadPool
 
 __all__ = ["Corrected", "Correction", "Highlighter", "TermRelation"]
+
+Names = str | Sequence[str]
 
 MAX_WAIT_SECONDS = 30  # for a running crawl to apply a correction
 
@@ -63,6 +67,10 @@ class Amendment(NamedTuple):
 
     made: Sequence[AnyCorrection] | Dated = ()
     undone: Sequence[AnyCorrection] = ()
+
+    @property
+    def has_marks(self) -> bool:
+        return bool(only(Mark, (*self.made, *self.undone)))
 
 
 def marking(folder: CrawlFolder, verdicts: Iterable[tuple[str, bool | None]]) -> Amendment:
@@ -94,11 +102,11 @@ def rejecting(
     folder: CrawlFolder,
     highlighter: Highlighter | None = None,
     *,
-    mention: str | None = None,
-    wording: str | None = None,
-    entity: str | None = None,
+    mention: Names | None = None,
+    wording: Names | None = None,
+    entity: Names | None = None,
     fact: Sequence[str] | None = None,
-    suggestion: str | None = None,
+    suggestion: Names | None = None,
     page: str | None = None,
     concept: str | None = None,
     occurrence: int | None = None,
@@ -106,7 +114,9 @@ def rejecting(
 ) -> Amendment:
     """`start` picks a mention by its offset in the page's text."""
     if sum(each is not None for each in (mention, wording, entity, fact, suggestion)) != 1:
-        raise InputError("Reject one thing: a mention, wording, entity, fact or suggestion.")
+        raise InputError(
+            "Reject one kind of thing: mentions, wordings, entities, a fact or suggestions."
+        )
     for name, value, fits, goes_with in (
         ("page", page, mention is not None or fact is not None, "--mention or --fact"),
         ("concept", concept, wording is not None, "--wording"),
@@ -119,14 +129,20 @@ def rejecting(
         if mention is not None:
             if not page:
                 raise InputError("Name the mention's page with --page URL, or use --wording.")
-            return Amendment([rejector.mention(mention, page, occurrence, start)])
+            return Amendment(
+                [rejector.mention(it, page, occurrence, start) for it in _each(mention)]
+            )
         if wording is not None:
-            return Amendment([rejector.wording(wording, concept)])
+            return Amendment([rejector.wording(it, concept) for it in _each(wording)])
         if entity is not None:
-            return Amendment([rejector.entity(entity)])
+            return Amendment(list(map(rejector.entity, _each(entity))))
         if fact is not None:
             return Amendment([rejector.fact(fact, page)])
-        return Amendment([rejector.suggestion(suggestion or "")])
+        return Amendment(list(map(rejector.suggestion, _each(suggestion or ()))))
+
+
+def _each(names: Names) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
 
 
 def merging(folder: CrawlFolder, name: str, into: str) -> Amendment:
@@ -210,14 +226,13 @@ def save(folder: CrawlFolder, amendment: Amendment) -> None:
 
 
 def correct(folder: CrawlFolder, amendment: Amendment) -> Corrected:
-    before, held = _verdicts(folder), all_corrections(folder)
+    before, held = _standing(folder), all_corrections(folder)
     save(folder, amendment)
-    describer, saved = Describer(folder), all_corrections(folder)
-    undone = describer.listed({each: held[each] for each in amendment.undone if each in held})
-    only_marks = all(isinstance(each, Mark) for each in (*amendment.made, *amendment.undone))
-    joined, left, is_pending, summary = _apply(folder, before, only_marks=only_marks)
-    made = Describer(folder).listed({each: saved[each] for each in amendment.made if each in saved})
-    return Corrected(tuple(made), tuple(undone), joined, left, is_pending, summary)
+    saved = all_corrections(folder)
+    undone = Describer(folder).listed({it: held[it] for it in amendment.undone if it in held})
+    effect = _apply(folder, before, has_marks=amendment.has_marks)
+    made = Describer(folder).listed({it: saved[it] for it in amendment.made if it in saved})
+    return Corrected(tuple(made), tuple(undone), *effect)
 
 
 class Corrector:
@@ -226,21 +241,17 @@ class Corrector:
     def __init__(self, folder: CrawlFolder) -> None:
         self._folder, self._threads, self._lock = folder, ThreadPool(1), threading.Lock()
         self._work: Future[None] | None = None
-        self._before: dict[str, bool] | None = (
-            None  # while there are amendments that no work has taken
-        )
-        self._only_marks, self._news, self._news_at = True, "", 0.0
+        self._is_queued = self._has_marks = False
+        self._news, self._news_at = "", 0.0
 
     def submit(self, amendment: Amendment) -> None:
-        """Amendments that come while one is applied are applied together."""
+        """Those that come while one is applied are applied together."""
         with self._lock:
-            before = _verdicts(self._folder) if self._before is None else self._before
+            before = None if self._is_queued else _standing(self._folder)
             save(self._folder, amendment)
-            self._only_marks &= all(
-                isinstance(each, Mark) for each in (*amendment.made, *amendment.undone)
-            )
-            if self._before is None:
-                self._before, self._work = before, self._threads.submit(self._apply)
+            self._has_marks |= amendment.has_marks
+            if before:
+                self._is_queued, self._work = True, self._threads.submit(self._apply, before)
 
     def wait(self, seconds: float) -> bool:
         """Whether all is done."""
@@ -250,12 +261,11 @@ class Corrector:
         """What the last amendments did, for a few seconds after."""
         return self._news if time.monotonic() - self._news_at < _SECONDS_OF_NEWS else ""
 
-    def _apply(self) -> None:
+    def _apply(self, before: "_Standing") -> None:
         with self._lock:
-            before, only_marks = self._before or {}, self._only_marks
-            self._before, self._only_marks = None, True
+            has_marks, self._is_queued, self._has_marks = self._has_marks, False, False
         try:
-            self._news = _apply(self._folder, before, only_marks=only_marks).summary
+            self._news = _apply(self._folder, before, has_marks=has_marks).summary
         except Exception as error:  # the page says what failed
             if not isinstance(error, SemcrawlError | OSError):
                 log.exception("Applying a correction failed: %r", error)
@@ -270,19 +280,27 @@ class _Effect(NamedTuple):
     summary: str
 
 
-def _apply(folder: CrawlFolder, before: Mapping[str, bool], *, only_marks: bool) -> _Effect:
+class _Standing(NamedTuple):
+    verdicts: dict[str, bool]
+    marks: int
+    corrections: object
+    corrected_pages: int | None
+
+
+def _apply(folder: CrawlFolder, before: _Standing, *, has_marks: bool) -> _Effect:
     """Pages that a running crawl fetches meanwhile are not counted as having joined."""
     try:
         if not _catch_up(folder):
             return _Effect((), (), True, "Saved. The running crawl will apply it when it can.")
     except SemcrawlError as error:
         raise CrawlError(f"Your correction is saved, but can't be applied yet. {error}") from error
-    moved = [(url, now) for url, now in _verdicts(folder).items() if before.get(url, now) != now]
-    joined, left = (
-        tuple(sorted(url for url, now in moved if now is is_in)) for is_in in (True, False)
-    )
-    marks = len(read_marks(folder)) if only_marks else None
-    return _Effect(joined, left, False, harvest_news(len(joined), len(left), marks))
+    now = _standing(folder)
+    moved = sorted(url for url, it in now.verdicts.items() if before.verdicts.get(url, it) != it)
+    joined = tuple(url for url in moved if now.verdicts[url])
+    left = tuple(url for url in moved if not now.verdicts[url])
+    pages = now.corrected_pages if now.corrections != before.corrections else None
+    news = harvest_news(len(joined), len(left), marks=now.marks, pages=pages)
+    return _Effect(joined, left, False, news if has_marks or pages is not None else "Saved.")
 
 
 def _catch_up(folder: CrawlFolder) -> bool:
@@ -299,6 +317,8 @@ def _catch_up(folder: CrawlFolder) -> bool:
     return True
 
 
-def _verdicts(folder: CrawlFolder) -> dict[str, bool]:
+def _standing(folder: CrawlFolder) -> _Standing:
     with folder.reading() as db:
-        return {page.url: bool(page.relevant) for page in PageReader(db).results_by_id()}
+        verdicts = {page.url: bool(page.relevant) for page in PageReader(db).results_by_id()}
+        meta, marks = MetaReader(db), len(VerdictReader(db).marks())
+        return _Standing(verdicts, marks, meta.get("corrections"), meta.get("corrected"))

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from semcrawl.crawl.status import Rescored, Status, Stop, Watcher, read_status
+from semcrawl.crawl.status import Rescored, Status, Stop, Watcher, harvest_news, read_status
 from semcrawl.settings import Settings
 from semcrawl.storage.corrections import Dated
 from semcrawl.storage.folder import CrawlFolder
@@ -25,6 +25,7 @@ Display = Callable[[str, int | None], AbstractContextManager[Watcher | None]]
 class RunReport(NamedTuple):
     status: Status
     settings: Settings
+    learned: str = ""  # what the marks do to the harvest, if there are any
 
 
 class RefreshReport(NamedTuple):
@@ -55,6 +56,7 @@ def run(
 ) -> RunReport:
     """Settings that aren't `given` keep their stored values."""
     from semcrawl.crawl.session import open_session
+    from semcrawl.crawl.verdicts import effect_of_marks
     from semcrawl.web.seeds.lists import read_seed_file
 
     for file in seed_files:
@@ -67,7 +69,10 @@ def run(
         if retry_failed:
             session.retry_failures()
         with display(session.topic.title, session.settings.max_pages) as watch:
-            return RunReport(session.crawl(watch), session.settings)
+            status = session.crawl(watch)
+        marks, joined, left = effect_of_marks(session.writer.db)
+        learned = harvest_news(joined, left, marks=marks) if marks else ""
+        return RunReport(status, session.settings, learned)
 
 
 def refresh(

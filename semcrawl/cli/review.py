@@ -36,12 +36,16 @@ def execute(args: argparse.Namespace) -> int:
         print(json.dumps(list(map(_record, pages)), indent=2))
     elif not pages:
         print("No page is left to review.")
-    elif sys.stdin.isatty() and sys.stdout.isatty():
+    elif _is_interactive():
         return _ask(folder, pages)
     else:
         for page in pages:
             print(f"{_verdict(page)}\n{printable(page.url)}\n{_excerpt(page, '[]')}\n")
     return 0
+
+
+def _is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def _ask(folder: "CrawlFolder", pages: list["CorpusPage"]) -> int:

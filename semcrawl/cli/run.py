@@ -27,7 +27,7 @@ def execute(args: argparse.Namespace) -> int:
     from semcrawl.cli.progress import progress_display
     from semcrawl.cli.summary import exit_status, print_rescored, print_summary
 
-    status, settings = crawling.run(
+    status, settings, learned = crawling.run(
         flags.given_folder(args),
         settings_with_contact(args),
         progress_display,
@@ -38,6 +38,8 @@ def execute(args: argparse.Namespace) -> int:
         transport=args.transport,
         on_rescored=print_rescored,
     )
+    if learned:
+        print(learned)
     print_summary(status, settings, args.crawl)
     return exit_status(status)
 

@@ -25,13 +25,11 @@ from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.corrections import AppliedCorrections, OccurrenceReader
 from semcrawl.storage.readers.pages import PageReader
-from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.topic.compile.cache import CompiledTopic
 
 if TYPE_CHECKING:  # readers use this module too, and must start quickly
     from semcrawl.storage.writer.writer import CrawlWriter
-    from semcrawl.workers.interface import Workers
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 _REMEMBERED_WORDS = 1 << 18
@@ -55,38 +53,41 @@ class CorrectionChanges:
         held = only(AcceptedTerm, self._applied) if of_own_copy else []
         return accepted_terms(self.wanted, [each for each in held if each in self.changed])
 
-    def reanalyse(self, writer: "CrawlWriter", topic: CompiledTopic, workers: "Workers") -> None:
-        """The pages on which a mention or a wording has been rejected, or allowed again."""
-        from semcrawl.crawl.rescoring import analyse_stored
-
-        db, mentions = writer.db, only(RejectedMention, self.changed)
+    def pages_to_analyse(self, db: Database, topic: CompiledTopic) -> set[int]:
+        """Those on which a mention or a wording has been rejected, or allowed again."""
         ids = set(_with_wordings(db, topic, only(RejectedWording, self.changed)))
-        if mentions:
+        if mentions := only(RejectedMention, self.changed):
             urls = UrlReader(db)
             for known in urls.find_all(each.url for each in mentions).values():
                 ids.update(each.id for each in urls.chain(known))
             ids.update(OccurrenceReader(db).titled(each.title for each in mentions if each.title))
-        pages = {page.id: page.fetched_at for page in PageReader(db).by_ids(ids)}
-        for url_id, page in analyse_stored(ResponseReader(db), workers, list(pages)):
-            if page:
-                writer.pages.save(url_id, page, pages[url_id])
+        return {page.id for page in PageReader(db).by_ids(ids)}
 
-    def save(self, writer: "CrawlWriter") -> None:
+    def save(self, writer: "CrawlWriter", analysed: int) -> None:
         """Readers now correct the entities and facts, and indexes read those pages again."""
         if not self.changed:
             return
-        pages, before = OccurrenceReader(writer.db), AppliedCorrections(writer.db).entity_keys
+        pages, before = OccurrenceReader(writer.db), AppliedCorrections(writer.db)
+        keys, touched = before.entity_keys, set[int]()
         writer.save_meta("corrections", list(map(to_record, self.wanted)))
         if any(isinstance(each, RejectedEntity | MergedEntity) for each in self.changed):
-            keys = before | AppliedCorrections(writer.db).entity_keys  # merges may chain
-            writer.pages.note_changes(pages.of_entities(keys))
+            after = AppliedCorrections(writer.db)  # merges may chain, so each is compared
+            found = pages.of_entities(keys | after.entity_keys)
+            touched.update(
+                page for page, name in found if before.entity(name) != after.entity(name)
+            )
         for ends in {(fact.concept, fact.value) for fact in only(RejectedFact, self.changed)}:
-            writer.pages.note_changes(pages.of_both(*ends))
+            touched.update(pages.of_both(*ends))
+        writer.pages.note_changes(sorted(touched))
+        writer.save_meta("corrected", max(analysed, len(touched)))
 
 
 def is_up_to_date(folder: CrawlFolder) -> bool:
+    from semcrawl.crawl.verdicts import has_new_marks
+
     with folder.reading() as db:
-        return not CorrectionChanges(db, read_corrections(folder)).changed
+        changed = CorrectionChanges(db, read_corrections(folder)).changed
+        return not (changed or has_new_marks(folder, db))
 
 
 def accepted_terms(

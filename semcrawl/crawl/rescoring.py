@@ -42,7 +42,7 @@ def rescore(
     frontier.traps.forget_pages()
     # A page must gather evidence until its turn comes, as it did when it was only a link.
     frontier.unreplayed = set(pages)
-    for url_id, page in analyse_stored(ResponseReader(writer.db), workers, [*feeds, *pages]):
+    for url_id, page in _analyse(ResponseReader(writer.db), workers, [*feeds, *pages]):
         frontier.unreplayed.discard(url_id)
         lead = frontier.lead(url_id)
         if url_id not in pages:
@@ -71,7 +71,7 @@ def _relevant_urls(pages: PageReader) -> set[str]:
     return {page.url for page in pages.results(only_relevant=True)}
 
 
-def analyse_stored(
+def _analyse(
     responses: ResponseReader, workers: Workers, ids: Sequence[int]
 ) -> Iterator[tuple[int, Page | None]]:
     """In order, a few ahead. None for a page on which the worker failed."""

@@ -33,6 +33,7 @@ from semcrawl.crawl.status import (
     Status,
     Stop,
     Watcher,
+    harvest_news,
     read_status,
     require_a_page,
 )
@@ -48,6 +49,7 @@ from semcrawl.storage.corrections import Dated, read_corrections, save_correctio
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.lead import Lead
 from semcrawl.storage.readers.meta import MetaReader
+from semcrawl.storage.readers.verdicts import VerdictReader
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.queue import FIRST, REVISIT, UPDATE
 from semcrawl.storage.writer.writer import CrawlWriter, open_writer
@@ -141,13 +143,13 @@ class Session:
             what = "ontology" if self.settings.ontology else "topic"
             log.info("The %s has changed: analysing the stored pages again.", what)
             self.rescored = self._rescore()
+            plan.corrections.save(writer, self.rescored.pages)
         else:
             if not plan.uses_own_copy or MetaReader(writer.db).topic() is None:
                 ontology_change.save_topic(writer, self.topic)
             self.frontier.scorer.begin(self._context)
             recall(writer.db, self.frontier, self._view, self.settings.strategy)
-            plan.corrections.reanalyse(writer, self.topic, self.workers)
-        plan.corrections.save(writer)
+            self._correct_pages(plan.corrections)
         if plan.stored and plan.stored != self.settings:
             self._follow_settings(plan.stored)
         self.frontier.add_seeds([*self.examples.urls, *plan.seeds])
@@ -247,8 +249,7 @@ class Session:
         """None if it paused, so that no page is under way while the workers change topics."""
         writer, frontier, fetcher = self.writer, self.frontier, self._plan.fetcher
         self._health.resume()
-        if has_new_marks(writer.folder, writer.db):
-            self.judge_again()
+        marks = FileWatch(writer.folder.marks)
         learn_from_marks(writer, frontier, self.settings.strategy)
         limit = ConcurrencyLimit(self.workers, self._concurrency)
         scheduler = Scheduler(
@@ -269,6 +270,8 @@ class Session:
 
         def between_events() -> None:
             status.report()
+            if marks.has_changed():
+                self._follow_marks()
             if news.has_changed() and self._new_corrections():
                 scheduler.is_pausing = True
 
@@ -306,11 +309,24 @@ class Session:
         log.info("Applying your new corrections.")
         self._use_topic(with_rejections(topic, changes.wanted))
         if changes.changes_ontology:
-            self._rescore()
+            changes.save(writer, self._rescore().pages)
         else:
-            changes.reanalyse(writer, self.topic, self.workers)
-        changes.save(writer)
+            self._correct_pages(changes)
         writer.commit()
+
+    def _correct_pages(self, changes: CorrectionChanges) -> None:
+        pages = changes.pages_to_analyse(self.writer.db, self.topic)
+        self._verdicts.analyse_again(self.workers, pages)
+        changes.save(self.writer, len(pages))
+        if pages or has_new_marks(self.writer.folder, self.writer.db):
+            self._verdicts.judge_again(self.workers)
+
+    def _follow_marks(self) -> None:
+        """Those that were made while the crawl ran."""
+        if has_new_marks(self.writer.folder, self.writer.db):
+            _, joined, left = self.judge_again()
+            marks = len(VerdictReader(self.writer.db).marks())
+            log.info("%s", harvest_news(len(joined), len(left), marks=marks))
 
     def _use_topic(self, topic: CompiledTopic) -> None:
         if topic != self.topic:

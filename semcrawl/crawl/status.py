@@ -132,12 +132,12 @@ class LiveStatus:
             self._watch(replace(status, documents=self._documents))
 
 
-def harvest_news(joined: int, left: int, marks: int | None = None) -> str:
-    """What corrections did. `marks` is the crawl's number of them, if they are what changed."""
+def harvest_news(joined: int, left: int, *, marks: int = 0, pages: int | None = None) -> str:
+    """What the crawl's marks did, or else other corrections, which bore on so many pages."""
     moved = f"{counted(joined, 'page')} joined the harvest and {left:,} left."
-    if marks:
-        return f"Learned from {counted(marks, 'mark')}: {moved}"
-    return f"Applied: {moved}" if joined or left else "Applied. The harvest has the same pages."
+    if pages is not None:
+        return f"Went over {counted(pages, 'page')} again: {moved}"
+    return f"Learned from {counted(marks, 'mark')}: {moved}" if marks else f"With no marks: {moved}"
 
 
 def host_and_port(origin: str) -> str:

@@ -45,6 +45,17 @@ def wanted_marks(folder: CrawlFolder, db: Database) -> dict[int, AppliedMark]:
     return wanted
 
 
+def effect_of_marks(db: Database) -> tuple[int, int, int]:
+    """How many are applied, and how many pages are in the harvest or out of it only for them."""
+    reader, joined, left = VerdictReader(db), 0, 0
+    if marks := reader.marks():
+        unaided = CrawlModel(reader.sample(MAX_TRAINING_PAGES), {})
+        for page, _, is_relevant, evidence in reader.all():
+            would_be = to_score(unaided.odds(page, evidence)) >= RELEVANT
+            joined, left = joined + (is_relevant > would_be), left + (is_relevant < would_be)
+    return len(marks), joined, left
+
+
 def has_new_marks(folder: CrawlFolder, db: Database) -> bool:
     return wanted_marks(folder, db) != VerdictReader(db).marks()
 
@@ -117,6 +128,10 @@ class Verdicts:
         flips = self._pages.by_ids(change.id for change in changes if change.is_flip)
         joined = sorted(page.url for page in flips if page.relevant)
         return Rescored(count, joined, sorted(page.url for page in flips if not page.relevant))
+
+    def analyse_again(self, workers: Workers, pages: Iterable[int]) -> None:
+        """They keep their verdicts until the next judging."""
+        self._analyse_in_full(workers, self._unchanged(pages), bool)
 
     def _apply_marks(self) -> None:
         wanted = wanted_marks(self._writer.folder, self._writer.db)

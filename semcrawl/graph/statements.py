@@ -12,9 +12,17 @@ from types import SimpleNamespace
 
 from pyoxigraph import RdfFormat, parse
 
+from semcrawl.corrections import Mark
 from semcrawl.facts.relations import read_relations
 from semcrawl.graph.annotations import AnnotationReader, Annotations
-from semcrawl.graph.iris import crawl_iri, entity_iri, fact_iri, page_iri, short_hash
+from semcrawl.graph.iris import (
+    correction_iri,
+    crawl_iri,
+    entity_iri,
+    fact_iri,
+    page_iri,
+    short_hash,
+)
 from semcrawl.records import EntityKind, is_local
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
@@ -24,9 +32,12 @@ from semcrawl.storage.readers.history import HistoryReader
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.pages import PageReader, StoredPage
 from semcrawl.storage.readers.urls import UrlReader
+from semcrawl.storage.readers.verdicts import AppliedMark, VerdictReader
 from semcrawl.vocabulary import (
     CONFIDENCE,
+    CREATED,
     EVIDENCE,
+    MARKED,
     OA,
     PROV,
     RDF,
@@ -64,6 +75,9 @@ P = SimpleNamespace(
     score=f"<{SC}score>",
     relevant=f"<{SC}relevant>",
     usage_term=f"<{SC}usageTerm>",
+    mark=f"<{SC}mark>",
+    marked=f"<{MARKED}>",
+    created=f"<{CREATED}>",
     links_to=f"<{SC}linksTo>",
     other_url=f"<{SC}otherURL>",
     words=f"<{SC}words>",
@@ -106,6 +120,7 @@ class CrawlGraph:
         self.iri = crawl_iri(str(self.crawl_id))
         self._annotations = AnnotationReader(db, self.relations)
         self._history = HistoryReader(db)
+        self._verdicts = VerdictReader(db)
         self._link_target = lru_cache(_REMEMBERED_LINKS)(self._node_behind)
 
     def everything(self, *, structured_data: bool = True) -> Iterator[str]:
@@ -140,14 +155,18 @@ class CrawlGraph:
             properties.append((P.type, f"<{SCHEMA}DigitalDocument>"))
         if page.published:
             properties.append((P.published, _date(page.published)))
-        annotations = ""
+        annotations, marked = "", ""
+        if mark := self._verdicts.mark(page.id):
+            source = f"<{correction_iri(Mark(page.url, mark.relevant).subject)}>"
+            properties.append((P.mark, source))
+            marked = _mark(source, node, mark)
         if page.relevant:
             found = self._annotations.of(page)
             properties += [(P.about, f"<{iri}>") for iri, _ in sorted(self.pages.about(page.id))]
             named = sorted({mention.concept for mention in found.mentions})
             properties += [(P.mentions, f"<{iri}>") for iri in named]
             annotations = _mentions(page.url, node, found) + _facts(page.url, node, found)
-        return _about(node, properties) + self.connections(page) + annotations
+        return _about(node, properties) + self.connections(page) + annotations + marked
 
     def connections(self, page: StoredPage) -> str:
         """The statements about a page that can change when another URL is fetched."""
@@ -265,6 +284,14 @@ def _facts(url: str, page: str, found: Annotations) -> str:
             ],
         )
         for fact in found.facts
+    )
+
+
+def _mark(iri: str, page: str, mark: AppliedMark) -> str:
+    made = _typed(timestamp(mark.marked_at), "dateTime")
+    verdict = (P.marked, _BOOLEANS[mark.relevant])
+    return _about(
+        iri, [(P.type, f"<{SC}Mark>"), verdict, (P.created, made), (P.derived_from, page)]
     )
 
 

@@ -4,6 +4,7 @@ import difflib
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from semcrawl.corrections import (
@@ -103,11 +104,11 @@ class Rejector:
         raise InputError(f"{quoted(words)} is taken for several. Give one with --concept:{listed}")
 
     def entity(self, name: str) -> RejectedEntity:
-        kind, found = self._correctable(name, self._entities())
+        kind, found = self._correctable(name, self._entities)
         return RejectedEntity(found.name, kind, found.key)
 
     def merge(self, name: str, into: str) -> MergedEntity:
-        entities = self._entities()
+        entities = self._entities
         (kind, found), other = self._correctable(name, entities), self._named(into, entities)[0]
         if self._named(name, entities) == [other]:
             raise InputError(f"{quoted(name)} and {quoted(into)} are one entity already.")
@@ -163,6 +164,7 @@ class Rejector:
             text, mentions = self._pages.text(url_id), self._pages.mentions(url_id)
             yield from {m.concept for m in mentions if name_key(text[m.start : m.end]) == key}
 
+    @cached_property
     def _entities(self) -> list[tuple[str, EntityName | None]]:
         """Each spelling, the commonest first, with what it stands for since earlier corrections."""
         corrections = AppliedCorrections(self._db)

@@ -11,8 +11,7 @@ from semcrawl.storage.readers.pages import PageReader, StoredPage
 def review_queue(
     folder: CrawlFolder, db: Database, limit: int, skipped: Collection[int] = ()
 ) -> list[StoredPage]:
-    marks = read_marks(folder)
-    pages = (
-        p for p in PageReader(db).results_by_id() if p.url not in marks and p.id not in skipped
-    )
-    return sorted(pages, key=lambda page: abs(page.score - 0.5))[:limit]
+    from semcrawl.crawl.verdicts import most_instructive
+
+    passed = {page.url: False for page in PageReader(db).by_ids(skipped)}
+    return most_instructive(db, passed | read_marks(folder), limit)

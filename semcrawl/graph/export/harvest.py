@@ -20,6 +20,7 @@ _KEPT = {
         (DATA, [P.url, P.score, P.fetched_at, P.published, P.author, P.language]),
         (DATA, [P.identifier, P.year]),
         (ANNOTATION, [P.evidence, P.confidence, P.subject, P.predicate, P.object]),
+        (ANNOTATION, [P.mark, P.marked, P.created]),
     ]
     for written in properties
 }

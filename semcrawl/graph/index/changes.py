@@ -13,8 +13,8 @@ from semcrawl.storage.readers.urls import UrlRecord
 from semcrawl.vocabulary import RESOURCE, SC, SCHEMA
 
 _NODE = {written: NamedNode(written[1:-1]) for written in vars(P).values()}
-_OF_CONCEPTS = (P.broader, P.role, P.identifier)
-_OF_PAGES = {node for written, node in _NODE.items() if written not in _OF_CONCEPTS}
+_OF_OTHERS = (P.broader, P.role, P.identifier, P.created, P.marked)  # concepts and marks
+_OF_PAGES = {node for written, node in _NODE.items() if written not in _OF_OTHERS}
 _READ_BY_QUERIES = {node for node in _NODE.values() if node.value.startswith((SC, SCHEMA))}
 _ENTITY_TYPES = {NamedNode(each[1:-1]) for kinds in ENTITY_CLASSES.values() for each in kinds}
 _WEB_PAGE = NamedNode(WEB_PAGE[1:-1])

@@ -8,7 +8,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from semcrawl.corrections import AnyCorrection, MergedEntity, RejectedEntity, RejectedFact, only
+from semcrawl.corrections import (
+    AnyCorrection,
+    MergedEntity,
+    RejectedEntity,
+    RejectedFact,
+    RejectedMention,
+    RejectedWording,
+    only,
+)
+from semcrawl.records import Mention
 from semcrawl.storage.corrections import from_record
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.meta import MetaReader
@@ -49,6 +58,16 @@ class AppliedCorrections:
             found = _target(correction) if correction else self._targets.get(own, found)
         return found
 
+    def of_earlier_version(self, text: str, mentions: Iterable[Mention]) -> list[Mention]:
+        """Those that stand. A version is never analysed again, so this goes by the plain words."""
+
+        def stands(it: Mention) -> bool:
+            words, sentence = text[it.start : it.end], text[it.sentence_start : it.sentence_end]
+            keys = (it.concept, _singular(words)), (it.concept, words, sentence)
+            return self._rejected_words.isdisjoint(keys)
+
+        return list(filter(stands, mentions))
+
     def rejects_fact(self, url: str, concept: str, predicate: str, value: str) -> bool:
         if not (pages := self._pages_of_facts.get((concept, predicate, value))):
             return False
@@ -56,6 +75,14 @@ class AppliedCorrections:
             return True
         urls = UrlReader(self._db)  # the page may have moved since
         return any(urls.final(known).url == url for known in urls.find_all(pages).values())
+
+    @cached_property
+    def _rejected_words(self) -> set[tuple[str, ...]]:
+        wordings, mentions = only(RejectedWording, self.all), only(RejectedMention, self.all)
+        return {
+            *((it.concept, _singular(it.words)) for it in wordings),
+            *((it.concept, it.words, it.before + it.words + it.after) for it in mentions),
+        }
 
     @cached_property
     def _of_entities(self) -> dict[tuple[str, str], RejectedEntity | MergedEntity]:
@@ -75,6 +102,10 @@ class AppliedCorrections:
         return pages
 
 
+def _singular(words: str) -> str:
+    return words.casefold().rstrip("es")
+
+
 def _target(merged: MergedEntity) -> EntityName:
     return EntityName(merged.into_kind, merged.into_key, merged.concept, merged.into_name)
 
@@ -85,9 +116,11 @@ class OccurrenceReader:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def of_entities(self, keys: Iterable[str]) -> list[int]:
-        query = "SELECT DISTINCT page FROM entity WHERE key IN (SELECT value FROM json_each(?))"
-        return self._db.column(query, json.dumps(list(keys)))
+    def of_entities(self, keys: Iterable[str]) -> list[tuple[int, EntityName]]:
+        query = """SELECT DISTINCT page, kind, key, concept, name FROM entity
+                   WHERE key IN (SELECT value FROM json_each(?))"""
+        rows = self._db.rows(query, json.dumps(list(keys)))
+        return [(page, EntityName(*name)) for page, *name in rows]
 
     def of_both(self, concept: str, other: str) -> list[int]:
         query = "SELECT page FROM mention WHERE concept = ?"

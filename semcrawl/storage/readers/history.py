@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from semcrawl.records import Mention
 from semcrawl.storage.database import Database, DatabaseError
+from semcrawl.storage.readers.corrections import AppliedCorrections
 
 
 class PageTimes(NamedTuple):
@@ -39,7 +40,7 @@ CHANGED_SINCE = """SELECT id FROM main.page LEFT JOIN history USING (id)
 
 class HistoryReader:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self._corrections = db, AppliedCorrections(db)
 
     def times(self, url_id: int) -> PageTimes | None:
         """None unless the URL is a page."""
@@ -103,5 +104,5 @@ class HistoryReader:
             text, mentions = zlib.decompress(text).decode(), json.loads(mentions)
         except (ValueError, zlib.error) as error:
             raise DatabaseError(self._db.path, error) from error
-        found = [Mention(*mention) for mention in mentions]
+        found = self._corrections.of_earlier_version(text, map(Mention._make, mentions))
         return StoredVersion(since, until, bool(relevant), language, text, found)

@@ -72,7 +72,8 @@ def test_entities_are_rejected_and_merged_in_the_graph_and_in_saved_queries(craw
         'SELECT ?e { ?e ?p "John Carter"; a schema:Person }'
     )
     assert "one entity already" in crawl.command("merge", "Maria Santos", "John Carter", status=1)
-    crawl.command("reject", "--entity", "Maria Santos")
+    said = crawl.command("reject", "--entity", "Maria Santos", "Boston")
+    assert said.count("Noted") == 2 and "Went over 3 pages again" in said
     assert not named() & {"Maria Santos", "John Carter"}
     assert crawl.words("/clinic", "Chicago") == ["Chicago"]
     crawl.command("reject", "--mention", "Chicago", "--page", crawl.site.url("/clinic"))
@@ -115,8 +116,8 @@ def test_all_survive_a_rescore_and_a_new_index_and_are_undone_without_a_trace(cr
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({}, "Reject one thing"),
-        ({"wording": "malaria", "entity": "Boston"}, "Reject one thing"),
+        ({}, "Reject one kind"),
+        ({"wording": "malaria", "entity": "Boston"}, "Reject one kind"),
         ({"mention": "malaria"}, "--page URL"),
         ({"entity": "Boston", "page": "/ward"}, "--page goes only with"),
         ({"mention": "headake", "page": "/ward"}, 'Did you mean "headache"'),

@@ -58,7 +58,7 @@ def test_terms_come_and_go_in_a_crawl_whose_ontology_file_is_gone(crawl, tmp_pat
 def exported(crawl, tmp_path):
     api, url = crawl.api, crawl.site.url
     api.accept("melioidosis", parent="infectious disease")
-    api.mark({url("/ferry"): True, url("/"): False})
+    api.mark({url("/clinic"): True, url("/ferry"): False})
     api.reject(mention="headache", page=url("/clinic"), occurrence=2)
     api.reject(wording="typhoid")
     api.reject(entity="Boston")

@@ -31,7 +31,9 @@ def test_the_queue_is_worked_through_by_keyboard(page, crawl):
         marks |= {url: key == "y"} if key != "s" else {}
     assert read_marks(crawl.folder) == marks and len(highlighted) == 3
     press("ArrowLeft")
-    expect(page.get_by_role("button", name="Not relevant")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("button", name="Not relevant")).to_have_attribute(
+        "aria-pressed", "true"
+    )
     del marks[press("c")]
     assert read_marks(crawl.folder) == marks
     while page.locator(".reading").count():
@@ -84,5 +86,5 @@ def test_suggestions_are_accepted_elsewhere_or_rejected(page, crawl):
     page.get_by_label("The concept for melioidosis").fill("typhoid")
     with page.expect_navigation():
         page.keyboard.press("Enter")
-    expect(page.locator("#news")).to_contain_text("Applied")
+    expect(page.locator("#news")).to_contain_text("Went over")
     assert crawl.words("/clinic", "typhoid") == ["melioidosis", "typhoid"]
