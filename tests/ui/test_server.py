@@ -130,7 +130,7 @@ def test_views_and_marks_work_while_a_run_holds_the_write_lock(crawl, origin):
 def test_the_tree_counts_each_page_once_and_follows_the_crawl(crawl, origin):
     def counts():
         shown = text_of(requests.get(origin + "/concepts", {"iri": EX + "Dengue"}))
-        return {label: int(count) for label, count in re.findall(r"(\w+) (\d+) pages", shown)}
+        return {label: int(count) for label, count in re.findall(r"(\w+) (\d+) page", shown)}
 
     crawl.add("a", "A", "dengue and flu")
     crawl.add("b", "B", "dengue and asthma")
