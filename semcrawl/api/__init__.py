@@ -60,7 +60,7 @@ class RunOptions(TypedDict, total=False):
 
 
 class Crawl:
-    """A crawl folder, which need not exist until `run`."""
+    """A crawl folder, which need not exist until `run` or `add`."""
 
     def __init__(self, folder: FilePath = DEFAULT_FOLDER) -> None:
         from semcrawl.storage.folder import CrawlFolder
@@ -82,7 +82,7 @@ class Crawl:
 
         given = dict(options) | _given(ontology=ontology)
         show = watched_by(on_progress)
-        file = None if corrections is None else Path(corrections)
+        file = None if corrections is None else _path(corrections)
         return run(
             self._folder, given, show, corrections=file, retry_failed=retry_failed, cluster=cluster
         ).status
@@ -141,11 +141,11 @@ class Crawl:
 
         return report(self._folder, since)
 
-    def versions(self, url: str) -> list["PageVersion"]:
+    def versions(self, url: FilePath) -> list["PageVersion"]:
         """Each text that a page has had, the oldest first."""
         from semcrawl.api.reporting import versions
 
-        return versions(self._folder, url)
+        return versions(self._folder, os.fspath(url))
 
     def status(self) -> "Status":
         from semcrawl.api.crawling import status
@@ -200,7 +200,7 @@ class Crawl:
 
         return to_rdflib(self._folder)
 
-    def review(self, limit: int = 20) -> list["CorpusPage"]:
+    def review(self, *, limit: int = 20) -> list["CorpusPage"]:
         """The pages whose marks would teach most, with their mentions."""
         from semcrawl.api.reviewing import review
 
@@ -218,7 +218,7 @@ class Crawl:
 
         marks: Mapping[str, bool | None]
         if file is not None and pages is None and relevant is ...:
-            marks = read_marks_file(Path(file))
+            marks = read_marks_file(_path(file))
         elif file is None and isinstance(pages, Mapping) and relevant is ...:
             marks = pages
         elif file is None and isinstance(pages, str | os.PathLike) and relevant is not ...:
@@ -237,7 +237,7 @@ class Crawl:
         entity: str | Sequence[str] | None = None,
         fact: tuple[str, str, str] | None = None,
         suggestion: str | Sequence[str] | None = None,
-        page: str | None = None,
+        page: FilePath | None = None,
         occurrence: int | None = None,
         concept: str | None = None,
     ) -> "Corrected":
@@ -251,7 +251,7 @@ class Crawl:
             entity=entity,
             fact=fact,
             suggestion=suggestion,
-            page=page,
+            page=None if page is None else os.fspath(page),
             occurrence=occurrence,
             concept=concept,
         )
@@ -264,12 +264,12 @@ class Crawl:
         return correct(self._folder, merging(self._folder, name, into))
 
     def accept(
-        self, *terms: str, parent: str | None = None, synonym_of: str | None = None
+        self, *terms: str | Iterable[str], parent: str | None = None, synonym_of: str | None = None
     ) -> "Corrected":
         """Add terms to the topic: where they are suggested, or with a concept, any terms."""
         from semcrawl.api.correcting import accepting, correct
 
-        return correct(self._folder, accepting(self._folder, terms, parent, synonym_of))
+        return correct(self._folder, accepting(self._folder, _names(terms), parent, synonym_of))
 
     def corrections(self) -> list["Correction"]:
         """Marks too, the oldest first."""
@@ -277,10 +277,10 @@ class Crawl:
 
         return list_corrections(self._folder)
 
-    def undo(self, *ids: str) -> "Corrected":
+    def undo(self, *ids: str | Iterable[str]) -> "Corrected":
         from semcrawl.api.correcting import correct, undoing
 
-        return correct(self._folder, undoing(self._folder, ids))
+        return correct(self._folder, undoing(self._folder, _names(ids)))
 
     def export_corrections(self, output: FilePath) -> None:
         """As an OWL file, for Protégé or another crawl."""
@@ -291,14 +291,18 @@ class Crawl:
     def import_corrections(self, file: FilePath) -> "Corrected":
         from semcrawl.api.correcting import correct, importing
 
-        return correct(self._folder, importing(self._folder, Path(file)))
+        return correct(self._folder, importing(self._folder, _path(file)))
 
 
 def _given(**values: FilePath | None) -> dict[str, str]:
     return {name: os.fspath(value) for name, value in values.items() if value is not None}
 
 
-def _names(paths: Iterable[FilePath | Iterable[FilePath]]) -> list[str]:
-    """A list of paths, or what `Path.glob` gives, does as well as each by itself."""
-    lists = ([path] if isinstance(path, str | os.PathLike) else path for path in paths)
-    return [os.fspath(path) for each in lists for path in each]
+def _path(file: FilePath) -> Path:
+    return Path(file).expanduser()
+
+
+def _names(given: Iterable[FilePath | Iterable[FilePath]]) -> list[str]:
+    """A list of them, or what `Path.glob` gives, does as well as each by itself."""
+    lists = ([each] if isinstance(each, str | os.PathLike) else each for each in given)
+    return [os.fspath(name) for names in lists for name in names]

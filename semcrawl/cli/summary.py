@@ -91,10 +91,10 @@ def print_next(steps: list[tuple[str, str]]) -> None:
 
 def print_rescored(rescored: Rescored, most: int | None = 10) -> None:
     print(
-        f"Analysed {counted(rescored.pages, 'stored page')} again: {len(rescored.entered):,} "
+        f"Analysed {counted(rescored.pages, 'stored page')} again: {len(rescored.joined):,} "
         f"entered the harvest and {len(rescored.left):,} left it."
     )
-    for word, urls in (("entered", rescored.entered), ("left", rescored.left)):
+    for word, urls in (("entered", rescored.joined), ("left", rescored.left)):
         for url in urls[:most]:
             print(f"  {word:7}  {printable(url)}")
         if most and len(urls) > most:

@@ -70,7 +70,7 @@ class Status:
 
 class Rescored(NamedTuple):
     pages: int
-    entered: list[str]  # URLs that became relevant
+    joined: list[str]  # URLs that became relevant
     left: list[str]
 
 

@@ -24,7 +24,7 @@ CLASSES = {
     "UpdateSummary": "requests new revisited changed gone unavailable stopped has_failed",
     "Passage": "id headings start end text hash mentions",
     "QueryResult": "variables boolean write",
-    "Rescored": "pages entered left",
+    "Rescored": "pages joined left",
     "SearchHit": "url title score relevant concepts snippet",
     "SemcrawlError": "",
     "Status": """pages relevant queued harvest top_concepts reasons hosts_in_trouble stopped

@@ -3,9 +3,11 @@
 import inspect
 import re
 
+import pytest
+
 import semcrawl
 import semcrawl.strategies
-from semcrawl import Crawl, QueryResult, Status
+from semcrawl import Annotator, Crawl, Report
 from semcrawl.graph.query.saved import saved_queries
 from semcrawl.graph.statements import P
 from semcrawl.records import Reason
@@ -44,11 +46,20 @@ def test_every_property_of_the_graph():
 
 
 def test_all_of_the_python_api():
-    names = {*semcrawl.__all__, *public(Crawl), *public(QueryResult), *public(Status)}
-    assert left_out(names, "reference/python.md") == []
-    (signature,) = re.findall(r"`run\((.*?)\)`", text("reference/python.md"))
-    parameters = list(inspect.signature(Crawl.run).parameters)[1:]
-    assert re.findall(r"(\w+)(?:=\w+|$)", signature) == parameters
+    members = (name for kind in semcrawl.__all__ for name in public(getattr(semcrawl, kind)))
+    assert left_out({*semcrawl.__all__, *members} - public(Report), "reference/python.md") == []
+
+
+@pytest.mark.parametrize("kind", [Crawl, Annotator])
+def test_the_signatures_are_the_manuals(kind):
+    """Callers rely on the names, the order and the defaults."""
+    calls = {kind.__name__: kind.__init__} | {name: getattr(kind, name) for name in public(kind)}
+    written = []
+    for name, call in calls.items():
+        _, *parameters = inspect.signature(call).parameters.values()
+        bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+        written.append(f"`{name}{bare}`".replace("'", '"').replace("Ellipsis", "..."))
+    assert [each for each in written if each not in text("reference/python.md")] == []
 
 
 def test_every_strategy_with_its_options_and_their_defaults():
