@@ -90,13 +90,20 @@ def test_adding_again_takes_in_only_what_changed(api, papers, monkeypatch):
     ]
     assert same.as_uri() not in analysed and len(added.failed) == 1
     after = pages(api)
-    assert all(after[file.as_uri()] == before[file.as_uri()] for file in (same, gone, damaged))
+    for url in (file.as_uri() for file in (same, gone, damaged)):
+        assert (after[url].text, after[url].fetched_at) == (
+            before[url].text,
+            before[url].fetched_at,
+        )
     assert "Measles and" in after[edited.as_uri()].text and after[edited.as_uri()].changed_at
     assert after[renamed.as_uri()].other_urls == (moved.as_uri(),)
     assert after[renamed.as_uri()].first_seen == before[moved.as_uri()].first_seen
 
+    api.mark(renamed, False)
     renamed.rename(moved)
     assert api.add(moved).moved == [moved.as_uri()] and len(pages(api)) == 6
+    assert not pages(api)[moved.as_uri()].relevant  # the mark has moved with it
+    assert len(api.versions(edited)) == 2
 
 
 def test_removing(crawl, api, papers):
@@ -216,6 +223,12 @@ def test_an_untitled_file_under_two_names_is_one_result(api, papers):
     for name in ("a.pdf", "copy of a.pdf"):
         (papers / name).write_bytes(drawn_pdf(*PDF_LINES))
     assert list(api.add(papers, ontology=FEVERS).left_out.values()) == ["duplicate"]
+
+
+def test_documents_that_differ_by_a_figure_both_stay(api, papers):
+    for cases in (12, 40):
+        (papers / f"{cases}.docx").write_bytes(word("Malaria", ON_TOPIC, f"We saw {cases} cases."))
+    assert not api.add(papers, ontology=FEVERS).left_out and len(list(api.pages())) == 2
 
 
 def test_no_page_leads_to_a_local_file(crawl, api, papers, serve):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from semcrawl.storage.database import Database
+from semcrawl.storage.readers.documents import IS_LOCAL
 
 MAX_DIFFERENCE = 0.05  # of the longer text's pairs of words. One changed word is always allowed.
 MIN_WORDS = 20
@@ -52,7 +53,9 @@ class NearDuplicates:
         self._db.write_each("DELETE FROM fingerprint WHERE band = ? AND page = ?", rows)
 
     def _wording(self, page: int) -> _ComparedText:
-        query = "SELECT text, media_type FROM content JOIN page USING (id) WHERE id = ?"
+        """Empty for the user's own document: two weeks' reports may differ in a single figure."""
+        query = f"""SELECT text, media_type FROM content JOIN page USING (id) JOIN url USING (id)
+                    WHERE id = ? AND NOT {IS_LOCAL}"""
         text, media_type = self._db.row(query, page) or ("", "")
         title, _, body = text.partition("\n")
         return _ComparedText(title if "html" in media_type else media_type, body.encode().lower())
