@@ -319,6 +319,6 @@ def _catch_up(folder: CrawlFolder) -> bool:
 
 def _standing(folder: CrawlFolder) -> _Standing:
     with folder.reading() as db:
-        verdicts = {page.url: bool(page.relevant) for page in PageReader(db).results_by_id()}
+        verdicts = {it.url: bool(it.relevant and not it.reason) for it in PageReader(db).in_order()}
         meta, marks = MetaReader(db), len(VerdictReader(db).marks())
         return _Standing(verdicts, marks, meta.get("corrections"), meta.get("corrected"))

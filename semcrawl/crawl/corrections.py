@@ -20,6 +20,7 @@ from semcrawl.corrections import (
     TermChanges,
     only,
 )
+from semcrawl.records import Reason
 from semcrawl.storage.corrections import read_corrections, to_record
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
@@ -61,7 +62,7 @@ class CorrectionChanges:
             for known in urls.find_all(each.url for each in mentions).values():
                 ids.update(each.id for each in urls.chain(known))
             ids.update(OccurrenceReader(db).titled(each.title for each in mentions if each.title))
-        return {page.id for page in PageReader(db).by_ids(ids)}
+        return {it.id for it in PageReader(db).by_ids(ids) if it.reason in (None, Reason.DUPLICATE)}
 
     def save(self, writer: "CrawlWriter", analysed: int) -> None:
         """Readers now correct the entities and facts, and indexes read those pages again."""

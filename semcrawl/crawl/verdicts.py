@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from semcrawl.crawl.status import Rescored
 from semcrawl.errors import AnalysisError
-from semcrawl.records import Page, VerdictChange
+from semcrawl.records import Page, Reason, VerdictChange
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.marks import read_mark_times, read_marks
@@ -40,7 +40,8 @@ def wanted_marks(folder: CrawlFolder, db: Database) -> dict[int, AppliedMark]:
     marks, times, urls = read_marks(folder), read_mark_times(folder), UrlReader(db)
     known, wanted = urls.find_all(marks), {}
     for url in sorted(known, key=lambda url: (times.get(url, 0), url)):
-        if (result := urls.final(known[url])).is_result:
+        result = urls.final(known[url])
+        if result.is_result or (marks[url] and result.reason == Reason.LISTING):
             wanted[result.id] = AppliedMark(marks[url], times.get(url, 0))
     return wanted
 
@@ -106,9 +107,11 @@ class Verdicts:
 
         If `stop` becomes true, the pages that have yet to join the harvest wait for the next time.
         """
+        were_wanted = [page for page, is_relevant in self._marks.items() if is_relevant]
         self._apply_marks()
+        self._restore_listings(workers, [page for page in were_wanted if not self._marks.get(page)])
         self._size, self._arrivals = self._pages.count(), 0
-        # A page of format 1 has no evidence, without which its mark could not be taken back.
+        # A listing has no evidence, nor has a page of format 1, and a mark needs it.
         unread = [page for page in self._marks if not self._reader.evidence(page)]
         self._analyse_in_full(workers, self._unchanged(unread), stop)
         self._model = model = train(self._writer.db)
@@ -140,6 +143,15 @@ class Verdicts:
             if held.get(page) != wanted.get(page):
                 self._writer.pages.save_mark(page, wanted.get(page))
         self._marks = {page: mark.relevant for page, mark in wanted.items()}
+
+    def _restore_listings(self, workers: Workers, ids: list[int]) -> None:
+        """Any of these that was a result only for its mark."""
+        pages, stored = self._pages.by_ids(ids), ResponseReader(self._writer.db)
+        responses = (stored.response(page.id) for page in pages)
+        analyses = analyse_in_order(workers, responses, _AHEAD_PER_WORKER)
+        for held, (_, page) in zip(pages, analyses, strict=True):
+            if isinstance(page, Page) and page.flaw is Reason.LISTING:
+                self._writer.pages.save(held.id, page, held.fetched_at)
 
     def _unchanged(self, pages: Iterable[int]) -> list[VerdictChange]:
         return [

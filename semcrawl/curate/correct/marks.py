@@ -7,6 +7,7 @@ from typing import NamedTuple
 from semcrawl.corrections import Mark
 from semcrawl.curate.explain.history import History
 from semcrawl.errors import InputError
+from semcrawl.records import Reason
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.urls import UrlReader, UrlRecord
 from semcrawl.storage.schema import State
@@ -47,7 +48,8 @@ def resolve_marks(
         if earlier != verdict:
             raise InputError(f"{other} and {typed} are one page, but their marks differ. Keep one.")
         replaced.update([url, *(alias.url for alias in urls.aliases(page.id))] if page else [url])
-        if not (page and page.is_result) and verdict is not None:
+        is_judged = page and (page.is_result or page.reason == Reason.LISTING)
+        if not is_judged and verdict is not None:
             waiting[url] = page
     if len(waiting) == len(named) and named and not any(waiting.values()):
         raise _unknown(db, next(iter(named)), len(named) - 1)

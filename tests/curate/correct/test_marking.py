@@ -10,6 +10,7 @@ from semcrawl import SemcrawlError
 from semcrawl.api import correcting
 from semcrawl.storage.marks import read_marks
 from tests.crawl.pages import ON_TOPIC, html, relevant
+from tests.themes import WordPress
 
 pytestmark = pytest.mark.slow
 
@@ -63,6 +64,18 @@ def test_a_spreadsheet_may_name_duplicates_and_pages_that_are_yet_to_be_fetched(
     crawl.site.routes["/later"] = html("Malaria again", f"Typhoid is rife. {ON_TOPIC[:120]}")
     assert "Learned from 2 marks:" in crawl.resume("--seed", url("/later"))
     assert "/later" in crawl.results(crawl.site) - crawl.harvest(crawl.site)
+
+
+def test_a_listing_is_a_result_while_it_is_marked_relevant(crawl):
+    crawl.site.routes |= WordPress().routes({"health": [True] * 6})
+    crawl.site.routes["/news"] = crawl.site.routes["/"]
+    crawl.resume("--seed", url := crawl.site.url("/news"), "--max-depth", 0)
+    assert crawl.reasons(crawl.site)["/news"] == "listing"
+    assert url in crawl.api.mark(url, True).joined
+    crawl.command("rescore")
+    assert "/news" in crawl.harvest(crawl.site)
+    assert url in crawl.api.mark(url, None).left
+    assert crawl.reasons(crawl.site)["/news"] == "listing"
 
 
 def test_mistakes_are_named_and_nothing_is_marked(crawl, tmp_path):
