@@ -111,7 +111,7 @@ def test_reason_puts_inferred_children_under_a_root_for_annotate_and_run(
         (["a.txt"], "--ontology"),
         (["--ontology", "health.owl", "a.txt", "absent.txt"], "Can't read absent.txt"),
         (["--ontology", "health.owl", "."], "is a folder"),
-        (["--ontology", "health.owl", "a.png"], "not plain text, HTML or PDF"),
+        (["--ontology", "health.owl", "a.png"], "not plain text, Markdown, HTML, PDF"),
         (["--ontology", "health.owl", "--root", "dengu", "a.txt"], "dengue"),
     ],
 )
