@@ -141,6 +141,7 @@ class Session:
             save_corrections(writer.folder, new_corrections)
         if is_edited or (plan.stored and plan.corrections.changes_ontology):
             what = "ontology" if self.settings.ontology else "topic"
+            what = "list of accepted terms" if plan.corrections.changes_ontology else what
             log.info("The %s has changed: analysing the stored pages again.", what)
             self.rescored = self._rescore()
             plan.corrections.save(writer, self.rescored.pages)

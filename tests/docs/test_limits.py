@@ -20,7 +20,7 @@ LIMITS = {
     "Irrelevant new pages": "crawl.update.new_links:MAX_MISSES_OF_A_MAIN_SOURCE",
     "Time between revisits": "crawl.update.due:MAX_INTERVAL",
     "Characters in a rejected": "curate.correct.rejections:MAX_WORDING_LENGTH",
-    "Wait for a running crawl": "api.correcting:MAX_WAIT_SECONDS",
+    "Wait for a running crawl": "api.applying:MAX_WAIT_SECONDS",
     "Links taken from": "crawl.discovery:MAX_LINKS",
     "Searches for seeds": "crawl.discovery:MAX_QUERIES",
     "Seeds from a search": "crawl.discovery:RESULTS_PER_QUERY",

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from semcrawl import SemcrawlError
-from semcrawl.api import correcting
+from semcrawl.api import applying
 from semcrawl.storage.marks import read_marks
 from tests.crawl.pages import ON_TOPIC, html, relevant
 from tests.themes import WordPress
@@ -152,7 +152,7 @@ def test_a_running_crawl_applies_corrections_and_goes_on(crawl, caplog):
 
 
 def test_one_that_a_busy_crawl_cannot_apply_waits_for_the_next_run(crawl, monkeypatch):
-    monkeypatch.setattr(correcting, "MAX_WAIT_SECONDS", 0)
+    monkeypatch.setattr(applying, "MAX_WAIT_SECONDS", 0)
     with crawl.folder.locked():
         assert crawl.api.reject(entity="Boston").is_pending
     assert crawl.words("/ward", "Boston")
