@@ -100,7 +100,7 @@ class Corrector:
         """What the last amendments did, for a few seconds after."""
         return self._news if time.monotonic() - self._news_at < _SECONDS_OF_NEWS else ""
 
-    def _apply(self, before: "_Standing") -> None:
+    def _apply(self, before: "_CrawlState") -> None:
         with self._lock:
             has_marks, self._is_queued, self._has_marks = self._has_marks, False, False
         try:
@@ -119,14 +119,14 @@ class _Effect(NamedTuple):
     summary: str
 
 
-class _Standing(NamedTuple):
+class _CrawlState(NamedTuple):
     verdicts: dict[str, bool]
     marks: int
     corrections: object
     corrected_pages: int | None
 
 
-def _apply(folder: CrawlFolder, before: _Standing, *, has_marks: bool) -> _Effect:
+def _apply(folder: CrawlFolder, before: _CrawlState, *, has_marks: bool) -> _Effect:
     """Pages that a running crawl fetches meanwhile are not counted as having joined."""
     try:
         if not _catch_up(folder):
@@ -156,8 +156,8 @@ def _catch_up(folder: CrawlFolder) -> bool:
     return True
 
 
-def _standing(folder: CrawlFolder) -> _Standing:
+def _standing(folder: CrawlFolder) -> _CrawlState:
     with folder.reading() as db:
         verdicts = {it.url: bool(it.relevant and not it.reason) for it in PageReader(db).in_order()}
         meta, marks = MetaReader(db), len(VerdictReader(db).marks())
-        return _Standing(verdicts, marks, meta.get("corrections"), meta.get("corrected"))
+        return _CrawlState(verdicts, marks, meta.get("corrections"), meta.get("corrected"))

@@ -28,7 +28,7 @@ def test_the_query_of_your_own(folder):
     ]
 
 
-def test_the_python_program_and_going_on_from_it(example_site, here, capsys, request):
+def test_the_python_program_and_going_on_from_it(example_site, here, capsys, request, monkeypatch):
     (example,) = re.findall(r"```python\n(.*?)```", text("reference/python.md"), re.DOTALL)
     names = {}
     exec(example.replace("127.0.0.1:8000", example_site), names)
@@ -39,6 +39,7 @@ def test_the_python_program_and_going_on_from_it(example_site, here, capsys, req
     assert names["status"].stopped == "budget"
 
     request.getfixturevalue("inline_workers")  # the real ones have just been tried
+    monkeypatch.setattr("semcrawl.crawl.status._SECONDS_BETWEEN_REPORTS", 0)
     seen = []
     status = Crawl("health-crawl").run(max_pages=13, on_progress=seen.append)
     assert status.pages == as_json("status", "--crawl", "health-crawl")["pages"] == 13

@@ -144,7 +144,8 @@ def test_the_tree_counts_each_page_once_and_follows_the_crawl(crawl, origin):
 def test_a_wide_and_deep_tree_is_sent_in_parts(crawl, origin):
     wide = [(f"{EX}W{n}", f"wide{n:04}", "topic", [EX + "Disease"]) for n in range(3000)]
     deep = [(f"{EX}W{n + 1}", f"deep{n}", "topic", [f"{EX}W{n}"]) for n in range(2999, 4500)]
-    crawl.set_topic(ONTOLOGY, CONCEPTS + wide + deep, "large")
+    classes = "".join(f'<{iri}> a owl:Class ; rdfs:label "{label}" .\n' for iri, label, *_ in wide)
+    crawl.set_topic(ONTOLOGY + classes, CONCEPTS + wide + deep, "large")
     first = text_of(requests.get(origin + "/concepts"))
     assert "wide0001" in first and "wide0200" not in first and "2,904 left" in first
     more = requests.get(origin + "/concepts/children", {"iri": EX + "Disease", "start": 200})
