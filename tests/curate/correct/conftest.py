@@ -2,8 +2,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pyoxigraph import RdfFormat, Store, parse
 
 from semcrawl import Crawl
+from semcrawl.graph.statements import CrawlGraph
+from semcrawl.vocabulary import PREFIXES
 from semcrawl.workers import interface
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, hub, irrelevant
 from tests.crawl.runs import InlinePool, Runs
@@ -35,19 +38,28 @@ class Corrections(Runs):
         super().__init__(path)
         self.site, self.api = site, Crawl(path)
 
+    def quickly(self, query):
+        """As `sparql`, but on the graph made afresh, which needs no process."""
+        store = Store()
+        with self.folder.reading() as db:
+            store.extend(
+                parse("".join(CrawlGraph(self.folder, db).everything()), RdfFormat.N_QUADS)
+            )
+        return [tuple(term.value for term in row) for row in store.query(query, prefixes=PREFIXES)]
+
     def words(self, path, label):
         """Those of a page's mentions of a concept or entity, as the graph has them."""
         query = f"""SELECT ?words {{ ?m prov:wasDerivedFrom <{self.site.url(path)}> ;
             sc:words ?words ; oa:hasBody/schema:name "{label}" }} ORDER BY ?words"""
-        return [words for (words,) in self.sparql(query)]
+        return [words for (words,) in self.quickly(query)]
 
     def facts(self):
         query = """SELECT ?url ?name { ?fact a sc:Fact ; rdf:subject/schema:name ?name ;
             prov:wasDerivedFrom/schema:url ?url }"""
-        return {(url.removeprefix(self.site.origin), name) for url, name in self.sparql(query)}
+        return {(url.removeprefix(self.site.origin), name) for url, name in self.quickly(query)}
 
     def statements(self):
-        """All that is said of mentions, entities and facts."""
+        """What the index says, as it follows the crawl, of mentions, entities and facts."""
         query = """SELECT ?s ?p ?o { ?s ?p ?o FILTER(STRSTARTS(STR(?s), "https://w3id.org/semcrawl/id/")
             && !CONTAINS(STR(?s), "/crawl/") && !CONTAINS(STR(?s), "/correction/")) }"""
         return set(self.sparql(query))
