@@ -65,7 +65,7 @@ def save(folder: CrawlFolder, amendment: Amendment) -> None:
 
 
 def correct(folder: CrawlFolder, amendment: Amendment) -> Corrected:
-    before, held = _standing(folder), all_corrections(folder)
+    before, held = _state(folder), all_corrections(folder)
     save(folder, amendment)
     saved = all_corrections(folder)
     undone = Describer(folder).listed({it: held[it] for it in amendment.undone if it in held})
@@ -86,7 +86,7 @@ class Corrector:
     def submit(self, amendment: Amendment) -> None:
         """Those that come while one is applied are applied together."""
         with self._lock:
-            before = None if self._is_queued else _standing(self._folder)
+            before = None if self._is_queued else _state(self._folder)
             save(self._folder, amendment)
             self._has_marks |= amendment.has_marks
             if before:
@@ -133,7 +133,7 @@ def _apply(folder: CrawlFolder, before: _CrawlState, *, has_marks: bool) -> _Eff
             return _Effect((), (), True, "Saved. The running crawl will apply it when it can.")
     except SemcrawlError as error:
         raise CrawlError(f"Your correction is saved, but can't be applied yet. {error}") from error
-    now = _standing(folder)
+    now = _state(folder)
     moved = sorted(url for url, it in now.verdicts.items() if before.verdicts.get(url, it) != it)
     joined = tuple(url for url in moved if now.verdicts[url])
     left = tuple(url for url in moved if not now.verdicts[url])
@@ -156,7 +156,7 @@ def _catch_up(folder: CrawlFolder) -> bool:
     return True
 
 
-def _standing(folder: CrawlFolder) -> _CrawlState:
+def _state(folder: CrawlFolder) -> _CrawlState:
     with folder.reading() as db:
         verdicts = {it.url: bool(it.relevant and not it.reason) for it in PageReader(db).in_order()}
         meta, marks = MetaReader(db), len(VerdictReader(db).marks())
