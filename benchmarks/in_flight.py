@@ -73,7 +73,7 @@ def crawl(topic: dict[str, Any], start: str, analyses: KeptAnalyses, in_flight: 
         ) as session,
     ):
         conveyor, frontier, gathering = (
-            session.workers,
+            session.analysis.workers,
             session.frontier,
             session.frontier.gathering,
         )

@@ -55,6 +55,7 @@ def run(
     on_rescored: Callable[[Rescored], None] | None = None,
 ) -> RunReport:
     """Settings that aren't `given` keep their stored values."""
+    from semcrawl.crawl.requeueing import retry_failures
     from semcrawl.crawl.session import open_session
     from semcrawl.crawl.verdicts import effect_of_marks
     from semcrawl.web.seeds.lists import read_seed_file
@@ -67,8 +68,8 @@ def run(
         if session.rescored and on_rescored:
             on_rescored(session.rescored)
         if retry_failed:
-            session.retry_failures()
-        with display(session.topic.title, session.settings.max_pages) as watch:
+            retry_failures(session.writer, session.frontier)
+        with display(session.analysis.topic.title, session.settings.max_pages) as watch:
             status = session.crawl(watch)
         marks, joined, left = effect_of_marks(session.writer.db)
         learned = harvest_news(joined, left, marks=marks) if marks else ""
@@ -87,7 +88,7 @@ def refresh(
     with open_session(folder, {}, transport, will_fetch=has_web_urls(folder)) as session:
         if session.rescored and on_rescored:
             on_rescored(session.rescored)
-        with display(session.topic.title, None) as watch:
+        with display(session.analysis.topic.title, None) as watch:
             return RefreshReport(*session.refresh(watch))
 
 

@@ -40,7 +40,7 @@ def update(
     with open_session(folder, {}, transport, will_fetch=has_web_urls(folder)) as session:
         if session.rescored and on_rescored:
             on_rescored(session.rescored)
-        with display(session.topic.title, None) as watch:
+        with display(session.analysis.topic.title, None) as watch:
             return session.update(max_requests, time_limit, watch)
 
 

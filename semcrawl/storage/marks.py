@@ -1,7 +1,7 @@
 """The pages that the user has marked as relevant or not."""
 
 from semcrawl.corrections import Mark, only
-from semcrawl.storage.corrections import read_dated_marks, save_corrections
+from semcrawl.storage.corrections import read_dated_marks
 from semcrawl.storage.folder import CrawlFolder
 
 
@@ -13,11 +13,3 @@ def read_marks(folder: CrawlFolder) -> dict[str, bool]:
 def read_mark_times(folder: CrawlFolder) -> dict[str, float]:
     """When each URL was marked."""
     return {each.url: at for each, at in read_dated_marks(folder).items() if isinstance(each, Mark)}
-
-
-def save_mark(folder: CrawlFolder, url: str, is_relevant: bool | None) -> None:
-    """None takes the mark back."""
-    if is_relevant is None:
-        save_corrections(folder, undone=[Mark(url, True)])
-    else:
-        save_corrections(folder, [Mark(url, is_relevant)])

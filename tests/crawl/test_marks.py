@@ -6,11 +6,11 @@ from semcrawl import Crawl
 from semcrawl.crawl.marks import learn_from_marks
 from semcrawl.crawl.session import open_session
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.marks import save_mark
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.strategies.semantic.scorer import MAX_TUNNEL_LENGTH
 from tests.sites import Site
+from tests.storage.writers import save_mark
 
 STEPS = "abcdefghijklmnop"[: MAX_TUNNEL_LENGTH + 2]
 
@@ -103,7 +103,7 @@ def test_each_mark_is_taught_once_and_again_after_a_rescore(site, folder, monkey
         assert sorted(learn(session)[:3]) == sorted(ranked[:3])
         assert taught[3:] == taught[1:3]
         save_mark(folder, two, None)
-        session.judge_again()
+        session.analysis.judge_again()
         assert taught[5:] == [(two, False)]
         assert lead_of(session, two + "-x").evidence.best_parent < 0.5
 

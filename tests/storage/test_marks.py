@@ -5,7 +5,8 @@ import pytest
 
 from semcrawl.errors import CrawlError
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.marks import read_marks, save_mark
+from semcrawl.storage.marks import read_marks
+from tests.storage.writers import save_mark
 
 
 def test_marks_made_at_once_are_all_kept(tmp_path):

@@ -11,9 +11,9 @@ from semcrawl import Crawl
 from semcrawl.curate.explain.reasons import REASON_WORDS
 from semcrawl.records import Reason
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.marks import save_mark
 from tests.curate.starters import DISEASES, as_json, command, write_ontology
 from tests.sites import Site, redirect
+from tests.storage.writers import save_mark
 
 pytestmark = pytest.mark.slow
 

@@ -5,11 +5,11 @@ import pytest
 
 from semcrawl.crawl.session import open_session
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.marks import save_mark
 from semcrawl.strategies.classifiers.catalogue import Classifier
 from semcrawl.strategies.examples.kernels import Ridge, Row, part
 from tests.crawl.pages import html
 from tests.crawl.runs import InlinePool
+from tests.storage.writers import save_mark
 from tests.strategies.examples.library import page
 from tests.topic.small_topics import no_embedding_model
 
