@@ -17,6 +17,7 @@ SEMCRAWL = f"{PYTHON} -m semcrawl run {FLAGS}"
 if not BENCH.is_dir():
     sys.exit(f"The reference data is not in {SHARED}.")
 _webbench = runpy.run_path(str(BENCH / "webbench.py"))
+open_web = _webbench["open_web"]
 
 
 def ontology_topics() -> dict[str, dict[str, Any]]:

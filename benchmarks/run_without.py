@@ -53,7 +53,10 @@ def topic_without(part: str, compiled: CompiledTopic) -> Topic:
         return compile_topic(concepts, compiled.roots, with_model=False)
     topic = compiled.load()
     if part == "tree":
-        topic.nodes = [node._replace(specificity=0.7) for node in topic.nodes]
+        topic.nodes = [
+            node._replace(specificity=0.7, lineage=(index,))
+            for index, node in enumerate(topic.nodes)
+        ]
     return topic
 
 
