@@ -132,7 +132,7 @@ class CrawlLoop:
             self.events.expect(
                 Rendered(visit._replace(is_rendered=True), response, page, rendering)
             )
-        elif page.lacks_mentions:
+        elif page.lacks_mentions and not response.is_wanted:
             self._analyse(visit, replace(response, is_wanted=True))
         else:
             self._store(visit, response, page)

@@ -118,16 +118,16 @@ class WordVectors:
         self._table = np.asarray(np.load(folder / "pieces.npy", mmap_mode="r"))
 
     def encode(self, text: str) -> Vectors:
-        return unit(self.of_pieces(text).sum(axis=0))
+        return unit(self._table[self._encoder.pieces(text)].sum(axis=0))
 
-    def of_pieces(self, text: str) -> Vectors:
-        """A row for each word piece. Those of common words are short."""
-        return self._table[self._encoder.pieces(text)]
+    def counted(self, text: str) -> tuple[Vectors, Vectors]:
+        """A row for each distinct word piece, short for a common one, and how often each occurs."""
+        pieces, counts = np.unique(np.array(self._encoder.pieces(text), int), return_counts=True)
+        return self._table[pieces], counts.astype(np.float32)
 
-    def spread_along(self, direction: Vectors) -> tuple[float, float]:
-        """The mean and the standard deviation of all words' similarity to it."""
-        sample = unit(self._table[_FIRST_WORD_PIECE::7]) @ direction
-        return float(sample.mean()), float(sample.std())
+    def sample(self) -> Vectors:
+        """Of words in general."""
+        return self._table[_FIRST_WORD_PIECE::7]
 
 
 class OverlapVectors:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from semcrawl.language.background import load_background
-from semcrawl.language.embeddings import Vectors, load_encoder, unit
+from semcrawl.language.embeddings import OverlapVectors, Vectors, load_encoder, unit
 from semcrawl.language.entities import NamedSpan, recognize
 from semcrawl.language.sentences import Sentences, lead_start
 from semcrawl.records import (
@@ -35,6 +35,7 @@ from semcrawl.topic.scoring.relevance import (
     judge,
     tree_support,
 )
+from semcrawl.topic.scoring.wording import Wording
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
 from semcrawl.web.documents.structured_data import read_structured_data
@@ -71,6 +72,8 @@ class Analyser:
     ) -> None:
         self.topic, self._recognize, self._support = topic, recognize, support
         self._links = LinkReader(topic)
+        embedding = None if topic.example_similarity else topic.embedding_similarity
+        self._wording = Wording(topic.nodes, embedding.word_centre) if embedding else None
 
     def analyse(self, response: Response) -> Page:
         document = read_document(response)
@@ -141,7 +144,7 @@ class Analyser:
             is_entry(document),
             any(names_a_concept(topic, lexicon, name) for name in filed),
         )
-        similarity, vectors = self._embed(document, candidates, is_english and not by_example)
+        similarity, vectors = self._embed(document, candidates, is_english)
         if by_example:
             relevance = by_example.judge(document.title, document.text)
         else:
@@ -158,7 +161,9 @@ class Analyser:
             if is_promising and not by_example:
                 relevance = judge(topic, candidates, layout, similarity, self._support)
         signs = named if is_promising else []
-        evidence = page_evidence(topic, relevance, host_of(url), vectors, signs, filed)
+        evidence = page_evidence(
+            topic, relevance, host_of(url), vectors, signs, filed, bool(similarity)
+        )
         return Study(finder.sentences, candidates, named, relevance, evidence, is_promising)
 
     def mentions(self, study: Study) -> list[Mention]:
@@ -178,18 +183,18 @@ class Analyser:
         ]
 
     def _embed(
-        self, document: Document, candidates: list[SenseCandidate], compare: bool
+        self, document: Document, candidates: list[SenseCandidate], is_english: bool
     ) -> tuple[PageSimilarity | None, tuple[Vectors, Vectors | None]]:
         """How near the topic it is, and the vectors of its words and of its lead."""
         embedding = self.topic.embedding_similarity
         text = f"{document.title} {document.text[:_WORDING_LENGTH]}"
-        if embedding is None or not compare:
-            return None, (self.topic.vectors.encode(text), None)
-        words, topical = embedding.of_words(text)
-        wording = float(words @ embedding.word_centre)
-        # A page that names no concept is seldom relevant, so most need no more than this look.
+        if embedding is None or self._wording is None or not is_english:
+            vectors = self.topic.vectors if is_english else OverlapVectors()
+            return None, (vectors.encode(text), None)
+        words, wording, topical = self._wording.of(text)
+        # An entry that names no concept is seldom relevant, so most need no more than this look.
         names_concept = any(importance(self.topic, r.node) for r in candidates if not r.objection)
-        if not names_concept and wording < _WORTH_EMBEDDING:
+        if not names_concept and wording < _WORTH_EMBEDDING and is_entry(document):
             return PageSimilarity(*_UNRELATED, wording, topical), (words, None)
         lead = document.text[lead_start(document.text) :][:1000]
         vector = load_encoder().encode([f"{document.title[:150]}: {lead}"], _LEAD_PIECES)[0]

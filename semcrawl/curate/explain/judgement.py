@@ -13,7 +13,7 @@ _PART_WORDS = {
     "density": "how much of the text mentions the topic's concepts",
     "own_names": "how much of it uses the ontology's own names for them",
     "filing": "it is filed under a section or tag that names a concept",
-    "topical_words": "how many of its words belong to the topic's field",
+    "topical_words": "how many of its words are near the topic, or one of its branches, in meaning",
     "title": "how much of the title names concepts",
     "opening": "concepts in the opening sentence",
     "lead_similarity": "how near the title and lead are to the topic in meaning",
@@ -107,7 +107,8 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
         for name, amount in contributions.items()
         if amount or name != "filing"
     ]
-    if not relevance.veto and (held_back := relevance.odds - sum(contributions.values())) < -1e-6:
+    held_back = relevance.odds - sum(contributions.values())
+    if not (relevance.veto or examples) and (held_back < -1e-6 or not relevance.evidence):
         parts.append(_shift("one_mention" if relevance.evidence else "no_concepts", held_back))
     return Judgement(
         relevance.score,

@@ -1,8 +1,10 @@
 """Finds the mentions of a topic's concepts in a text."""
 
 import math
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from semcrawl.language.embeddings import TextVectors
@@ -17,6 +19,7 @@ from semcrawl.topic.linking.scanning import TermMatch, scan
 _LIKELY = 0.5
 _VERY_LIKELY = 0.7  # for a name that only WordNet gives
 _MAX_SWAY = 2.0  # log-odds that a word's other uses can add to one of them, or take from it
+_KIN_GAIN, _MAX_KIN_SWAY = 1.2, 2.0  # log-odds that the other words of its branch can add
 _METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6}
 _SHORT_ACRONYM_STRENGTH = 0.3
 
@@ -59,6 +62,9 @@ class MentionFinder:
         )
         terms = [max(c.terms, key=lambda t: self._kinship(t, branches)) for c in self.matches]
         verdicts = _in_concert(terms, list(map(judge.weigh, self.matches, terms)))
+        breaks = [index for index, word in enumerate(self.tokens.texts) if word == "\n"]
+        paragraphs = [bisect(breaks, match.first) for match in self.matches]
+        verdicts = _among_kin(self.nodes, terms, paragraphs, verdicts)
         candidates: list[SenseCandidate] = []
         outer: list[SenseCandidate] = []
         for candidate in map(self._read, self.matches, terms, verdicts):
@@ -119,7 +125,46 @@ def _in_concert(
     for indexes in uses.values():
         total = sum(2 * verdicts[index][0] - 1 for index in indexes)
         for index in indexes:
-            chance, objection = verdicts[index]
-            weight = math.exp(_MAX_SWAY * (total - (2 * chance - 1)) / len(indexes))
-            swayed[index] = chance * weight / (chance * weight + 1 - chance), objection
+            others = total - (2 * verdicts[index][0] - 1)
+            swayed[index] = _sway(verdicts[index], _MAX_SWAY * others / len(indexes))
     return swayed
+
+
+def _among_kin(
+    nodes: Sequence[Node],
+    terms: Sequence[Term],
+    paragraphs: Sequence[int],
+    verdicts: list[tuple[float, str]],
+) -> list[tuple[float, str]]:
+    """A bass is an instrument in a text that names others, the more so the nearer in the tree.
+
+    A paragraph with no clear mention may be a digression, and gains nothing.
+    """
+    uses = [
+        (term, paragraph)
+        for term, paragraph, (chance, _) in zip(terms, paragraphs, verdicts, strict=True)
+        if chance >= _VERY_LIKELY and term.case is not Case.EXACT
+    ]
+    clear = {(term.spelling.lower(), term.node) for term, _ in uses}
+    on_topic = {paragraph for _, paragraph in uses}
+    below = Counter(ancestor for _, node in clear for ancestor in nodes[node].lineage)
+
+    @cache
+    def support(spelling: str, node: int) -> float:
+        own = (spelling, node) in clear
+        return max(
+            math.sqrt(nodes[ancestor].specificity) * math.log1p(max(0, below[ancestor] - own - 1))
+            for ancestor in nodes[node].lineage
+        )
+
+    return [
+        _sway(verdict, min(_MAX_KIN_SWAY, _KIN_GAIN * support(term.spelling.lower(), term.node)))
+        if term.ambiguity and paragraph in on_topic
+        else verdict
+        for term, paragraph, verdict in zip(terms, paragraphs, verdicts, strict=True)
+    ]
+
+
+def _sway(verdict: tuple[float, str], odds: float) -> tuple[float, str]:
+    (chance, objection), weight = verdict, math.exp(odds)
+    return chance * weight / (chance * weight + 1 - chance), objection

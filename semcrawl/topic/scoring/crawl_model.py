@@ -21,14 +21,17 @@ Numbers = NDArray[np.float64]
 
 # Chosen as docs/development/verdict.md tells. Gains, bounds and pulls are in log-odds.
 _RIDGE = 1.0
-_ROUNDS = 10
+_ROUNDS = 15
 _GAIN = 24.0
 _HALF_TRUST = 50  # pages
-_BAR_FOR_NONE, _BAR_FOR_ALL = 0.28, 0.55  # to pull up, in crawls of which so many are relevant
+# The chance that the pages like a page must have to pull it up, as the crawl's relevant share
+# goes from none to all.
+_LOW_BAR, _HIGH_BAR = 0.335, 0.55
+_CAUTION = 2.0
 _PROSE_BOUNDS, _ENTRY_BOUNDS = (-2.0, 5.0), (-2.3, 1.7)
 _ENTRY_GAIN, _ENTRY_OFFSET = 0.2, -0.3  # an entry's title and definition leave less in doubt
-_MARK_GAIN = 8.0
-_MARK_RIDGE = 0.5
+_MARK_GAIN = 10.0
+_MARK_RIDGE = 1.0
 _MOSTLY = 0.75  # of a site's pages
 _MIN_SITE_PAGES = 8
 
@@ -56,23 +59,16 @@ class CrawlModel:
         kernel = self._features.kernel()
         self._inverse = np.linalg.inv(kernel + _RIDGE * np.eye(len(pages), dtype=np.float32))
         own = np.array([self._own_odds(each) for each in evidence])
-        is_entry = np.array([self._is_entry(each) for each in evidence], bool)
-        is_free = np.array([not each.is_final for each in evidence], bool)
-        self._pulls = self._duals = np.zeros(len(pages))
-        for _ in range(_ROUNDS if pages else 0):
-            chances = _chance(own + self._pulls)
-            chances[marked] = answers
-            bar = _BAR_FOR_NONE + (_BAR_FOR_ALL - _BAR_FOR_NONE) * chances.mean()
-            self._duals = self._inverse @ (chances - bar).astype(np.float32)
-            left_out = chances - bar - self._duals / self._inverse.diagonal()
-            self._pulls = is_free * self._pull(left_out, is_entry)
-        self._peers = self._features.combined(self._duals)
-
-        # Marks teach what the verdict got wrong, so those that agree with it change little.
-        errors, duals = answers - _chance(own + self._pulls)[marked], np.zeros(len(pages))
-        among_marked = kernel[np.ix_(marked, marked)] + _MARK_RIDGE * np.eye(len(marked))
-        duals[marked] = _MARK_GAIN * np.linalg.solve(among_marked, errors)
-        self._marks = self._features.combined(duals)
+        constant, self._familiarities = self._regress(np.ones(len(pages)))
+        self._familiarity, duals = self._features.combined(constant), np.zeros(len(pages))
+        self._settle(own, marked, answers)
+        if marked:  # they teach what the verdict got wrong, so those that agree change little
+            errors = answers - _chance(own + self._pulls)[marked]
+            among_marked = kernel[np.ix_(marked, marked)] + _MARK_RIDGE * np.eye(len(marked))
+            duals[marked] = _MARK_GAIN * np.linalg.solve(among_marked, errors)
+            taught = kernel[:, marked] @ duals[marked] * [not each.veto for each in evidence]
+            self._settle(own + taught, marked, answers)
+        self._peers, self._marks = map(self._features.combined, (self._duals, duals))
 
     def odds(self, page: int, evidence: PageEvidence) -> float:
         """The log-odds that a page is relevant, whether or not it was trained on."""
@@ -85,10 +81,12 @@ class CrawlModel:
         if self._pages.get(page) == evidence:
             pull = self._pulls[self._rows[page]]
         else:
-            level = self._peers.of(vector, evidence.signs)
-            pull = 0 if evidence.is_final else self._pull(level, self._is_entry(evidence))
+            level, known = (
+                each.predict(vector, evidence.signs) for each in (self._peers, self._familiarity)
+            )
+            pull = 0 if evidence.is_final else self._pull(level, known, self._is_entry(evidence))
         genre = self._own_odds(evidence) - evidence.odds
-        return Shifts(genre, float(pull), self._marks.of(vector, evidence.signs))
+        return Shifts(genre, float(pull), self._marks.predict(vector, evidence.signs))
 
     def influences(
         self, page: int, evidence: PageEvidence, most: int
@@ -119,14 +117,43 @@ class CrawlModel:
             kernel = kernel - np.outer(kernel[best], kernel[best] / spread[best])
         return [ids[row] for row in chosen]
 
+    def _settle(self, own: Numbers, marked: list[int], answers: Numbers) -> None:
+        """Some rounds of self-training, from the pages' own log-odds."""
+        evidence = self._pages.values()
+        is_entry = np.array([self._is_entry(each) for each in evidence], bool)
+        is_free = np.array([not (each.is_final or each.veto) for each in evidence], bool)
+        self._pulls = np.zeros(len(own))
+        for _ in range(_ROUNDS):
+            chances = _chance(own + self._pulls)
+            chances[marked] = answers
+            self._share = chances.sum() / max(1, len(chances))
+            bar = _LOW_BAR + (_HIGH_BAR - _LOW_BAR) * self._share**3
+            self._duals, levels = self._regress(chances - bar)
+            self._pulls = is_free * self._pull(levels, self._familiarities, is_entry)
+
+    def _regress(self, targets: Numbers) -> tuple[Numbers, Numbers]:
+        """The dual weights, and what the other pages predict for each page."""
+        duals = self._inverse @ targets.astype(np.float32)
+        return duals, targets - duals / self._inverse.diagonal()
+
     def _is_entry(self, evidence: PageEvidence) -> bool:
         return self._genres.get(evidence.site, evidence.is_entry)
 
     def _own_odds(self, evidence: PageEvidence) -> float:
         return evidence.entry_odds if self._is_entry(evidence) else evidence.prose_odds
 
-    def _pull(self, level: Numbers | float, is_entry: NDArray[np.bool_] | bool) -> Numbers:
-        as_prose = np.clip(_GAIN * level, *_PROSE_BOUNDS)
+    def _pull(
+        self,
+        level: Numbers | float,
+        familiarity: Numbers | float,
+        is_entry: NDArray[np.bool_] | bool,
+    ) -> Numbers:
+        """A crawl that is nearly all relevant hasn't seen what else its sites hold.
+
+        So there a page must be much like the others to gain from them.
+        """
+        doubt = _CAUTION * self._share**2 * np.maximum(0, 1 - familiarity)
+        as_prose = np.clip(_GAIN * (level - np.clip(level, 0, doubt)), *_PROSE_BOUNDS)
         as_entry = np.clip(_ENTRY_GAIN * _GAIN * level + _ENTRY_OFFSET, *_ENTRY_BOUNDS)
         return self._trust * np.where(is_entry, as_entry, as_prose)
 
@@ -135,7 +162,7 @@ class _LinearModel(NamedTuple):
     vector: Numbers
     signs: dict[str, float]
 
-    def of(self, vector: NDArray[np.float32], signs: Mapping[str, float]) -> float:
+    def predict(self, vector: NDArray[np.float32], signs: Mapping[str, float]) -> float:
         by_signs = sum(value * self.signs.get(sign, 0) for sign, value in signs.items())
         return float(self.vector @ vector) + by_signs
 

@@ -1,6 +1,5 @@
 """How like the topic a passage or a few words are, by embedding, whatever words they use."""
 
-import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 
 from semcrawl.language.background import GLOSS_PIECES, load_background
-from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, load_word_vectors, unit
+from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, unit
 from semcrawl.language.glossary import rate_nouns
 from semcrawl.language.sentences import lead_start
 from semcrawl.topic.branches import Role
@@ -22,7 +21,6 @@ _MAX_CONCEPTS = 500
 _MAX_SENSES = 300
 _NEIGHBOURS = 5
 _ON_TOPIC = 3.5  # standard deviations; such a background gloss is no rival to the topic
-_TOPICAL = (2.0, 4.0)  # standard deviations from which a word counts at all, and in full
 
 Item = TypeVar("Item")
 
@@ -31,7 +29,7 @@ class PageSimilarity(NamedTuple):
     lead: float  # of title and lead to the topic, in standard deviations
     other_subject: float  # their similarity to anything else
     wording: float  # the similarity of the whole text's words to the topic's
-    topical_words: float  # the share of its words that are near the topic, as a logarithm
+    topical_words: float  # the share of its words that are near a branch, as a logarithm
 
 
 @dataclass(frozen=True)
@@ -46,18 +44,6 @@ class EmbeddingSimilarity:
     def _other_subjects(self) -> Vectors:
         passages = load_background().passages
         return passages[passages @ self.passage_direction < _ON_TOPIC]
-
-    @cached_property
-    def _word_spread(self) -> tuple[float, float]:
-        return load_word_vectors().spread_along(self.word_centre)
-
-    def of_words(self, text: str) -> tuple[Vectors, float]:
-        """The text as a vector, and its `topical_words`."""
-        pieces, (mean, deviation) = load_word_vectors().of_pieces(text), self._word_spread
-        rarity = np.sqrt(np.einsum("pd,pd->p", pieces, pieces))
-        nearness = (pieces @ self.word_centre / (rarity + 1e-9) - mean) / (deviation + 1e-9)
-        share = rarity @ np.interp(nearness, _TOPICAL, (0, 1)) / (rarity.sum() + 5)
-        return unit(pieces.sum(axis=0)), math.log(0.01 + share)
 
     def of_passage(self, centred: Vectors) -> tuple[float, float]:
         """Standard deviations towards the topic, and nearness to any other subject."""

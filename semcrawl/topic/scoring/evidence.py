@@ -1,7 +1,7 @@
 """What is kept of a page, so that it can be judged again beside the others with no analysis."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -16,7 +16,7 @@ NAME, FILING, BRANCH = "name:", "filed:", "branch:"
 
 _MAX_SIGNS = 16  # of a kind
 _LEAD_WEIGHT = 0.7  # beside the whole text's words, as are the next
-_SIGN_WEIGHTS = {NAME: 0.5, FILING: 0.4, BRANCH: 0.3}
+_SIGN_WEIGHTS = {NAME: 0.4, FILING: 0.5, BRANCH: 0.42}
 
 
 def page_evidence(
@@ -26,37 +26,41 @@ def page_evidence(
     vectors: tuple[Vectors, Vectors | None],
     named: Sequence[Named],
     filed: Iterable[str],
+    has_embedding: bool,
 ) -> PageEvidence:
-    """`vectors` are of the text's words and, if it was embedded, of its title and lead."""
+    """`vectors` are of the text's words and, if it was embedded, of its title and lead.
+
+    Without an embedding, pages all look so alike that they would only pull each other to the mean.
+    """
     words, lead = vectors
     vector = np.zeros(EVIDENCE_VECTOR_SIZE)
     vector[: len(words)] = words
     if lead is not None:
         vector[len(words) :] = _LEAD_WEIGHT * lead
     kinds = (EntityKind.PERSON, EntityKind.ORGANIZATION)
-    branches: Counter[str] = Counter()
+    branches, total = defaultdict[str, float](float), sum(relevance.evidence.values())
     for node, amount in relevance.evidence.items():
         for branch in map(topic.nodes.__getitem__, topic.nodes[node].lineage):
-            branches[branch.label] += amount * branch.specificity  # type: ignore[assignment]
+            branches[branch.label] += amount * branch.specificity
     return PageEvidence(
         *relevance.genre_odds,
         relevance.is_entry,
         bool(relevance.veto),
-        topic.example_similarity is not None,
+        not has_embedding,
         site,
         np.clip(np.rint(vector * EVIDENCE_VECTOR_SCALE), -127, 127).astype(np.int8).tobytes(),
         _signs(NAME, Counter(each.name for each in named if each.kind in kinds))
         | _signs(FILING, dict.fromkeys(filed, 1))
-        | _signs(BRANCH, branches),
+        | _signs(BRANCH, branches, total / (total + 1)),  # a stray word tells little
     )
 
 
-def _signs(kind: str, amounts: Mapping[str, float]) -> dict[str, float]:
-    """The greatest, as a vector of the kind's length."""
+def _signs(kind: str, amounts: Mapping[str, float], strength: float = 1) -> dict[str, float]:
+    """The greatest, as a vector whose length is the kind's weight times `strength`."""
     kept = sorted(amounts.items(), key=lambda item: (-item[1], item[0]))[:_MAX_SIGNS]
     total = sum(amount for _, amount in kept)
     return {
-        kind + name: round(_SIGN_WEIGHTS[kind] * math.sqrt(amount / total), 3)
+        kind + name: round(strength * _SIGN_WEIGHTS[kind] * math.sqrt(amount / total), 3)
         for name, amount in kept
         if amount
     }

@@ -19,8 +19,10 @@ _LEAD_LENGTH = 300
 _OPENING_LENGTH = 150
 _REPETITION = 0.8  # a concept's evidence grows as this power of its mentions
 _MAX_MAIN_CONCEPTS = 5
-_WITHOUT_CONCEPTS = 0.3  # the most that such a page scores by itself
-_IN_PASSING = 0.45  # the same for prose with one mention, in more words than the next
+# The highest log-odds that a page can have by itself. Pages on a neighbouring subject share the
+# topic's wording, and with any more they would draw each other into the harvest.
+_WITHOUT_CONCEPTS = -2.0
+_IN_PASSING = -0.5  # for prose with one mention, in more words than the next
 _FEW_WORDS = 60
 _FROM_WORDNET = (Method.WORDNET_SYNONYM, Method.WORDNET_HYPONYM)
 
@@ -68,7 +70,7 @@ class ExampleParts(NamedTuple):
 # Rounded from logistic regressions: docs/development/verdict.md. An entry of a reference work
 # names its subject in its title and first sentence. News, reviews and papers need not.
 _ENTRY = Parts(0.65, 0, 0.7, 0.8, 1.0, 0.3, -6.0, 3.0, 0, -0.2, 2.65)
-_PROSE = Parts(0.65, 1.4, 0, 0, 1.5, 0.36, -2.6, 4.0, 1.55, 0, 13.45)
+PROSE = Parts(0.85, 1.75, filing=1.5, lead_similarity=0.45, topical_words=2.7, constant=19.9)
 _ENTRY_WITHOUT_EMBEDDING = Parts(1.06, 0, 0.95, 1.17, 1.0, constant=2.7)
 _PROSE_WITHOUT_EMBEDDING = Parts(2.75, 2.45, 1.0, filing=1.5, constant=25.35)
 
@@ -133,13 +135,14 @@ def judge(
         math.log(min(layout.words, 1000) + 10),
         1.0,
     )
-    both = (_ENTRY, _PROSE) if similarity else (_ENTRY_WITHOUT_EMBEDDING, _PROSE_WITHOUT_EMBEDDING)
+    both = (_ENTRY, PROSE) if similarity else (_ENTRY_WITHOUT_EMBEDDING, _PROSE_WITHOUT_EMBEDDING)
     veto, ceiling = _veto(topic, accepted, amounts, layout)
-    if not evidence:
-        ceiling = min(ceiling, _WITHOUT_CONCEPTS)
     as_entry, as_prose = (sum(map(mul, weights, parts)) for weights in both)
-    is_passing = sum(c.node in evidence for c in outermost) == 1 and layout.words > _FEW_WORDS
-    odds = below(ceiling, as_entry), below(min(ceiling, _IN_PASSING if is_passing else 1), as_prose)
+    if not evidence:
+        as_entry, as_prose = min(as_entry, _WITHOUT_CONCEPTS), min(as_prose, _WITHOUT_CONCEPTS)
+    elif sum(c.node in evidence for c in outermost) == 1 and layout.words > _FEW_WORDS:
+        as_prose = min(as_prose, _IN_PASSING)
+    odds = below(ceiling, as_entry), below(ceiling, as_prose)
     ranked = dict(sorted(evidence.items(), key=lambda item: -item[1]))
     weights = both[not layout.is_entry]
     return Relevance(odds, layout.is_entry, ranked, parts, weights, veto)

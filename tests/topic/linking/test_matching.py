@@ -3,6 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semcrawl.ontology.model import Name, NameKind
+from semcrawl.topic.branches import select_nodes
+from semcrawl.topic.lexicon import Ambiguity, Method, Term
+from semcrawl.topic.linking.mentions import _among_kin
 from tests.topic.small_topics import analyse, annotations, concept, labels, topic_of
 
 pytestmark = pytest.mark.slow
@@ -162,3 +165,23 @@ def test_offsets_point_at_the_mention_in_any_text(clinic, text):
     for found in annotations(clinic, text):
         assert " ".join(text[found.start : found.end].split()) == found.text
         assert found.text[0].isalnum()
+
+
+def test_the_words_of_its_own_branch_make_an_ambiguous_word_a_mention():
+    tree = {"music": None, "instrument": "music", "genre": "music"}
+    tree |= dict.fromkeys(["bass", "guitar", "drum", "piano"], "instrument")
+    tree |= dict.fromkeys(["jazz", "opera", "reggae"], "genre")
+    nodes = select_nodes(
+        {f"urn:x:{name}": concept(name, above) for name, above in tree.items()}, ()
+    )
+    terms = {node.label: Term(node.label, i, Method.LABEL, 1) for i, node in enumerate(nodes)}
+    bass = terms["bass"]._replace(ambiguity=Ambiguity((), None))
+
+    def chance(*others, paragraph=0):
+        verdicts = [(0.3, "a fish"), *[(1.0, "")] * len(others)]
+        return _among_kin(
+            nodes, [bass, *map(terms.get, others)], [paragraph, 0, 0, 0][: len(verdicts)], verdicts
+        )[0][0]
+
+    assert chance() == chance("guitar", "drum", "piano", paragraph=1) == pytest.approx(0.3)
+    assert chance("jazz", "opera", "reggae") < 0.4 < chance("guitar", "drum", "piano")

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import pytest
 
@@ -174,3 +175,35 @@ def test_links_are_scored_by_anchor_url_title_and_context(health):
     assert links["c"].target_match > 0.5
     assert links["a"].context_match > links["f"].context_match
     assert links["d"].topic_similarity > links["e"].topic_similarity
+
+
+REPORT = (
+    "We arrived on Tuesday, after a long drive through the hills, and met the mayor for lunch. "
+    "She took us to the hospital, where nurses told us of a rise in dengue since the rains. "
+    "The wards are full of patients with fever, and doctors fear that malaria will follow. "
+    "Our guide, whose son had dengue last year, says that the clinic is short of medicine."
+)
+
+
+def test_a_report_is_relevant_though_its_title_and_lead_name_no_concept(health):
+    page = analyse(health, "A town waits for the dry season", REPORT)
+    assert page.relevant and not page.evidence.is_entry
+    assert analyse(health, "Dengue", DENGUE).evidence.is_entry
+
+
+def test_where_a_page_is_filed_counts(health):
+    def score(url, head=""):
+        body = f"{head}<title>What we heard at the town hall</title><p>{FILLER * 4}{DENGUE[:45]}"
+        return Analyser(health).analyse(Response(url, 200, (), body.encode(), 0)).score
+
+    tagged = '<meta property="article:section" content="Infectious diseases">'
+    plain = score("http://site.test/town/a")
+    assert plain < score("http://site.test/vaccines/a") == score("http://site.test/a", tagged)
+
+
+def test_asking_for_a_pages_mentions_changes_neither_its_score_nor_its_evidence(health):
+    body = f"<title>Buses</title><p>{FILLER * 4} Walter Reed had a headache in Havana.".encode()
+    asked = Response("http://site.test/", 200, (), body, 0, is_wanted=True)
+    plain, in_full = map(Analyser(health).analyse, [replace(asked, is_wanted=False), asked])
+    assert (plain.score, plain.evidence) == (in_full.score, in_full.evidence)
+    assert in_full.mentions and in_full.entities and not (plain.mentions or plain.entities)

@@ -1,0 +1,45 @@
+"""How near a text's words are to the topic and its branches, whether or not they name concepts."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from semcrawl.language.embeddings import Vectors, load_word_vectors, unit
+from semcrawl.topic.branches import Node, Role
+
+_MAX_CONCEPTS = 400
+_MAX_BRANCHES = 40
+_TOPICAL = (2.0, 4.0)  # standard deviations from which a word counts at all, and in full
+
+
+class Wording:
+    """A broad topic has no one vocabulary, so a word need only be near one of its branches."""
+
+    def __init__(self, nodes: Sequence[Node], centre: Vectors) -> None:
+        self._vectors, self._centre = load_word_vectors(), centre
+        wanted = [node for node in nodes if node.role is Role.TOPIC and node.weight]
+        labels: dict[int, list[Vectors]] = defaultdict(list)
+        for node in wanted[:: len(wanted) // _MAX_CONCEPTS + 1]:
+            vector = self._vectors.encode(node.label)
+            for branch in node.lineage:
+                labels[branch].append(vector)
+        sizes = Counter({branch: len(own) for branch, own in labels.items() if len(own) > 1})
+        branches = [unit(np.sum(labels[b], axis=0)) for b, _ in sizes.most_common(_MAX_BRANCHES)]
+        self._branches = unit(np.array([*branches, centre]) + centre)
+        usual = self._nearness(self._vectors.sample())
+        self._mean, self._deviation = usual.mean(), usual.std() + 1e-9
+
+    def of(self, text: str) -> tuple[Vectors, float, float]:
+        """The text as a vector, with the `wording` and `topical_words` of a PageSimilarity."""
+        pieces, counts = self._vectors.counted(text)
+        weights = np.sqrt(counts) * np.linalg.norm(pieces, axis=1)  # repeats count less
+        deviations = (self._nearness(pieces) - self._mean) / self._deviation
+        share = weights @ np.interp(deviations, _TOPICAL, (0, 1)) / (weights.sum() + 5)
+        wording = float(unit(counts @ pieces) @ self._centre)
+        return unit(np.sqrt(counts) @ pieces), wording, math.log(0.01 + share)
+
+    def _nearness(self, pieces: Vectors) -> Vectors:
+        nearest: Vectors = (unit(pieces) @ self._branches.T).max(axis=1)
+        return nearest
