@@ -25,8 +25,12 @@ def ontology_topics() -> dict[str, dict[str, Any]]:
     return {topic["name"]: topic for topic in topics if topic["suite"] == "ontology"}
 
 
+def serve(web: str) -> Any:
+    return _webbench["Web"](BENCH / "webs" / f"{web}.jsonl.xz")
+
+
 def serve_wiki() -> Any:
-    return _webbench["Web"](BENCH / "webs" / "simplewiki.jsonl.xz")
+    return serve("simplewiki")
 
 
 def judge(
