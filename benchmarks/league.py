@@ -47,7 +47,9 @@ class KeptAnalyses(SharedAnalyses):
     """An ontology's analyses outlive a change to the code: delete the cache after one."""
 
     def key(self, topic: CompiledTopic, response: Response) -> bytes:
-        return hashlib.sha256(f"{topic.digest} {response.url}".encode()).digest()
+        return hashlib.sha256(
+            f"{topic.digest} {response.url} {response.is_wanted}".encode()
+        ).digest()
 
 
 def crawl_topic(

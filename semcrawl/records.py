@@ -204,9 +204,10 @@ class Link(NamedTuple):
     nearness: float  # of its words to the nearest concepts' names
     vector: bytes  # its words' embedding; empty without the model, or for a hopeless link
     title: str = ""
-    start: int = -1  # this and the rest are as in Anchor
+    start: int = -1  # this and the next two are as in Anchor
     role: LinkRole = LinkRole.PLAIN
     block: int = 0
+    adjacent_similarity: float = 0  # `topic_similarity` of the links around it in the main text
 
 
 EVIDENCE_VECTOR_SIZE = 768

@@ -31,7 +31,7 @@ class Theme:
     per_page = 6
 
     def post_url(self, post):
-        return f"/2021/03/week-{post.number}.html"
+        return f"/2021/03/story-{post.number}.html"
 
     def listing_url(self, section, page):
         return f"/{section}/" + (f"page{page + 1}/" if page else "")
@@ -93,7 +93,7 @@ class WordPress(Theme):
     """Excerpts, numbered pages, a sidebar of recent posts, and noindex on the archives."""
 
     def post_url(self, post):
-        return f"/2021/03/week-{post.number}/"
+        return f"/2021/03/story-{post.number}/"
 
     def listing_url(self, section, page):
         return f"/category/{section}/" + (f"page/{page + 1}/" if page else "")
@@ -158,7 +158,7 @@ class Ghost(Theme):
     """A link around each card, no dates, and no pagination but <link rel=next>."""
 
     def post_url(self, post):
-        return f"/week-{post.number}/"
+        return f"/story-{post.number}/"
 
     def listing_url(self, section, page):
         return f"/tag/{section}/" + (f"page/{page + 1}/" if page else "")
@@ -252,7 +252,7 @@ class Agency(Theme):
     """Items with a summary and no date or heading, and a cursor that means nothing."""
 
     def post_url(self, post):
-        return f"/publications/week-{post.number}"
+        return f"/publications/story-{post.number}"
 
     def listing_url(self, section, page):
         return f"/topics/{section}" + (f"?token=x{page * 7919:x}z" if page else "")

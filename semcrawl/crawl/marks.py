@@ -2,7 +2,12 @@
 
 from collections.abc import Mapping
 
-from semcrawl.crawl.frontier.frontier import UNJUDGED_SCORE, Frontier, onward_distance
+from semcrawl.crawl.frontier.frontier import (
+    UNJUDGED_SCORE,
+    Frontier,
+    distance_from_listing,
+    onward_distance,
+)
 from semcrawl.crawl.strategy_setup import save_model
 from semcrawl.records import Reason
 from semcrawl.storage.lead import Lead
@@ -57,6 +62,10 @@ def _reweighed(writer: CrawlWriter, lead: Lead, marks: Mapping[str, bool]) -> Le
     scores, distances = [], []
     parents = [parent.id for parent in UrlReader(writer.db).linking_to([lead.id])]
     for page in PageReader(writer.db).by_ids(parents):
+        if page.reason == Reason.LISTING:
+            scores.append(page.score)
+            distances.append(distance_from_listing(writer.urls.by_id(page.id).lead, page.score))
+            continue
         score = page.score if page.reason in (None, Reason.DUPLICATE) else UNJUDGED_SCORE
         scores.append(float(marks.get(page.url, score)))
         is_relevant = marks.get(page.url, page.relevant and page.reason is None)

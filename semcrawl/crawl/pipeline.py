@@ -18,7 +18,6 @@ from semcrawl.storage.lead import Lead, Outcome, Parent
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.web.documents.pagination import page_number
-from semcrawl.web.urls import host_of
 
 
 class PagePipeline:
@@ -70,13 +69,13 @@ class PagePipeline:
             self._writer.listings.save(lead.id, lead.series, page_number(lead.url), new_entries)
         is_hit = reason is None and page.relevant
         frontier.traps.count(lead, is_hit)
-        if is_hit and lead.evidence.first_series:
-            frontier.traps.renew(frontier.lead(lead.evidence.first_series))
-        frontier.scorer.take(Outcome(lead, page.score, reason, new_entries))
-        frontier.rank_host(host_of(lead.url))
+        if is_hit:
+            frontier.count_hit(lead)
+        frontier.learn(Outcome(lead, page.score, reason, new_entries, page.links))
 
     def rejudged(self, changes: list[VerdictChange]) -> None:
         """These stored pages have new scores."""
+        self._frontier.reweigh(changes)
 
     def add_links(
         self, lead: Lead, page: Page, is_original: bool, counted: Collection[int] = ()

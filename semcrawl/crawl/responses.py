@@ -7,7 +7,7 @@ from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.revisits import Revisits
 from semcrawl.crawl.visit import Visit
 from semcrawl.records import Page, Reason, Response
-from semcrawl.storage.lead import Lead
+from semcrawl.storage.lead import Lead, Outcome
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.queue import FIRST, REVISIT
 from semcrawl.storage.writer.writer import CrawlWriter
@@ -99,6 +99,8 @@ class ResponseHandler:
         if response:
             self._pages.save_response(lead.id, response)
         self._frontier.traps.count(lead, is_hit=False)
+        if not lead.is_feed:
+            self._frontier.learn(Outcome(lead, 0, reason))
         self._frontier.settle(lead, State.FAILED, reason, detail, counted=not lead.is_feed)
 
     def _skips_as_reserved(self, visit: Visit, response: Response) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semcrawl.records import Link, LinkRole, Reason
 
-_PACKED = struct.Struct("<15fB4I")  # crawl folders hold this layout
+_PACKED = struct.Struct("<15fB4I2fB")  # crawl folders hold this layout
 _ENTRY, _PAGINATION = LinkRole.ENTRY, LinkRole.PAGINATION  # quicker to look up
 
 
@@ -17,6 +17,7 @@ class Parent(NamedTuple):
     score: float
     hub: float  # the share of its links that look like the topic
     series: int = 0  # of a listing: the id of the first of its pages that was read
+    odds: float = 0  # of its score, which tell a near miss from a page on just anything
 
     @classmethod
     def of(cls, score: float, links: Sequence[Link], series: int = 0) -> "Parent":
@@ -25,7 +26,7 @@ class Parent(NamedTuple):
         promise = sum(
             max(link.target_match, 1 / (1 + math.exp(3 - link.topic_similarity))) for link in own
         )
-        return cls(score, promise / len(own) if own else 0.0, series)
+        return cls(score, promise / len(own) if own else 0.0, series, _odds(score))
 
 
 class LinkEvidence(NamedTuple):
@@ -49,6 +50,9 @@ class LinkEvidence(NamedTuple):
     first_series: int = 0  # that has it as an entry
     last_series: int = 0
     continues: int = 0  # the series whose pagination has it
+    parent_odds: float = 0  # summed
+    adjacent_similarities: float = 0  # summed
+    words: int = 0  # in the latest link's text
 
     @property
     def likenesses(self) -> float:
@@ -61,10 +65,10 @@ class LinkEvidence(NamedTuple):
             self[:10]
         )
         position, similarities, nearness, _, glosses = self[10:15]
-        role, template, first_series, last_series, continues = self[15:]
+        role, template, first_series, last_series, continues, odds, adjacent, _ = self[15:]
         text, is_main, anchor, new_target, new_context, new_block, new_position = link[1:8]
         gloss, similarity, new_nearness = link[8:11]
-        score, new_hub, series = parent
+        score, new_hub, series, new_odds = parent
         new_role = link.role
         if new_role > role or not template:
             role, template = new_role, link.block
@@ -93,8 +97,19 @@ class LinkEvidence(NamedTuple):
             first_series,
             last_series,
             continues,
+            odds + new_odds,
+            adjacent + link.adjacent_similarity,
+            text.count(" ", 0, 200) + 1,
         )
         return tuple.__new__(LinkEvidence, values)
+
+    def with_parent_changed(self, old: float, new: float) -> "LinkEvidence":
+        """One of the parents has been judged again."""
+        return self._replace(
+            parent_scores=min(self.parents, max(0, self.parent_scores + new - old)),
+            best_parent=new if self.parents == 1 else max(new, self.best_parent),
+            parent_odds=self.parent_odds + _odds(new) - _odds(old),
+        )
 
     def pack(self) -> bytes:
         return _PACKED.pack(*self)
@@ -136,3 +151,8 @@ class Outcome(NamedTuple):
     score: float  # of its text
     reason: Reason | None = None  # why it is no result: a listing, a duplicate, not found
     new_entries: int = 0  # of a listing: those that weren't listed or fetched before
+    links: Sequence[Link] = ()  # only when it has just been analysed
+
+
+def _odds(score: float) -> float:
+    return math.log(max(score, 0.005) / max(1 - score, 0.05))

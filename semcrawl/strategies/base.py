@@ -54,6 +54,13 @@ class LinkScorer:
         if outcome.reason in (None, Reason.LISTING):
             self.recall(outcome.lead.url, outcome.lead.via, outcome.score)
 
+    def relearn(self, outcomes: Iterable[Outcome], count: int) -> None:
+        """Some pages have been judged again. These are all the outcomes as they now stand."""
+
+    def take_outdated(self) -> Iterable[int]:
+        """The ids of pages whose links may have gained, and are to be ranked again now."""
+        return ()
+
     def read(self, page: SeenPage) -> bool:
         """A page was fetched. Its links are then ranked again, and on True all leads are."""
         return False

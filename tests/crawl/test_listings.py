@@ -7,7 +7,7 @@ import pytest
 from semcrawl import Crawl
 from semcrawl.crawl.frontier.trap_budgets import MAX_MISSES
 from semcrawl.storage.readers.listings import ListingReader
-from tests.themes import Blogger, Post, WordPress
+from tests.themes import Blogger, Post, WordPress, each_theme
 
 pytestmark = pytest.mark.slow
 
@@ -57,3 +57,12 @@ def test_an_endless_series_that_yields_nothing_is_given_up(crawl, serve):
     assert "no links are left" in crawl.start(site)
     assert Crawl(crawl.path).status().listings == MAX_MISSES + 3
     assert theme.post_url(Post(3, "health", True)) in crawl.harvest(site)
+
+
+@pytest.mark.parametrize("theme", **each_theme)
+def test_the_budget_goes_to_the_section_that_yields(crawl, serve, theme):
+    """Neither its name nor its headlines say which that is."""
+    others = {name: [False] * 48 for name in ("north", "south", "east")}
+    site = serve(theme.routes(others | {"west": [True] * 48}))
+    crawl.start(site, "--max-pages", 60)
+    assert len(crawl.harvest(site)) >= 38

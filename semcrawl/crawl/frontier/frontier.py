@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from semcrawl.crawl.frontier.queues import HostQueues
 from semcrawl.crawl.frontier.ranking import MAX_RANKED_AT_ONCE, RankedQueue
 from semcrawl.crawl.scope import Scope
-from semcrawl.records import Link, Reason
+from semcrawl.records import Link, Reason, VerdictChange
 from semcrawl.storage.lead import Lead, Outcome, Parent
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.schema import State
@@ -15,12 +15,14 @@ from semcrawl.storage.writer.urls import KnownUrl
 from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.strategies.base import NEVER, LinkScorer
 from semcrawl.strategies.view import SeenPage
-from semcrawl.web.urls import origin_of
+from semcrawl.web.urls import host_of, origin_of
 
 UNJUDGED_SCORE = 0.3  # as a parent: of a sitemap, or a page that is empty without JavaScript
 
 _REVIVABLE = (Reason.TOO_DEEP, Reason.TUNNEL_TOO_LONG)
 _PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
+_NOTICEABLE = 0.15  # a change of a page's score that is passed on to its links
+_WORTH_RELEARNING = 0.01  # the mean change of all the scores
 _STALE = 0.3  # a fall in priority after which another lead may be the best
 _MAX_DEMOTIONS = 1000  # for one choice
 _DEMOTIONS_EARNED = 2  # by each choice from a long queue, where a small drift makes millions stale
@@ -167,6 +169,44 @@ class Frontier(RankedQueue):
                     self.enqueue(self._queued(self.scorer.batch(lead)), FIRST)
                 return lead, priority
         return None
+
+    def learn(self, outcome: Outcome) -> None:
+        self.scorer.take(outcome)
+        self.rank_host(host_of(outcome.lead.url))
+        if outdated := list(self.scorer.take_outdated()):
+            linked = self._table.linked_from(outdated)
+            self._rank([known.lead for known in linked if known.state == State.QUEUED], ())
+
+    def reweigh(self, changes: Sequence[VerdictChange]) -> None:
+        """Pages have been judged again, which tells on their links and on what was learned."""
+        for change in changes:
+            if change.is_flip or abs(change.score - change.old_score) > _NOTICEABLE:
+                self._reweigh_links(change)
+        moved = sum(abs(change.score - change.old_score) for change in changes)
+        if self.scorer.learns and moved > _WORTH_RELEARNING * self.spent:
+            self.scorer.relearn(self.outcomes(), self.spent)
+            for host in self.queues.host_names():
+                self.rank_host(host)
+            self.rank_all()
+
+    def _reweigh_links(self, change: VerdictChange) -> None:
+        page, linked = self.lead(change.id), self._table.linked_from([change.id])
+        self._table.save(
+            lead._replace(
+                evidence=lead.evidence.with_parent_changed(change.old_score, change.score)
+            )
+            for lead in (known.lead for known in linked if _is_open(known))
+        )
+        self._shorten(
+            linked, page.depth + 1, onward_distance(page.distance, change.score, change.relevant)
+        )
+        if change.relevant:
+            self.count_hit(page)
+
+    def count_hit(self, lead: Lead) -> None:
+        """The series that led to this relevant page is no trap."""
+        if lead.evidence.first_series:
+            self.traps.renew(self.lead(lead.evidence.first_series))
 
     def show(self, page: SeenPage) -> None:
         """Let a strategy that reads pages have this one."""

@@ -9,26 +9,42 @@ import numpy as np
 
 from semcrawl.language.embeddings import load_text_vectors
 from semcrawl.language.words import bag_words
-from semcrawl.storage.lead import Lead
+from semcrawl.storage.lead import Lead, Outcome
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.examples import link_notes
 from semcrawl.strategies.examples.hosts import LONG_LIST, ExampleHosts
 from semcrawl.strategies.examples.judge import ExampleJudge
 from semcrawl.strategies.examples.kernels import Floats, Ridge, Weights
 from semcrawl.strategies.examples.link_notes import LinkNotes
+from semcrawl.strategies.semantic.features import PRIOR
+from semcrawl.strategies.semantic.feedback import unpack
 from semcrawl.strategies.semantic.online import Array
-from semcrawl.strategies.semantic.scorer import PRIOR, SemanticScorer
+from semcrawl.strategies.semantic.scorer import SemanticScorer
 from semcrawl.strategies.view import CrawlContext, SeenPage
 from semcrawl.web.urls import target_of
 
 MAX_TUNNEL_LENGTH = 8  # longer than for an ontology: pages of one kind seldom link to each other
 
 # Similarity to a few examples tells less than an ontology does, so the usual features count less.
-_PRIOR = {name: weight / 2 for name, weight in PRIOR.items()} | {
+_PRIOR = dict.fromkeys(PRIOR, 0.0) | {
     "constant": -3.1,
+    "best_anchor_match": 0.25,
+    "target_match": 1.1,
+    "block_match": 0.25,
+    "in_main_text": 0.15,
+    "is_capitalised": 0.25,
     "gloss_match": 0.9,
+    "likeness": 0.25,
     "nearness": 1.0,
+    "mean_parent": 0.25,
+    "relevant_parents": 0.45,
+    "irrelevant_parents": -0.15,
     "hub": 0.3,
+    "distance": -0.25,
+    "directory": 0.25,
+    "siblings": 0.5,
+    "is_entry": 1.0,
+    "series": 0.5,
     "kin": 1.8,  # how links with the same words, places and parents turned out
     "wording": 0.5,  # what the page classifier makes of the link's own words
     "best_source": 0.0,
@@ -68,6 +84,7 @@ class ExampleScorer(SemanticScorer):
 
     reads_pages = takes_classifier = True
     prior = _PRIOR
+    variance, vector_variance = 0.1, 4.0
     crowding = 0.3
     patience = 0.5  # pages of one kind are on few hosts, and idle ones would take the budget
 
@@ -94,14 +111,21 @@ class ExampleScorer(SemanticScorer):
     def priorities(self, leads: Sequence[Lead]) -> list[float]:
         if not leads:
             return []
-        features, onward = self._all_features(leads)
-        odds = np.array(self._odds(leads, features))
+        vectors = unpack([lead.vector for lead in leads])
+        features, onward = self._all_features(leads, vectors)
+        odds = np.array(self._odds(leads, features, vectors))
         chances = 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
         self._chances.update(zip((lead.id for lead in leads), chances.tolist(), strict=True))
         return [
             own if lead.is_feed else own + more
             for lead, own, more in zip(leads, odds.tolist(), onward.tolist(), strict=True)
         ]
+
+    def take(self, outcome: Outcome) -> None:
+        super().take(outcome._replace(links=()))  # it learns the links' words in its own way
+
+    def relearn(self, outcomes: Iterable[Outcome], count: int) -> None:
+        """Its rewards are its own judge's."""
 
     def observe(self, lead: Lead, score: float) -> None:
         self._observed = lead  # its reward is known once the page has been read
@@ -143,12 +167,9 @@ class ExampleScorer(SemanticScorer):
         self._judge.marks[lead.id] = is_relevant
         self._trained_at = self._judged_at = 0
 
-    def state(self) -> dict[str, Any]:
-        return super().state() | {"marks": list(self._judge.marks.items())}
-
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
-        self._judge.marks.update(state.get("marks", ()))
+        self._judge.marks.update(self._marks)
 
     def _parents(self, url_id: int) -> Sequence[int]:
         return self._notes.of(url_id).parents
@@ -183,10 +204,10 @@ class ExampleScorer(SemanticScorer):
         chances = (rewards.get(url_id, self._chances.get(url_id, 0)) for url_id in found)
         return min(1, math.log1p(sum(max(0, each - _USUAL_REWARD) for each in chances)) / 2)
 
-    def _features(self, leads: Sequence[Lead]) -> Array:
-        return self._all_features(leads)[0]
+    def _features(self, leads: Sequence[Lead], vectors: Array) -> Array:
+        return self._all_features(leads, vectors)[0]
 
-    def _all_features(self, leads: Sequence[Lead]) -> tuple[Array, Floats]:
+    def _all_features(self, leads: Sequence[Lead], vectors: Array) -> tuple[Array, Floats]:
         """In the order of the prior; and what each lead is worth as a way to other pages."""
         described = (self._notes.describe(lead.id, lead.url) for lead in leads)
         rows, as_pages, anchors = zip(*described, strict=True)
@@ -203,7 +224,7 @@ class ExampleScorer(SemanticScorer):
             shallowness * keyword,
             prominence * shortfall,
         )
-        features = np.column_stack([super()._features(leads), *own]).astype(np.float32)
+        features = np.column_stack([super()._features(leads, vectors), *own]).astype(np.float32)
         return features, np.dot(list(_ONWARD.values()), onward)
 
     def _placing(self, lead: Lead) -> tuple[float, ...]:

@@ -42,12 +42,12 @@ class OnlineLogistic:
     def state(self) -> dict[str, str]:
         self._learn()
         self._catch_up()
-        return {"weights": _encode(self.weights), "covariance": _encode(self._covariance)}
+        return {"weights": encode(self.weights), "covariance": encode(self._covariance)}
 
     def restore(self, state: dict[str, str]) -> None:
         self._lessons.clear()
-        self._weights = _decode(state["weights"])
-        self._covariance = _decode(state["covariance"]).reshape(self._covariance.shape)
+        self._weights = decode(state["weights"])
+        self._covariance = decode(state["covariance"]).reshape(self._covariance.shape)
         self._held = 0
 
     def _learn(self) -> None:
@@ -78,9 +78,9 @@ class OnlineLogistic:
         self._held = 0
 
 
-def _encode(array: Array) -> str:
+def encode(array: Array) -> str:
     return base64.b64encode(array.astype("<f4").tobytes()).decode("ascii")
 
 
-def _decode(text: str) -> Array:
+def decode(text: str) -> Array:
     return np.frombuffer(base64.b64decode(text), "<f4").astype(np.float32)

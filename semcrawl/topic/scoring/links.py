@@ -19,6 +19,7 @@ from semcrawl.topic.scoring.relevance import importance
 from semcrawl.topic.topic import Topic
 from semcrawl.web.urls import url_words
 
+_ADJACENT = (1, 1, 1, 0, 1, 1, 1)
 _MAX_EXCERPT = 4000
 _CONTEXT = 120  # characters on each side
 _MAX_WORDS_LENGTH = 200
@@ -74,7 +75,11 @@ class LinkReader:
         links = []
         entries = sorted(offset + a.start for a in anchors if a.role is LinkRole.ENTRY)
         entries.append(sys.maxsize)
-        for anchor, own_words in zip(anchors, words, strict=True):
+        meanings = [embedded.get(own.phrase, _Embedded()) for own in words]
+        adjacent = _adjacent_similarities(anchors, meanings)
+        for anchor, own_words, meaning, beside in zip(
+            anchors, words, meanings, adjacent, strict=True
+        ):
             context, block, position = 0.0, 0.0, 1.0
             if anchor.start >= 0:
                 start = offset + anchor.start
@@ -98,11 +103,12 @@ class LinkReader:
                     block / (block + 1),
                     position,
                     own_words.gloss_match,
-                    *embedded.get(own_words.phrase, _Embedded()),
+                    *meaning,
                     anchor.title[:_MAX_WORDS_LENGTH],
                     anchor.start,
                     anchor.role,
                     anchor.block,
+                    beside,
                 )
             )
         return tuple(links)
@@ -179,6 +185,17 @@ class _MentionWorth:
             self._sums[bisect_left(self._starts, end)]
             - self._sums[bisect_left(self._starts, start)]
         )
+
+
+def _adjacent_similarities(anchors: Sequence[Anchor], meanings: Sequence[_Embedded]) -> list[float]:
+    """The links of one list or sentence tend to be of one kind."""
+    if not anchors:
+        return []
+    is_main = np.array([anchor.start >= 0 for anchor in anchors], float)
+    similarities = is_main * [meaning.similarity for meaning in meanings]
+    sums, counts = (np.convolve(each, _ADJACENT)[3:-3] for each in (similarities, is_main))
+    means: list[float] = (is_main * sums / (counts + 1)).tolist()
+    return means
 
 
 def _block(text: str, start: int, end: int) -> tuple[int, int]:

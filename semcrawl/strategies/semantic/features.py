@@ -1,0 +1,82 @@
+"""What the link model knows of a lead, and what each thing is believed to be worth at first."""
+
+from math import log1p
+
+from semcrawl.storage.lead import Lead
+from semcrawl.strategies.semantic.neighbourhood import Neighbourhood
+from semcrawl.strategies.semantic.yields import Yields, log_odds
+
+# What each feature adds to the log-odds of a relevant page, before any is fetched.
+# docs/development/harvest.md says how they were fitted.
+PRIOR = {
+    "constant": -4.75,
+    "mean_anchor_match": 0.0,
+    "best_anchor_match": 0.75,
+    "target_match": 1.45,
+    "context_match": 0.0,
+    "block_match": 0.7,
+    "in_main_text": 1.15,
+    "position": 0.0,
+    "is_capitalised": 0.65,
+    "gloss_match": 1.3,
+    "likeness": 0.55,
+    "nearness": 0.55,
+    "best_parent": -0.6,
+    "mean_parent": 0.0,
+    "relevant_parents": 0.25,
+    "irrelevant_parents": -0.35,
+    "hub": 0.95,
+    "distance": -0.5,
+    "directory": 0.5,
+    "siblings": 0.45,
+    "parent_odds": 0.5,
+    "adjacent_likeness": 0.3,
+    "words": 0.25,
+    "is_entry": 2.5,
+    "series": 1.0,
+    # These two come from the lead's vector.
+    "like_topical_links": 2.6,
+    "like_any_links": -2.1,
+}
+
+
+def features_of(lead: Lead, around: Neighbourhood, yields: Yields) -> tuple[float, ...]:
+    """In the order of PRIOR, less its last two. Plain Python, as most calls are for a few leads."""
+    seen, distance = lead.evidence, lead.distance
+    count, scores, best_parent, hub, main, anchors, best_anchor, target = seen[:8]
+    context, block, position, similarities, nearness, is_capitalised, glosses = seen[8:15]
+    share = yields.share(seen) if seen.first_series else None
+    parents = count or 1
+    # A link in every page's menu is no stronger for being on many relevant pages.
+    own_share = (main + 0.5) / (count + 0.5)
+    return (
+        1.0,
+        anchors / parents,
+        best_anchor,
+        target,
+        context,
+        block,
+        1.0 if main > 0 else 0.0,
+        position,
+        is_capitalised,
+        glosses / parents,
+        similarities / parents / 3,
+        nearness * 2,
+        best_parent,
+        scores / parents,
+        _count(scores * own_share),
+        _count(count - scores),
+        hub,
+        distance / 4 if distance < 4 else 1.0,
+        2 * around.directory(lead.url),
+        2 * around.siblings(lead.via),
+        seen.parent_odds / parents / 3,
+        seen.adjacent_similarities / parents / 3,
+        _count(min(seen.words, 4) - 1),
+        share is not None,
+        0.0 if share is None else log_odds(share),
+    )
+
+
+def _count(amount: float) -> float:
+    return 0 if amount <= 0 else log1p(amount if amount < 50 else 50)

@@ -1,0 +1,48 @@
+"""Pseudo-relevance feedback: the links on relevant pages show the topic in a site's own words.
+
+Those that look like the topic pull towards their neighbours in meaning, which the ontology may
+lack. All of them together show what any page links to, such as countries and years.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from semcrawl.records import LINK_VECTOR_SCALE, LINK_VECTOR_SIZE, Link
+from semcrawl.strategies.semantic.online import Array, decode, encode
+
+_TOPICAL = 3  # standard deviations
+# For the topical links and for all: how many blank ones are imagined, and the feature's scale.
+_IMAGINED_LINKS = np.array([[10], [50]], np.float32)
+_SCALES = np.array([[10], [20]], np.float32)
+
+
+class LinkFeedback:
+    def __init__(self) -> None:
+        self._sums = np.zeros((2, LINK_VECTOR_SIZE + 1), np.float32)  # the last column counts
+
+    def add(self, links: Sequence[Link], score: float) -> None:
+        if own := [link for link in links if link.in_main_text and link.vector]:
+            similarities = np.array([link.topic_similarity for link in own], np.float32)
+            weights = np.full((2, len(own)), score, np.float32)
+            weights[0] /= 1 + np.exp(_TOPICAL - similarities)
+            self._sums[:, :-1] += weights @ unpack([link.vector for link in own])
+            self._sums[:, -1] += weights.sum(axis=1)
+
+    def centres(self) -> Array:
+        """Of the topical links, and of all."""
+        return self._sums[:, :-1] * (_SCALES / (self._sums[:, -1:] + _IMAGINED_LINKS))
+
+    def state(self) -> dict[str, Any]:
+        return {"feedback": encode(self._sums)}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._sums = decode(state["feedback"]).reshape(self._sums.shape)
+
+
+def unpack(vectors: Sequence[bytes]) -> Array:
+    """A row for each, of zeros for one that is empty."""
+    packed = b"".join([vector or bytes(LINK_VECTOR_SIZE) for vector in vectors])
+    rows = np.frombuffer(packed, np.int8).reshape(-1, LINK_VECTOR_SIZE)
+    return np.multiply(rows, 1 / LINK_VECTOR_SCALE, dtype=np.float32)
