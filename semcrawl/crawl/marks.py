@@ -10,7 +10,7 @@ from semcrawl.crawl.frontier.frontier import (
 )
 from semcrawl.crawl.strategy_setup import save_model
 from semcrawl.records import Reason
-from semcrawl.storage.lead import Lead
+from semcrawl.storage.lead import Lead, score_odds
 from semcrawl.storage.marks import read_marks
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.pages import PageReader
@@ -74,5 +74,7 @@ def _reweighed(writer: CrawlWriter, lead: Lead, marks: Mapping[str, bool]) -> Le
     if (unknown := round(lead.evidence.parents) - len(scores)) > 0:
         scores += [UNJUDGED_SCORE] * unknown
         distances.append(max(1, lead.distance))
-    evidence = lead.evidence._replace(parent_scores=sum(scores), best_parent=max(scores))
+    evidence = lead.evidence._replace(
+        parent_scores=sum(scores), best_parent=max(scores), parent_odds=sum(map(score_odds, scores))
+    )
     return lead._replace(distance=min(distances), evidence=evidence)

@@ -26,7 +26,7 @@ class Parent(NamedTuple):
         promise = sum(
             max(link.target_match, 1 / (1 + math.exp(3 - link.topic_similarity))) for link in own
         )
-        return cls(score, promise / len(own) if own else 0.0, series, _odds(score))
+        return cls(score, promise / len(own) if own else 0.0, series, score_odds(score))
 
 
 class LinkEvidence(NamedTuple):
@@ -108,7 +108,7 @@ class LinkEvidence(NamedTuple):
         return self._replace(
             parent_scores=min(self.parents, max(0, self.parent_scores + new - old)),
             best_parent=new if self.parents == 1 else max(new, self.best_parent),
-            parent_odds=self.parent_odds + _odds(new) - _odds(old),
+            parent_odds=self.parent_odds + score_odds(new) - score_odds(old),
         )
 
     def pack(self) -> bytes:
@@ -154,5 +154,5 @@ class Outcome(NamedTuple):
     links: Sequence[Link] = ()  # only when it has just been analysed
 
 
-def _odds(score: float) -> float:
+def score_odds(score: float) -> float:
     return math.log(max(score, 0.005) / max(1 - score, 0.05))
