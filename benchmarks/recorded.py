@@ -39,6 +39,13 @@ class RecordedWeb:
         headers = tuple((line.partition(": ")[0], line.partition(": ")[2]) for line in lines)
         return Response(request.url, int(status.split()[1]), headers, body, time.time())
 
+    def page_at(self, url: str) -> str:
+        """As the labels name the page that a URL leads to."""
+        parts = urlsplit(url)
+        query = "SELECT redirect FROM page WHERE host = ? AND path = ?"
+        row = self._web.db.execute(query, (parts.hostname, unquote(parts.path))).fetchone()
+        return f"{parts.hostname}{(row and row[0]) or unquote(parts.path)}"
+
     def charged(self, urls: Iterable[str]) -> list[str]:
         """The requests that the judge counts, as it names them."""
         return [self._charged[url] for url in urls if url in self._charged]

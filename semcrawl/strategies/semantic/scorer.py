@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class SemanticScorer(LinkScorer):
     """
 
     patience = 2.0
-    prior: ClassVar[Mapping[str, float]] = PRIOR
+    prior: Mapping[str, float] = PRIOR
     variance, vector_variance = 0.06, 2.7
     crowding = 0.5  # not learned: it spreads the budget, whatever the odds
 
@@ -111,7 +111,7 @@ class SemanticScorer(LinkScorer):
 
     def state(self) -> dict[str, Any]:
         form = {"version": _STATE_VERSION, "features": list(self.prior)}
-        marks = {"marks": list(self._marks.items())}
+        marks = {"marks": list(map(list, self._marks.items()))}
         return form | marks | self.model.state() | self.feedback.state()
 
     def restore(self, state: dict[str, Any]) -> None:
