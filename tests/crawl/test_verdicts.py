@@ -145,7 +145,7 @@ def test_pages_without_evidence_keep_their_verdicts_until_a_rescore(site, whole,
 def test_explain_tells_what_the_crawl_adds(site, whole):
     found = explain_url(whole.folder, site.url("/hinted"))
     parts = {part.name: part.contribution for part in found.analysis.parts}
-    assert found.analysis.score < 0.5 < found.score and not found.notes
+    assert found.analysis.own_score < 0.5 < found.analysis.score == found.score and not found.notes
     assert parts["no_concepts"] < 0 < sum(parts.values()) < parts["peers"]
     assert all("/sure" in page.url for page in found.analysis.similar_pages)
     text = whole.command("explain", site.url("/hinted"))

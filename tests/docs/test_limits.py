@@ -13,6 +13,8 @@ LIMITS = {
     "Irrelevant pages in a row": "strategies.semantic.scorer:MAX_TUNNEL_LENGTH",
     "URLs being fetched": "crawl.fetch.concurrency:FIRST_IN_FLIGHT",
     "Workers, by default": "workers.pool:MAX_DEFAULT_WORKERS",
+    "Pages that the verdict": "topic.scoring.crawl_model:MAX_TRAINING_PAGES",
+    "Marks that the verdict": "topic.scoring.crawl_model:MAX_TRAINING_MARKS",
     "Time to analyse": "workers.pool:MAX_ANALYSIS_SECONDS",
     "Size of `workers.log`": "workers.log:MAX_LOG_BYTES",
     "Size of a list of": "textio:MAX_TEXT_BYTES",

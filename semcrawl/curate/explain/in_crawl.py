@@ -33,6 +33,7 @@ class LearnedSign:
 @dataclass(frozen=True)
 class InCrawl:
     own_score: float
+    score: float
     shifts: dict[str, float]  # of the log-odds, by name
     similar_pages: list[SimilarPage]
     signs: list[LearnedSign]
@@ -48,6 +49,7 @@ def place_in_crawl(db: Database, url_id: int) -> InCrawl | None:
     pages = filter(None, map(PageReader(db).by_id, similar))
     return InCrawl(
         to_score(evidence.odds),
+        to_score(evidence.odds + sum(shifts)),
         shifts._asdict(),
         [SimilarPage(page.url, page.title, page.score) for page in pages],
         [

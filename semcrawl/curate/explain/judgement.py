@@ -69,7 +69,8 @@ class Quote:
 
 @dataclass(frozen=True)
 class Judgement:
-    score: float
+    score: float  # of all the parts
+    own_score: float  # without those that the crawl adds
     parts: list[ScorePart]
     veto: str
     concepts: list[ConceptShare]
@@ -80,10 +81,14 @@ class Judgement:
     signs: list[LearnedSign] = field(default_factory=list)
 
     def within(self, crawl: InCrawl) -> "Judgement":
-        """With what the crawl adds. `score` stays the page's own."""
         added = [_shift(name, amount) for name, amount in crawl.shifts.items() if amount]
-        parts = [*self.parts, *added]
-        return replace(self, parts=parts, similar_pages=crawl.similar_pages, signs=crawl.signs)
+        return replace(
+            self,
+            score=crawl.score if added else self.score,
+            parts=[*self.parts, *added],
+            similar_pages=crawl.similar_pages,
+            signs=crawl.signs,
+        )
 
 
 def judge_again(topic: Topic, response: Response) -> Judgement | None:
@@ -111,6 +116,7 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
     if not (relevance.veto or examples) and (held_back < -1e-6 or not relevance.evidence):
         parts.append(_shift("one_mention" if relevance.evidence else "no_concepts", held_back))
     return Judgement(
+        relevance.score,
         relevance.score,
         parts,
         relevance.veto,
