@@ -7,6 +7,7 @@ import pytest
 from semcrawl import Crawl
 from semcrawl.crawl.frontier.trap_budgets import MAX_MISSES
 from semcrawl.storage.readers.listings import ListingReader
+from semcrawl.ui.app import create_app
 from tests.themes import Blogger, Post, WordPress, each_theme
 
 pytestmark = pytest.mark.slow
@@ -29,6 +30,9 @@ def test_listings_are_counted_apart_and_the_best_sections_are_shown(crawl, serve
     assert (printed["listings"], printed["top_sections"][0]["relevant"]) == (7, 14)
     assert not any("/category/" in path for path in crawl.results(site))
     assert "It is a listing" in crawl.command("explain", best.url)
+    client = create_app(crawl.folder, 8642).test_client()
+    overview = client.get("http://127.0.0.1:8642/").text
+    assert "with 7 listings" in overview and "14 relevant of 15 fetched" in overview
     crawl.command("rescore")
     assert Crawl(crawl.path).status() == status
 
