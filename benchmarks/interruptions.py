@@ -54,6 +54,8 @@ class Command:
             os.setpgid(0, 0)
             os.dup2(written, 1)
             os.dup2(written, 2)
+            # The old streams may take themselves for files, which can seek.
+            sys.stdout = sys.stderr = os.fdopen(written, "w", buffering=1, encoding="utf-8")
             signal.alarm(_MAX_SECONDS)
             os.kill(os.getpid(), signal.SIGSTOP)
             if is_real:

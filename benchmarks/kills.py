@@ -122,13 +122,13 @@ class KeptAnalyses:
     """Workers that give what a real one once made of the page."""
 
     size = 2
-    pages: dict[tuple[str, str, bytes], Future[Page]] = {}
+    pages: dict[tuple[str, str, bytes, bool], Future[Page]] = {}
 
     def __init__(self, topic: CompiledTopic, *_: object) -> None:
         self._topic, self._real = topic, None
 
     def submit(self, response: Response) -> Future[Page]:
-        key = self._topic.key, response.url, response.body
+        key = self._topic.key, response.url, response.body, response.is_wanted
         if key not in self.pages:
             self._real = self._real or WorkerPool(self._topic, 1)
             self.pages[key] = self._real.submit(response)
@@ -337,8 +337,9 @@ class Bench:
         command, began = self._start(case, False), time.monotonic()
         case.phases = Counter(command.writes(self.folders))
         case.seconds = time.monotonic() - began
-        if command.end()[0] or not case.phases:
-            raise SystemExit(f"A forked {case.name} failed, or its writes can't be watched here.")
+        status, said = command.end()
+        if status or not case.phases:
+            raise SystemExit(f"A forked {case.name} failed, or its writes can't be watched: {said}")
         return case
 
     def _start(self, case: Case, is_real: bool) -> Command:
