@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from semcrawl.search.terms import Query, SearchTerm
-from semcrawl.storage.indexes.search import SearchIndex, Wording
+from semcrawl.storage.indexes.search import PageWording, SearchIndex
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.pages import PageReader
 
@@ -38,7 +38,7 @@ class PageRanking:
     def __init__(self, index: SearchIndex, query: Query) -> None:
         self._index = index
         self._concepts, self._reader = ConceptReader(index.db), PageReader(index.db)
-        self._wordings: dict[int, list[Wording]] = defaultdict(list)
+        self._wordings: dict[int, list[PageWording]] = defaultdict(list)
         self._phrases: list[str] = []
         self._by_group = [_summed(map(self._term_scores, group)) for group in query.groups]
         matching = set.intersection(*map(set, self._by_group)) if query.groups else set()
@@ -112,7 +112,7 @@ def _summed(parts: Iterable[dict[int, float]]) -> dict[int, float]:
     return total
 
 
-def _around(wording: Wording, text: str) -> list[str]:
+def _around(wording: PageWording, text: str) -> list[str]:
     before, after = text[: wording.start].rpartition("\n")[2], text[wording.end :]
     if len(before) > _AROUND_A_MENTION:
         before = "…" + before[-_AROUND_A_MENTION:].partition(" ")[2]

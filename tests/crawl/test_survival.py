@@ -95,7 +95,7 @@ def test_a_signal_stops_a_stalled_crawl_that_has_kept_a_second_run_out(crawl, se
         wait_until(lambda: "/stall" in site.paths)
         for command in ("run", "refresh", "rescore"):
             assert "already running" in crawl.command(command, status=1)
-        assert "pages" in crawl.command("status")
+        assert crawl.command("status").startswith(("0 pages,", "1 page,"))
         os.killpg(process.pid, number)
         printed = process.communicate(timeout=10)[0]
     is_over.set()

@@ -40,7 +40,7 @@ CREATE INDEX wording_key ON wording (key);
 """
 
 
-class Wording(NamedTuple):
+class PageWording(NamedTuple):
     """A page's mentions of one concept in the same words."""
 
     page: int
@@ -79,9 +79,9 @@ class SearchIndex(Follower):
         )
         return re.split(f"[{_MATCH_START}{_MATCH_END}]", _MARKS.sub("", marked or ""))
 
-    def wordings(self, concepts: Iterable[str]) -> list[Wording]:
-        query = f"SELECT {', '.join(Wording._fields)} FROM wording WHERE concept {_ANY}"
-        return list(map(Wording._make, self.index.rows(query, json.dumps(list(concepts)))))
+    def wordings(self, concepts: Iterable[str]) -> list[PageWording]:
+        query = f"SELECT {', '.join(PageWording._fields)} FROM wording WHERE concept {_ANY}"
+        return list(map(PageWording._make, self.index.rows(query, json.dumps(list(concepts)))))
 
     def concepts_called(self, text: str) -> list[str]:
         """Those that pages name in these words."""
