@@ -57,17 +57,20 @@ ENDINGS = ("ttl", "jsonld", "rdf", "nq", "jsonl", "csv")
 KILL, LIMIT, FULL = "SIGKILL", "file size limit", "full disk"
 ANY_TIME, AT_START = "at a random time", "from the start"
 
-# All that is held of a URL that has been fetched, but for times and row numbers.
+# All that is held of a URL that has been fetched, but for times, row numbers and its score,
+# which is revised until the command ends.
 FACTS = {
     "url": """SELECT id, state, reason, (SELECT url FROM url AS other WHERE other.id = url.same_as)
               FROM url""",
-    "page": "SELECT id, score, relevant, digest, canonical, title FROM page",
+    "page": "SELECT id, relevant, digest, canonical, title FROM page",
     "content": "SELECT * FROM content",
     "response": "SELECT id, status, body FROM response",
     "links": "SELECT source, url FROM link JOIN url ON id = target ORDER BY url",
+    "evidence": "SELECT * FROM page_evidence",
     **{name: f"SELECT * FROM {name} ORDER BY 1, 2, 3" for name in ("about", "mention", "entity")},
 }
 FETCHED = "SELECT id, url FROM url WHERE state != 0"
+SCORES = "SELECT url, round(score, 3) FROM page JOIN url USING (id) ORDER BY url"
 FAULTS = {
     "a page without its text or response": """SELECT 1 FROM page WHERE id NOT IN
         (SELECT id FROM content JOIN response USING (id))""",
@@ -158,6 +161,7 @@ def look(path: Path) -> View:
             with closing(sqlite3.connect(folder.database)) as db:
                 faults = [fault for fault, query in FAULTS.items() if db.execute(query).fetchone()]
                 pages, whole = read_pages(db), read_tables(db)
+                whole["scores"] = db.execute(SCORES).fetchall()
         except (CrawlError, sqlite3.Error) as error:
             return View({}, {}, [f"the crawl can't be opened: {error}"])
         for file in (folder.manifest, folder.ontology):
@@ -217,9 +221,9 @@ class Case:
 
     def shortfalls(self, now: View) -> Iterator[str]:
         is_exact = self.name in ("rescore", "export")  # else times and the order differ
-        files = {"crawl.json", "ontology.ttl"}
+        fixed = {"crawl.json", "ontology.ttl", "scores"}
         others = unlike(now.whole, self.after.whole)
-        for name in unlike(now.pages, self.after.pages) | (others if is_exact else others & files):
+        for name in unlike(now.pages, self.after.pages) | (others if is_exact else others & fixed):
             yield f"{name} is not as after an undisturbed {self.name}"
         if self.output and self.exported_now() != self.exported:
             yield "the export is not the undisturbed one"

@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException
 from semcrawl.api.adding import place_of
 from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.formats import printable
+from semcrawl.api.origins import parse_origins
 from semcrawl.api.sparql_service import MAX_QUERY_BYTES, TEMPORARY_ERRORS
 from semcrawl.errors import InputError, SemcrawlError
 from semcrawl.ui import (
@@ -54,7 +55,7 @@ def create_app(folder: CrawlFolder, timeout: float, allowed_origins: Iterable[st
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
-    app.config["ALLOWED_ORIGINS"] = guards.origins(allowed_origins)
+    app.config["ALLOWED_ORIGINS"] = parse_origins(allowed_origins)
     app.config["MAX_FORM_MEMORY_SIZE"] = app.config["MAX_CONTENT_LENGTH"] = MAX_QUERY_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": _without_controls}
     app.jinja_env.filters.update(number="{:,}".format, counted=counted, day=_day, place=place_of)

@@ -1,13 +1,8 @@
 """Keeps other web sites, open in the same browser, from reading or changing the crawl."""
 
 import re
-from collections.abc import Iterable
 
 from flask import Response, abort, current_app, request
-
-from semcrawl.errors import InputError
-from semcrawl.web.seeds.lists import parse_seed
-from semcrawl.web.urls import origin_of
 
 _LOOPBACK_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})?", re.IGNORECASE)
 _HEADERS = {
@@ -25,22 +20,6 @@ _FOR_READERS = {
     "Access-Control-Allow-Headers": "Accept, Content-Type, X-Requested-With",
     "Access-Control-Allow-Private-Network": "true",  # Chrome asks before a public site calls us
 }
-
-
-def origins(written: Iterable[str]) -> frozenset[str]:
-    """As browsers send them. People paste an editor's whole address."""
-    found = set()
-    for text in written:
-        if "*" in text or text.strip().lower() == "null":
-            raise InputError(
-                f'--allow-origin "{text}" would let any web site read the crawl. Give the '
-                "address of the editor that you use, such as http://localhost:3000."
-            )
-        try:
-            found.add(origin_of(parse_seed(text)))
-        except InputError as error:
-            raise InputError(f"--allow-origin takes a web address. {error}") from None
-    return frozenset(found)
 
 
 def check_request() -> None:
