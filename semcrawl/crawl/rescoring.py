@@ -1,9 +1,7 @@
 """Analyses the stored pages again for an edited ontology, with no network."""
 
 import logging
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, wait
 
 from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.pipeline import PagePipeline
@@ -16,7 +14,7 @@ from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.urls import KnownUrl
 from semcrawl.storage.writer.writer import CrawlWriter
-from semcrawl.workers.interface import Workers
+from semcrawl.workers.interface import Workers, analyse_in_order
 
 _AHEAD_PER_WORKER = 8
 
@@ -74,22 +72,13 @@ def _relevant_urls(pages: PageReader) -> set[str]:
 def _analyse(
     responses: ResponseReader, workers: Workers, ids: Sequence[int]
 ) -> Iterator[tuple[int, Page | None]]:
-    """In order, a few ahead. None for a page on which the worker failed."""
-    pending: deque[tuple[int, str, Future[Page]]] = deque()
-    remaining = deque(ids)
-    while pending or remaining:
-        while remaining and len(pending) < _AHEAD_PER_WORKER * workers.size:
-            response = responses.response(remaining[0])
-            pending.append((remaining.popleft(), response.url, workers.submit(response)))
-        if not wait([pending[0][2]], 0.2).done:  # on Windows, Ctrl-C can't end an endless wait
-            continue
-        url_id, url, analysis = pending.popleft()
-        try:
-            page: Page | None = analysis.result()
-        except AnalysisError as error:
-            log.warning("%s could not be analysed again (%s), and keeps what it had.", url, error)
-            page = None
-        yield url_id, page
+    """None for a page on which the worker failed."""
+    analyses = analyse_in_order(workers, map(responses.response, ids), _AHEAD_PER_WORKER)
+    for url_id, (response, page) in zip(ids, analyses, strict=True):
+        if isinstance(page, AnalysisError):
+            url = response.url
+            log.warning("%s could not be analysed again (%s), and keeps what it had.", url, page)
+        yield url_id, page if isinstance(page, Page) else None
 
 
 def _as_stored(stored: StoredPage, links: tuple[Link, ...]) -> Page:
