@@ -48,6 +48,7 @@ from tests.crawl.pages import FEVERS, irrelevant, relevant
 from tests.sites import Reply, Site, redirect
 
 PAGES = 24
+MAX_IN_A_ROW = 3
 FERRIES = """
 :Boat a owl:Class ; rdfs:label "ferry"@en . :Harbour a owl:Class ; rdfs:subClassOf :Boat ;
 rdfs:label "harbour"@en . :Quay a owl:Class ; rdfs:subClassOf :Boat ; rdfs:label "quay"@en .
@@ -200,6 +201,8 @@ class Case:
     output: Path | None = None
     before: View = field(init=False)
     after: View = field(init=False)
+    # A rescore that follows a committed one ranks the links by a newer model.
+    repeated: list[dict[str, object]] = field(default_factory=list)
     files: set[str] = field(init=False)
     exported: bytes = field(init=False)
     phases: Counter[str] = field(init=False)
@@ -213,7 +216,7 @@ class Case:
         if self.name in ("run", "refresh"):
             for url in unlike(now.pages, self.before.pages) & unlike(now.pages, self.after.pages):
                 yield f"{url} is neither as before nor as after"
-        elif now.whole not in (self.before.whole, self.after.whole):
+        elif now.whole not in (self.before.whole, self.after.whole, *self.repeated):
             new, old = unlike(now.whole, self.before.whole), unlike(now.whole, self.after.whole)
             yield f"{sorted(new)} have changed, and {sorted(old)} are not as after"
         if self.output and self.exported_now() not in (OLD_EXPORT, self.exported):
@@ -222,7 +225,7 @@ class Case:
     def shortfalls(self, now: View) -> Iterator[str]:
         is_exact = self.name in ("rescore", "export")  # else times and the order differ
         fixed = {"crawl.json", "ontology.ttl", "scores"}
-        others = unlike(now.whole, self.after.whole)
+        others = set() if now.whole in self.repeated else unlike(now.whole, self.after.whole)
         for name in unlike(now.pages, self.after.pages) | (others if is_exact else others & fixed):
             yield f"{name} is not as after an undisturbed {self.name}"
         if self.output and self.exported_now() != self.exported:
@@ -327,9 +330,14 @@ class Bench:
         self._reset(case)
         case.before = look(self.crawl)
         # Once in this process, so that its forks have the imports and the analyses.
+        arguments = [*map(str, case.arguments), "--crawl", str(self.crawl)]
         with redirect_stdout(printed := io.StringIO()), redirect_stderr(printed):
-            status = semcrawl([*map(str, case.arguments), "--crawl", str(self.crawl)])
-        case.after, case.files, case.exported = look(self.crawl), self._files(), case.exported_now()
+            status = semcrawl(arguments)
+            case.after, case.files = look(self.crawl), self._files()
+            for _ in range(MAX_IN_A_ROW * (case.name == "rescore")):
+                status |= semcrawl(arguments)
+                case.repeated.append(look(self.crawl).whole)
+        case.exported = case.exported_now()
         has_effect = case.exported != OLD_EXPORT if case.output else case.before != case.after
         if status or case.after.faults or not has_effect:
             raise SystemExit(f"An undisturbed {case.name} failed: {printed.getvalue()}")
@@ -398,7 +406,7 @@ def main() -> int:
             own, earlier = [case for case in cases if case.name == name], bench.counts.total()
             while (done := bench.counts.total() - earlier) < share and len(bench.faults) < 100:
                 real = sum(n for key, n in bench.counts.items() if key[0] == name and key[3])
-                most = min(chance.randint(1, 3), share - done)
+                most = min(chance.randint(1, MAX_IN_A_ROW), share - done)
                 bench.disturb(chance.choice(own), most, real < args.real * done)
             print(f"{name}: {done} interruptions, {len(bench.faults)} faults so far", flush=True)
     print_counts(bench.counts, args.only)
