@@ -13,6 +13,8 @@ from tests.crawl.pages import FEVERS, in_turn, irrelevant, numbered, relevant
 from tests.crawl.runs import InlinePool
 from tests.sites import Reply, redirect
 
+pytestmark = pytest.mark.slow
+
 
 def two_roads():
     """The dull links come first, and only the default strategy reads that the others are good."""

@@ -12,6 +12,8 @@ from semcrawl.strategies.semantic.scorer import MAX_TUNNEL_LENGTH
 from tests.sites import Site
 from tests.storage.writers import save_mark
 
+pytestmark = pytest.mark.slow
+
 STEPS = "abcdefghijklmnop"[: MAX_TUNNEL_LENGTH + 2]
 
 

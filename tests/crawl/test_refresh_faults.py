@@ -7,6 +7,8 @@ from semcrawl.storage.lead import LinkEvidence
 from tests.crawl.pages import OFF_TOPIC, html, hub, irrelevant, numbered, relevant
 from tests.sites import Reply, redirect
 
+pytestmark = pytest.mark.slow
+
 STORED = """SELECT url, state, reason, score, text, body,
                    (SELECT count(*) FROM mention WHERE page = url.id),
                    (SELECT count(*) FROM link WHERE source = url.id)

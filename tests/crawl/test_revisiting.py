@@ -18,6 +18,8 @@ from tests.crawl.test_running import chain
 from tests.crawl.test_web_faults import cookie_gate
 from tests.sites import Reply, redirect
 
+pytestmark = pytest.mark.slow
+
 MODIFIED = "Mon, 01 Jan 2024 00:00:00 GMT"
 FERRIES = """
 :Boat a owl:Class ; rdfs:label "ferry"@en . :Harbour a owl:Class ; rdfs:subClassOf :Boat ;

@@ -15,6 +15,8 @@ from semcrawl.strategies.semantic.scorer import MAX_TUNNEL_LENGTH
 from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub, irrelevant, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
 
+pytestmark = pytest.mark.slow
+
 
 def chain(length, end):
     """Irrelevant pages /t0, /t1 ..., the last of which links to `end`."""

@@ -21,6 +21,8 @@ from semcrawl.web.transport import FetchError
 from tests.curate.starters import DISEASES, as_json, command, write_ontology
 from tests.sites import Reply
 
+pytestmark = pytest.mark.slow
+
 WIKI = "https://en.wikipedia.org"
 PAGE = "<title>Malaria</title><p>Malaria is an infectious disease, and so are cholera and measles."
 LINKS = """

@@ -21,6 +21,8 @@ from semcrawl.workers import pool
 from tests.crawl.pages import FEVERS, hub, irrelevant, numbered, relevant
 from tests.crawl.test_revisiting import FERRIES
 
+pytestmark = pytest.mark.slow
+
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 PAGES = "SELECT url, score, digest, reason FROM page JOIN url USING (id) ORDER BY url"

@@ -16,6 +16,8 @@ from tests.crawl.runs import InlinePool, Runs
 from tests.sites import Reply, Site, redirect
 from tests.web.documents.test_reading import pdf
 
+pytestmark = pytest.mark.slow
+
 SPANISH = (
     "El paludismo es una enfermedad infecciosa que transmiten los mosquitos. Los médicos tratan el "
     "paludismo con fármacos. El cólera y la tifoidea se propagan por el agua sucia, y una vacuna "

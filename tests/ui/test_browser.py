@@ -64,13 +64,22 @@ def example(folder):
         yield url
 
 
+@pytest.fixture
+def own_crawl(example_crawl, tmp_path):
+    """For a test that marks: verdicts follow in the background, which the next test would see."""
+    folder = CrawlFolder(shutil.copytree(example_crawl, tmp_path / "crawl"))
+    with serving(folder, 0, 60) as url:
+        yield url, folder
+
+
 def downloaded(tab, button):
     with tab.expect_download() as download:
         tab.get_by_role("button", name=button).click()
     return download.value.path().read_bytes()
 
 
-def test_from_the_tree_to_a_page_and_its_mark(tab, example, folder):
+def test_from_the_tree_to_a_page_and_its_mark(tab, own_crawl):
+    example, folder = own_crawl
     tab.goto(example + "concepts?name=vector-borne")
     tab.get_by_label("Concepts under vector-borne disease").click()
     tab.locator(".node a", has_text="malaria").click()

@@ -19,6 +19,8 @@ from semcrawl.web.http.client import HttpTransport
 from tests.crawl.pages import FEVERS, hub, in_turn, numbered, relevant, sitemap
 from tests.sites import Reply, redirect
 
+pytestmark = pytest.mark.slow
+
 
 def gaps(visits):
     times = sorted(visit.at for visit in visits)

@@ -7,6 +7,8 @@ import pytest
 from tests.crawl.pages import FEVERS, hub, relevant
 from tests.sites import Reply, redirect
 
+pytestmark = pytest.mark.slow
+
 POLICY = "http://policy.test/terms"
 RESERVED = {"/paid/a", "/header", "/tag"}
 

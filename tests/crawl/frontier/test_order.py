@@ -4,6 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +14,8 @@ from semcrawl.records import Response
 from tests.crawl.pages import FEVERS, html
 from tests.crawl.runs import Runs
 from tests.storage.writers import new_writer
+
+pytestmark = pytest.mark.slow
 
 SIZE = 12
 NODES = st.tuples(

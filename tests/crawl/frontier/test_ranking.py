@@ -24,6 +24,8 @@ from semcrawl.strategies.base import LinkScorer
 from tests.crawl.pages import FEVERS
 from tests.storage.writers import new_writer
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def writer():

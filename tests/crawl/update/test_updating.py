@@ -15,6 +15,8 @@ from tests.crawl.pages import html, hub, irrelevant, links, numbered, relevant, 
 from tests.crawl.test_revisiting import conditional
 from tests.sites import Reply, redirect
 
+pytestmark = pytest.mark.slow
+
 XML = {"Content-Type": "application/xml"}
 
 

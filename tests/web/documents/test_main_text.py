@@ -124,6 +124,7 @@ def test_offsets_and_lines_hold_for_any_markup(read, pages):
             assert start == -1 or document.text[start : start + len(text)] == text
 
 
+@pytest.mark.slow
 def test_f1_on_the_gold_pages(shared):
     benchmark = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "main_text.py"))
     scores = []
