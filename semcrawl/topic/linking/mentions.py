@@ -20,6 +20,7 @@ _LIKELY = 0.5
 _VERY_LIKELY = 0.7  # for a name that only WordNet gives
 _MAX_SWAY = 2.0  # log-odds that a word's other uses can add to one of them, or take from it
 _KIN_GAIN, _MAX_KIN_SWAY = 1.2, 2.0  # log-odds that the other words of its branch can add
+_STRAY_KIN = 2  # so few words of a branch are found in any text, and add nothing
 _METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6}
 _SHORT_ACRONYM_STRENGTH = 0.3
 
@@ -151,9 +152,9 @@ def _among_kin(
 
     @cache
     def support(spelling: str, node: int) -> float:
-        own = (spelling, node) in clear
+        ignored = _STRAY_KIN + ((spelling, node) in clear)
         return max(
-            math.sqrt(nodes[ancestor].specificity) * math.log1p(max(0, below[ancestor] - own - 1))
+            math.sqrt(nodes[ancestor].specificity) * math.log1p(max(0, below[ancestor] - ignored))
             for ancestor in nodes[node].lineage
         )
 

@@ -184,4 +184,5 @@ def test_the_words_of_its_own_branch_make_an_ambiguous_word_a_mention():
         )[0][0]
 
     assert chance() == chance("guitar", "drum", "piano", paragraph=1) == pytest.approx(0.3)
-    assert chance("jazz", "opera", "reggae") < 0.4 < chance("guitar", "drum", "piano")
+    assert chance("guitar", "drum") == pytest.approx(0.3)
+    assert chance("jazz", "opera", "reggae") < 0.37 < chance("guitar", "drum", "piano")
