@@ -6,6 +6,7 @@ from semcrawl.curate.explain.in_crawl import InCrawl, LearnedSign, SimilarPage
 from semcrawl.records import Response
 from semcrawl.topic.analysis import MAX_CHARACTERS, Analyser, Study
 from semcrawl.topic.linking.mentions import SenseCandidate
+from semcrawl.topic.scoring.relevance import Parts, Relevance
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
 
@@ -31,6 +32,11 @@ _PART_WORDS = {
     "genre": "weighing it like most pages of its site, as a reference entry or as other prose",
     "peers": "how relevant the pages like it in this crawl are",
     "marks": "what your marks of pages like it teach",
+}
+# The parts of a page that is only just relevant, by whether it is an entry.
+_BORDERLINE = {
+    True: Parts(-3.5, 0, 0.3, 1, 0, 3, 0.4, 0.4, 0, 5.5),
+    False: Parts(-4.6, -4.7, lead_similarity=2, topical_words=-3.2),
 }
 _PRINTED_NAMES = {"lead_similarity": "likeness"}  # scripts read these from --json
 
@@ -101,7 +107,7 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
     relevance, examples = study.relevance, topic.example_similarity
     total = sum(relevance.evidence.values())
     quotes = [_quote(topic, study, candidate) for candidate in study.candidates]
-    contributions = relevance.contributions()
+    contributions = _from_borderline(relevance)
     parts = [
         ScorePart(
             _PRINTED_NAMES.get(name, name),
@@ -128,6 +134,19 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
         [quote for quote in quotes if quote.objection],
         examples.nearest(document.title, document.text) if examples else [],
     )
+
+
+def _from_borderline(relevance: Relevance) -> dict[str, float]:
+    """The same sum, in parts whose sign says for or against."""
+    contributions = relevance.contributions()
+    if isinstance(relevance.weights, Parts):
+        for name, weight, usual in zip(
+            Parts._fields, relevance.weights, _BORDERLINE[relevance.is_entry], strict=True
+        ):
+            if weight:
+                contributions[name] -= weight * usual
+                contributions["constant"] += weight * usual
+    return contributions
 
 
 def _shift(name: str, amount: float) -> ScorePart:
