@@ -8,7 +8,6 @@ import pytest
 
 from semcrawl.crawl import session
 from semcrawl.crawl.frontier import trap_budgets
-from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.web.transport import MAX_REDIRECTS
 from semcrawl.workers import interface
 from tests.crawl.pages import OFF_TOPIC, ON_TOPIC, html, hub, irrelevant, relevant, sitemap
@@ -253,11 +252,15 @@ def test_a_hostile_title_stays_text(crawled, site, tmp_path):
     assert cells and not any(cell.startswith("=") or "\0" in cell for cell in cells)
 
 
-def test_walls_and_unjudged_pages_teach_nothing(crawl, serve):
+def test_walls_and_unjudged_pages_teach_nothing(crawl, other_crawl, serve):
     routes = linked_routes()
     paths = ("/forbidden", "/challenge", "/consent", "/soft-404", "/app", "/german")
     site = serve(hub({path: routes[path] for path in paths}))
     crawl.start(site)
-    with session.open_session(crawl.folder, {}) as resumed:
-        assert resumed.frontier.scorer.state() == make_strategy("semantic").scorer.state()
+    other_crawl.start(site, "--max-pages", 1)  # the hub alone, which is judged
+    with (
+        session.open_session(crawl.folder, {}) as resumed,
+        session.open_session(other_crawl.folder, {}) as hub_only,
+    ):
+        assert resumed.frontier.scorer.state() == hub_only.frontier.scorer.state()
     assert set(paths) < set(site.paths)
