@@ -1,4 +1,4 @@
-"""Harvest and CPU time of strategies on both suites of the harvest benchmark.
+"""Harvest and CPU time of strategies on the wiki, WebKB and the newspaper.
 
 python benchmarks/league.py [--strategy NAME[:OPTIONS]...] [--only TOPIC...] [--start near|far]
 
@@ -31,6 +31,7 @@ from semcrawl.strategies.catalogue import strategy_names
 from semcrawl.topic.compile.cache import CompiledTopic
 
 CACHE = Path(tempfile.gettempdir(), "semcrawl-league")
+NEWSPAPER_TOPIC = "felix-food"  # the one with the smallest budget
 VARIANTS = (
     "best-first:n=16",
     "best-first:priority",
@@ -102,7 +103,8 @@ def main() -> None:
     args = parser.parse_args()
     logging.getLogger("semcrawl").setLevel(logging.ERROR)
     for topic in json.loads(args.topics.read_bytes()):
-        if args.only and topic["name"] not in args.only:
+        is_usual = topic["suite"] in ("ontology", "examples") or topic["name"] == NEWSPAPER_TOPIC
+        if not (topic["name"] in args.only if args.only else is_usual):
             continue
         for row in crawl_topic(topic, args.strategy, args.start, args.cache, args.in_flight):
             line = "{topic:12} {start:4} {strategy:34} {harvest:.3f} {pages:4} pages {cpu_s:5.1f} s"

@@ -52,21 +52,26 @@ def harvest(crawls: Crawls, **wanted: str) -> float:
     return mean(row["harvest"] for row in rows)
 
 
+def without_newspaper(crawls: Crawls) -> list[tuple[str, str]]:
+    return [key for key, row in crawls.items() if row["suite"] != "sites"]
+
+
 def short(strategy: str) -> str:
     names = {_PLAIN: "`segment`, all four off", _TWIN: "`segment`, twin and noise-aware only"}
     return names.get(strategy, f"`{strategy}`")
 
 
 def print_league(results: dict[str, Crawls]) -> None:
-    print("| Strategy | Ontology suite | near | far | Examples suite | CPU s |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Strategy | Ontology suite | near | far | Examples suite | Newspaper | CPU s |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for name in sorted(results, key=lambda name: -harvest(results[name], suite="ontology")):
         crawls = results[name]
         figures = [harvest(crawls, suite="ontology")]
         figures += [harvest(crawls, suite="ontology", start=start) for start in ("near", "far")]
-        figures.append(harvest(crawls, suite="examples"))
+        figures += [harvest(crawls, suite=suite) for suite in ("examples", "sites")]
         cells = " | ".join(f"{figure:.2f}" for figure in figures)
-        print(f"| {short(name)} | {cells} | {sum(r['cpu_s'] for r in crawls.values()):.0f} |")
+        seconds = sum(crawls[key]["cpu_s"] for key in without_newspaper(crawls))
+        print(f"| {short(name)} | {cells} | {seconds:.0f} |")
 
 
 def print_rivals(results: dict[str, Crawls]) -> None:
@@ -85,7 +90,7 @@ def print_claims(results: dict[str, Crawls]) -> None:
             f"{harvest(one, suite=suite):.2f} : {harvest(other, suite=suite):.2f}"
             for suite in ("ontology", "examples")
         ]
-        gaps = [one[key]["harvest"] - other[key]["harvest"] for key in one]
+        gaps = [one[key]["harvest"] - other[key]["harvest"] for key in without_newspaper(one)]
         won, lost = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
         cells = [source, short(better), short(worse), *suites, f"{won}–{lost}", verdict(won, lost)]
         print(f"| {' | '.join(cells)} |")
