@@ -124,7 +124,7 @@ class Command:
 def small_disk() -> Iterator[Path]:
     """A folder, which is a file system of its own if this user may mount one."""
     with tempfile.TemporaryDirectory(prefix="semcrawl-kills-") as name:
-        mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", name]
+        mount = ["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", name]
         is_mounted = not subprocess.run(mount, capture_output=True).returncode
         try:
             yield Path(name).resolve()
