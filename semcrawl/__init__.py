@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from semcrawl.graph.export.corpus import CorpusPage
     from semcrawl.graph.export.passages import Passage
     from semcrawl.graph.query.results import QueryResult
-    from semcrawl.records import Annotation
+    from semcrawl.records import Annotation, Subject
     from semcrawl.report.model import PageVersion, Report
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "SearchHit",
     "SemcrawlError",
     "Status",
+    "Subject",
     "UpdateSummary",
 ]
 __version__ = VERSION
@@ -45,6 +46,7 @@ _HOMES = {
     "Added": "crawl.documents",
     "Annotation": "records",
     "Annotator": "api.annotating",
+    "Subject": "records",
     "CorpusPage": "graph.export.corpus",
     "Corrected": "api.correcting",
     "Correction": "api.correcting",

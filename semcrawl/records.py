@@ -140,6 +140,7 @@ class Mention(NamedTuple):
     negated: bool
     sentence_start: int
     sentence_end: int
+    confidence: float | None = None  # that it means the concept; unknown in a folder of format 1
 
 
 @dataclass(frozen=True)
@@ -154,12 +155,22 @@ class Annotation:
     method: str
     sense: str
     negated: bool
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A concept that a whole text is about."""
+
+    concept: str
+    label: str
+    score: float  # from 0 to 1
 
 
 def annotation_of(mention: Mention, text: str, label: str) -> Annotation:
-    start, end, concept, method, sense, negated, *_ = mention
+    start, end, concept, method, sense, negated, _, _, confidence = mention
     words = " ".join(text[start:end].split())
-    return Annotation(start, end, words, concept, label, method, sense, bool(negated))
+    return Annotation(start, end, words, concept, label, method, sense, bool(negated), confidence)
 
 
 class EntityKind(StrEnum):

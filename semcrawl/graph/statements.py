@@ -84,6 +84,7 @@ P = SimpleNamespace(
     method=f"<{SC}method>",
     sense=f"<{WORDNET_SENSE}>",
     negated=f"<{SC}negated>",
+    mention_confidence=f"<{SC}mentionConfidence>",
     affirms=f"<{SC}affirms>",
     year=f"<{SC}year>",
     broader=f"<{SC}broader>",
@@ -244,7 +245,7 @@ def _date(iso: str) -> str:
 def _mentions(url: str, page: str, found: Annotations) -> str:
     key, parts = short_hash(url), []
     sentences: dict[tuple[int, int], str] = {}
-    for start, end, thing, method, sense, negated, first, last in found.mentions:
+    for start, end, thing, method, sense, negated, first, last, confidence in found.mentions:
         if (first, last) not in sentences:
             sentence = f"{RESOURCE}sentence/{key}/{first}-{last}"
             sentences[first, last] = f"<{sentence}>"
@@ -260,6 +261,8 @@ def _mentions(url: str, page: str, found: Annotations) -> str:
         ]
         if sense:
             properties.append((P.sense, quoted(sense)))
+        if confidence is not None:
+            properties.append((P.mention_confidence, _typed(str(confidence), "decimal")))
         if not negated:
             parts.append(f"{sentences[first, last]} {P.affirms} <{thing}> .\n")
         mention = f"<{RESOURCE}mention/{key}/{start}-{end}/{short_hash(thing, 4)}>"

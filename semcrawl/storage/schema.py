@@ -186,6 +186,13 @@ ADDED_SINCE_FORMAT_1: tuple[str, ...] = (
         page INTEGER NOT NULL,
         PRIMARY KEY (band, page)
     ) WITHOUT ROWID""",
+    """CREATE TABLE mention_confidence (
+        page INTEGER NOT NULL,
+        start INTEGER NOT NULL,
+        end INTEGER NOT NULL,
+        percent INTEGER NOT NULL,
+        PRIMARY KEY (page, start, end)
+    ) WITHOUT ROWID""",
     """CREATE TABLE heading (
         page INTEGER NOT NULL,
         line INTEGER NOT NULL,           -- of the main text, from 0

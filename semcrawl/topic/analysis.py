@@ -17,6 +17,7 @@ from semcrawl.records import (
     PageEvidence,
     Reason,
     Response,
+    Subject,
 )
 from semcrawl.topic.branches import Role
 from semcrawl.topic.lexicon import Lexicon, Method
@@ -101,10 +102,7 @@ class Analyser:
             page,
             score=study.relevance.score,
             relevant=study.relevance.score >= RELEVANT,
-            about=tuple(
-                (self.topic.nodes[node].iri, round(share, 4))
-                for node, share in study.relevance.main_concepts()
-            ),
+            about=tuple((each.concept, each.score) for each in self.subjects(study)),
             mentions=tuple(self.mentions(study)) if is_in_full else (),
             entities=tuple(self._entities(study)) if is_in_full else (),
             links=self._links.read(
@@ -176,10 +174,18 @@ class Analyser:
                 candidate.sense,
                 study.sentences.is_negated(candidate.start, candidate.end),
                 *study.sentences.around(candidate.start, candidate.end),
+                round(candidate.confidence, 2),
             )
             for candidate in study.candidates
             if not candidate.objection
             and self.topic.nodes[candidate.node].role is not Role.EXCLUDED
+        ]
+
+    def subjects(self, study: Study) -> list[Subject]:
+        nodes = self.topic.nodes
+        return [
+            Subject(nodes[node].iri, nodes[node].label, round(score, 4))
+            for node, score in study.relevance.main_concepts()
         ]
 
     def _embed(

@@ -1,9 +1,10 @@
-"""The mentions in a user's own file."""
+"""The mentions and subjects of a user's own file."""
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
-from semcrawl.records import Annotation, Document, annotation_of
+from semcrawl.records import Annotation, Document, Mention, Subject, annotation_of
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.topic import Topic
 
@@ -14,13 +15,22 @@ _SOFT_BREAK = re.compile(
 )
 
 
+class AnnotatedDocument(NamedTuple):
+    score: float
+    text: str  # as analysed, with a text file's wrapped lines joined; offsets are the same
+    language: str
+    mentions: list[Mention]
+    annotations: list[Annotation]  # the same mentions, as users get them
+    subjects: list[Subject]  # the best first
+
+
 class DocumentAnnotator:
     def __init__(self, topic: Topic) -> None:
         self._analyser = Analyser(topic)
         self._labels = {node.iri: node.label for node in topic.nodes}
 
-    def annotate(self, document: Document) -> tuple[float, list[Annotation]]:
-        """The document's score, and its mentions whether or not it is relevant.
+    def annotate(self, document: Document) -> AnnotatedDocument:
+        """Whether or not the document is relevant.
 
         Offsets count a text file's characters, or those of title, line break and main text.
         """
@@ -33,7 +43,12 @@ class DocumentAnnotator:
             text = written = f"{document.title}\n{document.text}"
         lexicon = topic.lexicon(document.language) or topic.english
         study = self._analyser.study(document, text, lexicon, always_ner=True)
-        return study.relevance.score, [
-            annotation_of(mention, written, self._labels[mention.concept])
-            for mention in self._analyser.mentions(study)
-        ]
+        mentions = self._analyser.mentions(study)
+        return AnnotatedDocument(
+            study.relevance.score,
+            text,
+            document.language,
+            mentions,
+            [annotation_of(each, written, self._labels[each.concept]) for each in mentions],
+            self._analyser.subjects(study),
+        )

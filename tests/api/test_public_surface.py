@@ -13,8 +13,9 @@ CLASSES = {
     "Added": "new changed moved unchanged left_out missing failed skipped",
     "Corrected": "made undone joined left is_pending summary",
     "Correction": "id kind description made_at",
-    "Annotator": "annotate annotate_file",
-    "Annotation": "start end text concept label method sense negated",
+    "Annotator": "annotate annotate_file subjects subjects_file",
+    "Annotation": "start end text concept label method sense negated confidence",
+    "Subject": "concept label score",
     "CorpusPage": """iri url title score relevant about language author published fetched_at
         first_seen changed_at media_type other_urls text mentions title_mentions passages
         usage_terms""",
@@ -46,7 +47,7 @@ ARGUMENTS = {
     "explain": "URL --crawl --json",
     "check": "FILE --root --reason --no-reason --json",
     "init": "WORD|SENSE|FILE --examples --output --depth --seed",
-    "annotate": f"FILE {TOPIC} --json",
+    "annotate": f"FILE {TOPIC} --json --show --min-confidence",
     "suggest": "--crawl --output --limit --json",
     "review": "--crawl --limit --json",
     "mark": "URL --crawl --yes --no --clear --file",

@@ -39,7 +39,9 @@ def no_embedding_model():
 
 
 def annotations(topic, text):
-    return DocumentAnnotator(topic).annotate(Document(text=text, media_type="text/plain"))[1]
+    return (
+        DocumentAnnotator(topic).annotate(Document(text=text, media_type="text/plain")).annotations
+    )
 
 
 def labels(topic, text):

@@ -173,7 +173,7 @@ class SavedQueryTables(Follower):
         sentences: dict[tuple[int, int], int] = {}
         mentions = set()
         wordings: Counter[tuple[int, str, str, str]] = Counter()
-        for start, end, iri, method, sense, negated, first, last in found:
+        for start, end, iri, method, sense, negated, first, last, _ in found:
             sentence = sentences.setdefault((first, last), (page << _PAGE_SHIFT) + len(sentences))
             mentions.add((sentence, negated, thing := self._id(iri)))
             wordings[thing, text[start:end].lower(), method, sense] += 1

@@ -87,8 +87,9 @@ class PageReader:
     def mentions(self, url_id: int) -> list[Mention]:
         """In order; of those that start together, the longest first."""
         rows = self._db.rows(
-            f"SELECT {', '.join(Mention._fields)} FROM mention WHERE page = ? "
-            "ORDER BY start, end DESC, concept",
+            f"""SELECT {", ".join(Mention._fields[:-1])}, percent / 100.0
+                FROM mention LEFT JOIN mention_confidence USING (page, start, end)
+                WHERE page = ? ORDER BY start, end DESC, concept""",
             url_id,
         )
         return list(map(Mention._make, rows))

@@ -59,9 +59,12 @@ class PageTable:
         self._db.write(
             "INSERT INTO content VALUES (?, ?, ?)", url_id, page.text, page.structured_data
         )
+        mentions = page.mentions if page.relevant else ()
+        percents = {m[:2]: round(100 * m.confidence) for m in mentions if m.confidence is not None}
         for table, rows in (
             ("about", page.about),
-            ("mention", page.mentions if page.relevant else ()),
+            ("mention", [mention[:-1] for mention in mentions]),
+            ("mention_confidence", [(*span, percent) for span, percent in percents.items()]),
             ("entity", page.entities if page.relevant else ()),
             ("page_evidence", [(*evidence[:-1], json.dumps(evidence.signs))] if evidence else ()),
             ("heading", document.headings),
@@ -80,7 +83,7 @@ class PageTable:
         self._db.write_each("UPDATE page SET score = ?, relevant = ? WHERE id = ?", rows)
         for change in changes:
             self._note_change(change.id)
-            for table in ("mention", "entity") if change.is_flip else ():
+            for table in ("mention", "mention_confidence", "entity") if change.is_flip else ():
                 self._db.write(f"DELETE FROM {table} WHERE page = ?", change.id)
 
     def save_mark(self, url_id: int, mark: AppliedMark | None) -> None:
@@ -114,6 +117,7 @@ class PageTable:
             ("content", "id"),
             ("about", "page"),
             ("mention", "page"),
+            ("mention_confidence", "page"),
             ("entity", "page"),
             ("page_evidence", "id"),
             ("heading", "page"),

@@ -36,6 +36,7 @@ class SenseCandidate(NamedTuple):
     strength: float  # how sure and how close a name it is, from 0 to 1
     is_nested: bool = False
     objection: str = ""
+    confidence: float = 1.0  # the chance that it means the concept
 
 
 class MentionFinder:
@@ -111,6 +112,7 @@ class MentionFinder:
             term.sense,
             strength,
             objection="" if chance >= (_LIKELY if term.is_listed else _VERY_LIKELY) else objection,
+            confidence=chance,
         )
 
 
