@@ -1,7 +1,9 @@
-"""Sentence boundaries and negation, by rule: spaCy's models are too slow for every page."""
+"""Sentence boundaries, by rule: spaCy's models are too slow for every page."""
 
 import re
 from bisect import bisect_right
+
+from semcrawl.language.negation import is_denied
 
 MAX_SENTENCE_LENGTH = 600
 
@@ -9,21 +11,6 @@ _BOUNDARY = re.compile(r"""\n\s*|(?<=[.!?])["'”’)\]]*\s+(?=["'“‘(]?[^\W_
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|vs|Fig|ca|approx|e\.g|i\.e)|\b[A-Z])\.$"
 )
-_DENIAL_BEFORE = re.compile(
-    r"(?:\b(?:no|not(?! only| just)|never|without|neither|nor|cannot|denie[sd]|deny|ruled? out"
-    r"|absence of|lack(?:s|ed)?|free (?:of|from)|negative for|rather than|instead of)|n['’]t)\b",
-    re.IGNORECASE,
-)
-_DENIAL_AFTER = re.compile(
-    r"(?:-free| (?:is|was|are|were|has been|have been) (?:ruled out|absent|excluded"
-    r"|not (?:found|seen|present|detected|observed)))\b"
-)
-_SCOPE_END = re.compile(
-    r"[;:]|\b(?:but|however|although|though|except|yet|because|while|whereas|which|who|if|when"
-    r"|unless|until|so|and (?:is|was|are|were|has|had|have|can|may|it|they|he|she))\b"
-)
-_LIST_GOES_ON = re.compile(r"[\w ,'’-]{0,60}?\b(?:or|nor)\b")
-_NEGATION_REACH = 7
 _PROSE_LINE = re.compile(r"^(?=.{25})(?:\S+ ){4}.*?\S[.!?:](?: |$)", re.MULTILINE)
 
 
@@ -53,19 +40,7 @@ class Sentences:
         return self.starts[bisect_right(self.starts, offset) - 1]
 
     def is_negated(self, start: int, end: int) -> bool:
-        """Whether the sentence denies the span, by cue words in the manner of NegEx."""
-        first, last = self.around(start, end)
-        if _DENIAL_AFTER.match(self.text, end, last):
-            return True
-        denials = list(_DENIAL_BEFORE.finditer(self.text, first, start))
-        if not denials:
-            return False
-        between = self.text[denials[-1].end() : start]
-        if _SCOPE_END.search(between) or len(between.split()) > _NEGATION_REACH:
-            return False
-        # A comma ends the denial, unless it separates the items of "no A, B or C".
-        after_comma = self.text.rfind(",", denials[-1].end(), start) + 1
-        return not after_comma or bool(_LIST_GOES_ON.match(self.text, after_comma, last))
+        return is_denied(self.text, start, end, self.start_before(start))
 
 
 def lead_start(text: str) -> int:

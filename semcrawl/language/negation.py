@@ -1,0 +1,131 @@
+"""Whether a text denies the thing that some of its words name.
+
+A denial reaches its own noun phrase and the list that this opens, and no further. It passes
+through words that only say that the thing is there ("no cases of", "did not find"), and stops at
+any other: "no cure for malaria" denies the cure, and "no dengue in Brazil" leaves Brazil alone.
+"""
+
+import re
+
+_REACH = 200  # characters before and after
+_MAX_LIST_LINES = 30
+
+_NOT = r"(?:\b(?:not|never|cannot|no longer)|n't)"
+_EXCLUDING = r"(?:rul(?:e|es|ed|ing) out|exclud(?:e|es|ed|ing)|den(?:y|ies|ied|ying))"
+_NO_DENIAL = re.compile(
+    rf"(?:{_NOT}|\b(?:no|without|unable to|fail\w* to|impossible to|too early to|yet to|to))"
+    rf"(?: \w+){{0,3}}? (?:{_EXCLUDING}|discount\w*|dismiss\w*)"
+    r"|\bnot (?:only|just|merely|least|surprising\w*|uncommon|unusual|necessarily)"
+    r"|\b(?:no|without(?: a)?) (?:doubt|wonder|question|matter|(?:fewer|less|more) than)"
+    r"|\b(?:whether or|if) not"
+)
+_CUE = re.compile(
+    rf"{_NOT}\b|\b(?:no|none|nobody|neither|nor|without|zero|absence|lack\w*|free|negative"
+    rf"|rather than|instead of|fail\w* to|{_EXCLUDING})\b"
+)
+
+_BE = r"(?:is|are|was|were|be|been|being|remains?|remained)"
+_AUXILIARY = rf"(?:{_BE}|has|have|had|do|does|did|can|could|will|would|may|might|should|must)"
+_ADVERB = r"(?:\w+ly|yet|ever|all|both|also|now|later|then|since|still|so far)"
+_STOP = (
+    rf"(?:{_AUXILIARY}|of|in|on|at|for|from|with|to|by|about|against|among|after|before|during"
+    r"|since|until|than|as|like|near|into|across|over|through|despite|and|or|nor|but|however|yet"
+    r"|although|though|except|because|while|whereas|which|who|that|if|when|where|unless|so|only"
+    r"|just|it|he|she|they|we|i|you|there|not|no)"
+)
+_WORD = rf"(?!{_STOP}\b(?!-))\w[\w'/-]*"
+_PRESENT = (
+    r"(?:found|seen|present|detected|observed|reported|recorded|confirmed|identified|diagnosed"
+    r"|noted|shown|suspected|isolated|documented|evident|involved)"
+)
+# A word in -s or -ed before the name is a verb: "no drug cures malaria".
+_MODIFIER = rf"(?:{_PRESENT} |{_WORD}(?<![^suia']s)(?<!ed)[ -]|\w+ly \w+ed )"
+_OCCURRENCE = (
+    r"(?:cases?|signs?|evidence|history|reports?|records?|traces?|symptoms?|outbreaks?|episodes?"
+    r"|indications?|instances?|presence|diagnosis|findings?|features?|suspicion|sightings?"
+    r"|kinds?|forms?|types?|deaths?|infections?|transmission|occurrences?|incidents?|any)"
+)
+_PHRASE = rf"(?:(?:an?|the|any) )?(?:\w+ed )?{_MODIFIER}{{0,3}}"
+_THROUGH = rf"(?:{_PHRASE}(?:\w+ (?:or|and) )?{_OCCURRENCE} (?:of|for|from|with) ){{0,2}}"
+_HAVING = (
+    r"(?:ha(?:ve|s|d|ving)|g[eo]t(?:s|ten)?|catch|caught|finds?|sees?|saw|carr(?:y|ies|ied)"
+    r"|(?:show|detect|report|record|confirm|reveal|develop|contract|contain|exhibit|suggest)\w*"
+    r"|(?:experienc|observ|identif|indicat|demonstrat|includ|involv|caus|produc|us(?=e))\w*"
+    rf"|{_PRESENT}|(?:suffer\w*|die[ds]?) (?:from|of)|(?:diagnosed|infected|ill|sick) with"
+    r"|(?:test\w* )?positive for|(?:caused|affected) by|due to|complain\w* of|suffer\w*)"
+)
+_DENIAL = (
+    r"(?:\b(?:no|neither|nor|without|zero|(?:absence|lack|devoid|instead) of|lack(?:s|ed|ing)?"
+    rf"|free (?:of|from)|negative for|rather than|{_EXCLUDING}(?: having)?)"
+    rf"|(?:{_NOT}|\bfail\w* to)(?: (?:{_AUXILIARY}|{_ADVERB}|(?:appear|seem|thought) to))*"
+    rf"(?: {_HAVING}|(?= $))"
+    rf"|\b(?:no(?: {_WORD}){{1,3}}|nobody|none(?: of(?: {_WORD}){{1,4}})?)"
+    rf"(?: (?:{_AUXILIARY}|{_ADVERB}))* {_HAVING}"
+    rf"|(?:(?:\b{_BE}|'s|,|\b(?:but|and)|^)(?: {_ADVERB})? ?\bnot|\b{_BE}n't)"
+    r"(?= (?:an? |the )?(?:[\w-]+ )?$))"
+)
+_ITEM = rf"{_WORD}(?: {_WORD}){{0,3}}(?: \([^()]*\))?"
+_JOINT = r"(?:,? (?:and/or|or|nor|and) |, )"
+_DENIED_BEFORE = re.compile(
+    rf"{_DENIAL}:? {_THROUGH}(?P<items>(?:{_ITEM}{_JOINT})*){_THROUGH}{_PHRASE}[\"'(]?$"
+)
+# "No fever, and asthma is rare": with a verb of its own, a name is no item of the list.
+_ENDS_ITEM = re.compile(
+    rf"(?: {_OCCURRENCE})?(?:\s*(?:$|[^\w\s])| (?!{_AUXILIARY}\b){_STOP}\b"
+    rf"|(?: {_AUXILIARY})* {_PRESENT})|(?: {_WORD}){{1,2}}(?:,| n?or\b)"
+)
+_MEANS = re.compile(r" (?:vaccin|treatment|cure|drug|medic|test|polic|program|research|expert)")
+_ABSENT = r"(?:absent|negative|ruled out|excluded|denied)"
+_DENIED_AFTER = re.compile(
+    rf"-(?:free|negative)\b| free\b(?! \w)|(?: {_OCCURRENCE}| tests?| results?)*(?: \([^()]*\))?"
+    rf"(?:(?:, {_ITEM})*,? (?:and|or) {_ITEM})?"
+    rf"(?:(?: (?:{_AUXILIARY}|{_ADVERB}|came back|proved))+ {_ABSENT}\b(?! (?:from|by law))"
+    rf"| {_ABSENT}\s*(?:$|[.,;)])"
+    rf"|(?: {_AUXILIARY})* ?{_NOT}(?: (?:{_AUXILIARY}|{_ADVERB}))* (?:{_PRESENT}|occur\w*)\b)"
+)
+_ANSWER = rf"(?:no|none|nil|never|false|0|zero|neg|{_ABSENT}|not {_PRESENT})"
+_DENIED_IN_FORM = re.compile(
+    rf"(?: {_WORD}){{0,2}}(?:\s*[:=|?\t]\s*| [-–—] | \(|\n){_ANSWER}"
+    rf"(?: (?:{_OCCURRENCE}|{_PRESENT}))* *(?:$|[\n|;)]|[.,](?!\d))"
+)
+_EMPTY_BOX = re.compile(r"(?:\[ ?\]|[☐✗✘]) ?$")
+_LIST_HEADING = re.compile(rf"(?:{_DENIAL}|{_ABSENT}|not {_PRESENT}) {_THROUGH}$")
+_LIST_ITEM = re.compile(r"\W*[^\s.,:;!?]+(?: [^\s.,:;!?]+){0,3}\W*")
+
+
+def negates(words: str) -> bool:
+    """Whether some words hold a negation, which "not only" and "cannot rule out" are not."""
+    return bool(_CUE.search(_NO_DENIAL.sub("~", _plain(words))))
+
+
+def is_denied(text: str, start: int, end: int, sentence_start: int) -> bool:
+    before = _plain(text[max(sentence_start, start - _REACH) : start])
+    after = _plain(text[end : end + _REACH])
+    if _DENIED_IN_FORM.match(after) or _EMPTY_BOX.search(before):
+        return True
+    if _DENIED_AFTER.match(after) and not negates(before):
+        return True
+    if _CUE.search(before) and (found := _DENIED_BEFORE.search(_NO_DENIAL.sub("~", before))):
+        is_sure_item = not found["items"] or found["items"].endswith("or ")
+        return (is_sure_item or bool(_ENDS_ITEM.match(after))) and not _MEANS.match(after)
+    return _is_under_denial(text, start)
+
+
+def _is_under_denial(text: str, start: int) -> bool:
+    """As an item under "No history of:", on the same line or on a line of its own."""
+    first = max(0, start - _MAX_LIST_LINES * 60)
+    colon = text.rfind(":", first, start)
+    if colon < 0:
+        return False
+    end = text.find("\n", start, start + _REACH)
+    items = text[colon + 1 : end if end > 0 else start + _REACH].strip().removesuffix(".")
+    heading = _plain(text[max(0, colon - _REACH) : colon]).rpartition("\n")[2]
+    return (
+        bool(_LIST_HEADING.search(_NO_DENIAL.sub("~", heading) + " "))
+        and not re.search(r": \w+$", heading)  # a form's answer
+        and all(map(_LIST_ITEM.fullmatch, re.split(r"\n+|[,;] ", items)))
+    )
+
+
+def _plain(words: str) -> str:
+    return re.sub("  +", " ", words.lower().replace("’", "'"))
