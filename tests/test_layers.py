@@ -29,7 +29,7 @@ LAYERS = [
     {"storage"},
     {"topic"},
     {"ontology", "language", "web"},
-    {"records", "corrections", "settings", "textio", "child", "files"},
+    {"records", "corrections", "settings", "textio", "child", "files", "certificates"},
     {"errors", "vocabulary", "bundled", "version", "threads", "signals", "wording"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}

@@ -1,27 +1,42 @@
 """Finds the language data, and fetches it into the user's cache on first use."""
 
-import asyncio
+import gzip
 import importlib.util
 import logging
 import os
+import re
 import shutil
-import tarfile
 import tempfile
-import zipfile
 from collections.abc import Callable
-from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
-from semcrawl.errors import SetupError
-from semcrawl.threads import ThreadPool
+from semcrawl.errors import SemcrawlError, SetupError
+from semcrawl.language import sources
 
 SPACY_MODEL = "en_core_web_sm"
-SPACY_PACKAGE = f"spacy-model-{SPACY_MODEL} 3.8.*"
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 EMBEDDING_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+
+_SPACY_WHEEL = (
+    "https://github.com/explosion/spacy-models/releases/download/"
+    "{name}-3.8.0/{name}-3.8.0-py3-none-any.whl"
+)
+_ENGLISH_WHEEL_SHA256 = "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85"
+_ENGLISH_PACKAGE = (
+    "spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda",
+    "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+)
+_WORDNET_ZIP = (
+    "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
+)
+_WORDNET_SHA256 = "cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59"
+_NLTK_PACKAGE = (
+    "nltk_data-2019.07.04-0.tar.bz2",
+    "9342ff0a3de30dbb54591108ef26437fe9206f379875502b2400c505f49ca313",
+)
 
 log = logging.getLogger(__name__)
 
@@ -31,18 +46,22 @@ def data_folder() -> Path:
     return Path(chosen) if chosen else platformdirs.user_cache_path("semcrawl", appauthor=False)
 
 
-def spacy_model_path() -> Path:
-    """The folder of spaCy's English model."""
-    installed = importlib.util.find_spec(SPACY_MODEL)
+def spacy_model_path(name: str = SPACY_MODEL) -> Path:
+    """The folder of one of spaCy's models."""
+    installed = importlib.util.find_spec(name)
     if installed and installed.origin:
         for config in Path(installed.origin).parent.glob("*-3.8.*/config.cfg"):
             return config.parent
-    advice = f"install it with `python -m spacy download {SPACY_MODEL}`"
-    return provide(SPACY_MODEL, "spaCy's English model", _fetch_spacy_model, advice)
+    title = "spaCy's English model" if name == SPACY_MODEL else f"spaCy's model {name}"
+    advice = f"install it with `python -m spacy download {name}`"
+    return provide(name, title, partial(_fetch_spacy_model, name), advice)
 
 
 def wordnet_path() -> Path:
-    """The folder of WordNet 3.0's database files."""
+    """The folder of WordNet 3.0's database files.
+
+    Debian's build has other offsets for verbs and adjectives, so those mean nothing elsewhere.
+    """
     advice = "put NLTK's wordnet.zip in the folder nltk_data/corpora of your home folder"
     return provide("corpora/wordnet", "WordNet", _fetch_wordnet, advice)
 
@@ -65,9 +84,11 @@ def provide(name: str, title: str, fetch: Callable[[Path], Path], advice: str) -
         with FileLock(target.with_suffix(".lock")):
             if not target.is_dir():
                 log.info("Setting up %s. This happens once.", title)
-                with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+                with tempfile.TemporaryDirectory(dir=target.parent.absolute()) as scratch:
                     fetch(Path(scratch)).rename(target)
-    except Exception as error:  # each download library has a tree of errors of its own
+    except (SemcrawlError, ImportError):  # these name their own cause, and it isn't the network
+        raise
+    except Exception as error:  # each library that unpacks or converts has errors of its own
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise SetupError(
             f"Could not get {title} ({cause}). Check the network and run `semcrawl setup`, or "
@@ -76,8 +97,20 @@ def provide(name: str, title: str, fetch: Callable[[Path], Path], advice: str) -
     return target
 
 
-def _fetch_spacy_model(scratch: Path) -> Path:
-    package = _unpack(_download_conda_package(SPACY_PACKAGE, scratch), "")
+def _fetch_spacy_model(name: str, scratch: Path) -> Path:
+    is_english = name == SPACY_MODEL
+
+    def from_conda_forge(scratch: Path) -> Path:
+        if is_english:  # which spares it the channel's index, a larger download than the model
+            return sources.conda_package(*_ENGLISH_PACKAGE, scratch)
+        found = sources.find_conda_package(f"spacy-model-{name} 3.8.*", scratch)
+        return sources.conda_package(*found, scratch)
+
+    def from_its_makers(scratch: Path) -> Path:
+        sha256 = _ENGLISH_WHEEL_SHA256 if is_english else None
+        return sources.github_zip(_SPACY_WHEEL.format(name=name), scratch, sha256)
+
+    package = sources.first_of(scratch, from_conda_forge, from_its_makers)
     return next(package.rglob("config.cfg")).parent
 
 
@@ -88,99 +121,40 @@ def _fetch_wordnet(scratch: Path) -> Path:
         if (corpora / "wordnet" / "data.noun").is_file():
             return shutil.copytree(corpora / "wordnet", scratch / "wordnet")
         if (corpora / "wordnet.zip").is_file():
-            return _unzip_wordnet(corpora / "wordnet.zip", scratch)
-    if os.environ.get("SEMCRAWL_DATA_SOURCE") != "conda-forge":
-        try:
-            nltk.download("wordnet", download_dir=str(scratch), quiet=True, raise_on_error=True)
-            return _unzip_wordnet(scratch / "corpora" / "wordnet.zip", scratch)
-        except (OSError, ValueError):
-            log.info("NLTK's downloader can't be reached; trying conda-forge, a larger download.")
-    return _wordnet_from_conda_forge(scratch)
+            return sources.unzip(corpora / "wordnet.zip", scratch) / "wordnet"
+    return sources.first_of(
+        scratch, _wordnet_from_nltk, _wordnet_from_debian, _wordnet_from_conda_forge
+    )
 
 
-def _unzip_wordnet(archive: Path, scratch: Path) -> Path:
-    with zipfile.ZipFile(archive) as packed:
-        packed.extractall(scratch)
-    return scratch / "wordnet"
+def _wordnet_from_nltk(scratch: Path) -> Path:
+    return sources.github_zip(_WORDNET_ZIP, scratch, _WORDNET_SHA256) / "wordnet"
+
+
+def _wordnet_from_debian(scratch: Path) -> Path:
+    share = sources.debian_packages(["wordnet-base", "wordnet-sense-index"], scratch) / "usr/share"
+    # NLTK's reader needs the file `lexnames`, whose table Debian has only in a manual page.
+    manual = gzip.decompress((share / "man/man5/lexnames.5WN.gz").read_bytes()).decode()
+    parts = {"noun": 1, "verb": 2, "adj": 3, "adv": 4}
+    rows = re.findall(r"^(\d\d)\t((\w+)\.\w+)", manual, re.MULTILINE)
+    lines = [f"{number}\t{name}\t{parts[part]}\n" for number, name, part in rows]
+    (share / "wordnet/lexnames").write_text("".join(lines), encoding="utf-8")
+    shutil.copyfile(share / "doc/wordnet-base/copyright", share / "wordnet/LICENSE")
+    return share / "wordnet"
 
 
 def _wordnet_from_conda_forge(scratch: Path) -> Path:
-    """Keep only WordNet from the package of all NLTK's data, which unpacks to gigabytes."""
-    archive = _download_conda_package("nltk_data ==2019.07.04", scratch)
-    for nouns in _unpack(archive, "corpora/wordnet/").rglob("corpora/wordnet/data.noun"):
-        return nouns.parent
-    raise OSError("the package holds no WordNet")
-
-
-def _unpack(archive: Path, wanted: str) -> Path:
-    """A folder with at least the files whose path holds `wanted`. Conda has two formats."""
-    folder = archive.with_name("package")
-    if archive.suffix == ".conda":
-        from rattler.package_streaming import extract
-
-        extract(archive, folder)
-        return folder
-    with (
-        _progress() as progress,
-        progress.open(archive, "rb", description="Unpacking") as packed,
-        tarfile.open(fileobj=packed, mode="r:bz2") as members,
-    ):
-        for member in members:
-            file = (folder / member.name).resolve()
-            is_wanted = wanted in member.name and file.is_relative_to(folder.resolve())
-            if is_wanted and member.isfile() and (content := members.extractfile(member)):
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(content.read())
-    return folder
-
-
-def _download_conda_package(spec: str, scratch: Path) -> Path:
-    import hashlib
-
-    import rattler
-    import requests
-
-    gateway = rattler.Gateway(cache_dir=scratch / "index")
-    query = gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
-    with closing(ThreadPool(1)) as thread:  # in a notebook, this thread has an event loop already
-        found = thread.submit(asyncio.run, query).result()
-    package = max((record for records in found for record in records), key=lambda r: r.version)
-    archive, digest = scratch / package.file_name, hashlib.sha256()
-    with (
-        requests.get(package.url, stream=True, timeout=120) as reply,
-        archive.open("wb") as output,
-        _progress() as progress,
-    ):
-        reply.raise_for_status()
-        task = progress.add_task(f"Downloading {package.name.source}", total=package.size)
-        for chunk in reply.iter_content(1 << 18):
-            output.write(chunk)
-            digest.update(chunk)
-            progress.advance(task, len(chunk))
-    if digest.digest() != package.sha256:
-        raise OSError(f"the checksum of {package.file_name} is wrong")
-    return archive
+    """The last resort: all NLTK's data, 450 MB, of which only WordNet is kept."""
+    package = sources.conda_package(*_NLTK_PACKAGE, scratch, "corpora/wordnet/")
+    return next(package.rglob("corpora/wordnet/data.noun")).parent
 
 
 def _fetch_embedding_model(scratch: Path) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
     from semcrawl.language.quantization import scale_by_row
 
     model = scratch / "model"
     model.mkdir()
     for name in EMBEDDING_FILES:
-        source = try_to_load_from_cache(EMBEDDING_MODEL, name)
-        if not isinstance(source, str):
-            source = hf_hub_download(EMBEDDING_MODEL, name, local_dir=scratch / "download")
-        shutil.copyfile(source, model / Path(name).name)
+        sources.hub_file(EMBEDDING_MODEL, name, scratch).rename(model / Path(name).name)
     scale_by_row(model / "model_quantized.onnx")
     return model
-
-
-def _progress() -> Any:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)

@@ -17,11 +17,11 @@ from requests.adapters import HTTPAdapter
 from requests.auth import HTTPDigestAuth
 from urllib3.exceptions import HTTPError, ProtocolError
 
+from semcrawl.certificates import context_factory
 from semcrawl.errors import SemcrawlError
 from semcrawl.graph.upload.store_address import PASSWORD_VARIABLE, TOKEN_VARIABLE, StoreAddress
 from semcrawl.records import Reason
 from semcrawl.web.http.addresses import is_loopback
-from semcrawl.web.http.certificates import context_factory
 from semcrawl.web.http.client import explain_failure
 from semcrawl.web.http.proxies import Proxy, configured_proxies
 from semcrawl.web.transport import user_agent

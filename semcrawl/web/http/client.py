@@ -14,10 +14,10 @@ from requests import PreparedRequest
 from requests.structures import CaseInsensitiveDict
 from urllib3.exceptions import HTTPError
 
+from semcrawl.certificates import context_factory
 from semcrawl.records import Reason, Request, Response
 from semcrawl.web.http.addresses import looks_private, refusal
 from semcrawl.web.http.attempt import Attempt, current_attempt
-from semcrawl.web.http.certificates import context_factory
 from semcrawl.web.http.connections import GuardedAdapter
 from semcrawl.web.http.cookies import Cookies
 from semcrawl.web.http.messages import MAX_BODY_BYTES, cut_short, read_response

@@ -9,9 +9,10 @@ import time
 import pytest
 import trustme
 
+from semcrawl import certificates
 from semcrawl.errors import InputError
 from semcrawl.records import Reason, Request
-from semcrawl.web.http import certificates, connections
+from semcrawl.web.http import connections
 from semcrawl.web.http.addresses import is_private, looks_private
 from semcrawl.web.http.client import HttpTransport
 from semcrawl.web.http.proxies import Proxy
