@@ -36,19 +36,24 @@ def execute(args: argparse.Namespace) -> int:
 
     from semcrawl.api.searching import prepare_index
     from semcrawl.threads import ThreadPool
+    from semcrawl.ui.access import Secret
     from semcrawl.ui.server import serving
 
     timeout = parse_duration(args.timeout)
     if timeout <= 0:
         raise InputError("--timeout must be more than 0.")
-    folder = given_folder(args)
-    with serving(folder, args.port, timeout, args.allow_origin) as url, suppress(KeyboardInterrupt):
-        print(f"Open {url} in your browser. Press Ctrl-C to stop.")
-        print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)", flush=True)
+    folder, secret = given_folder(args), Secret()
+    with (
+        serving(folder, args.port, timeout, args.allow_origin, secret) as url,
+        suppress(KeyboardInterrupt),
+    ):
+        print(f"Serving at {url} until you press Ctrl-C.")
+        print(f"SPARQL endpoint: {url}sparql (a query may take {timeout:g} s)")
+        print(f"\nOpen this in your browser:\n  {url}?secret={secret.value}\n", flush=True)
         background = ThreadPool()
         background.submit(prepare_index, folder)
         if sys.stdout.isatty() and _has_desktop():
-            background.submit(webbrowser.open, url)
+            background.submit(webbrowser.open, f"{url}?secret={secret.ticket()}")
         while True:
             time.sleep(3600)  # on Windows, Ctrl-C ends a sleep but no other wait
     return 0

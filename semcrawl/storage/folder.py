@@ -1,5 +1,6 @@
 """A crawl folder: its files, and the way in for readers."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -47,6 +48,10 @@ class CrawlFolder:
             with closing(Database(self.database)) as db:
                 self.put_staged_in_place(db)
         return read_manifest(self.manifest)
+
+    def has_crawl(self) -> bool:
+        """Sound or not."""
+        return os.path.isfile(self.manifest) and os.path.isfile(self.database)
 
     def require_crawl(self) -> Settings:
         settings = self.stored_settings()

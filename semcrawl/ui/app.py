@@ -16,8 +16,10 @@ from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.formats import printable
 from semcrawl.api.origins import parse_origins
 from semcrawl.api.sparql_service import MAX_QUERY_BYTES, TEMPORARY_ERRORS
+from semcrawl.api.workspace import Workspace
 from semcrawl.errors import InputError, SemcrawlError
 from semcrawl.ui import (
+    access,
     concepts,
     context,
     corrections,
@@ -51,19 +53,27 @@ _VIEWS = (
 )
 
 
-def create_app(folder: CrawlFolder, timeout: float, allowed_origins: Iterable[str] = ()) -> Flask:
+def create_app(
+    folder: CrawlFolder,
+    timeout: float,
+    allowed_origins: Iterable[str] = (),
+    secret: access.Secret | None = None,
+) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
+    app.config["SECRET"] = secret or access.Secret()
     app.config["ALLOWED_ORIGINS"] = parse_origins(allowed_origins)
     app.config["MAX_FORM_MEMORY_SIZE"] = app.config["MAX_CONTENT_LENGTH"] = MAX_QUERY_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": _without_controls}
     app.jinja_env.filters.update(number="{:,}".format, counted=counted, day=_day, place=place_of)
-    context.install(app, folder, timeout)
+    context.install(app, Workspace(folder), timeout)
     app.before_request(guards.check_request)
+    app.before_request(access.check_request)
     app.after_request(guards.add_headers)
     app.add_template_global(_topic_title, "topic_title")
-    app.add_template_global(context.correction_news)
+    for shared in (context.correction_news, context.shows_crawl, access.is_owner):
+        app.add_template_global(shared)
     for expected in (HTTPException, SemcrawlError, OSError):
         app.register_error_handler(expected, _explain)
     for module in _VIEWS:
@@ -97,6 +107,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
         status = 503
     elif not isinstance(error, SemcrawlError):
         message = f"The crawl's folder can't be used: {error}."
-    if status == 403 or request.path.startswith("/sparql"):
+    is_foreign = status == 403 and not isinstance(error, access.NoSecretError)
+    if is_foreign or request.path.startswith("/sparql"):
         return Response(message + "\n", status, headers, mimetype="text/plain")
     return render_template("error.html", message=message), status, headers

@@ -1,10 +1,12 @@
-"""What the views share: the crawl that is served, and the request's snapshot of it."""
+"""What the views share: the crawls that are served, and the request's snapshot of its own."""
 
+import re
+import threading
 from contextlib import ExitStack
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from flask import Flask, current_app, g, redirect, request, url_for
+from flask import Flask, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from semcrawl.api.browsing import CoverageKeeper, Snapshot
@@ -13,8 +15,11 @@ from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.sparql_service import SparqlService
 from semcrawl.api.suggesting import Adviser
 from semcrawl.api.updating import BackgroundUpdate
+from semcrawl.api.workspace import Workspace, key_of
+from semcrawl.ui.access import is_owner
 
 _SECONDS_WORTH_WAITING = 20  # for a correction to be applied
+_PREFIXED = re.compile(r"(/crawls/[a-z0-9-]+)(/.*)?")
 
 
 class Served(NamedTuple):
@@ -39,26 +44,69 @@ class Paging(NamedTuple):
 
     def url(self, steps: int) -> str:
         arguments = request.args.to_dict() | {"start": max(0, self.start + steps * self.size)}
-        return f"{request.path}?{urlencode(arguments)}"
+        return f"{request.script_root}{request.path}?{urlencode(arguments)}"
 
 
-def install(app: Flask, folder: CrawlFolder, timeout: float) -> None:
-    adviser, sparql = Adviser(folder), SparqlService(folder, timeout)
-    app.extensions["semcrawl"] = Served(
-        folder,
-        CoverageKeeper(),
-        adviser,
-        sparql,
-        BackgroundUpdate(folder),
-        Corrector(folder),
-        Highlighter(folder),
-    )
+class Crawls:
+    """The workspace's first crawl is at the top of the site. Each is under /crawls/KEY too."""
+
+    def __init__(self, workspace: Workspace, timeout: float) -> None:
+        self.workspace, self._timeout = workspace, timeout
+        self._served: dict[str, Served] = {}
+        self._first_key, self._lock = key_of(workspace.first), threading.Lock()
+
+    def at(self, prefix: str) -> Served | None:
+        key = prefix.rpartition("/")[2] or self._first_key
+        folder = self.workspace.first if key == self._first_key else self.workspace.find(key)
+        with self._lock:
+            if folder and key not in self._served:
+                self._served[key] = Served(
+                    folder,
+                    CoverageKeeper(),
+                    Adviser(folder),
+                    SparqlService(folder, self._timeout),
+                    BackgroundUpdate(folder),
+                    Corrector(folder),
+                    Highlighter(folder),
+                )
+            return self._served.get(key)
+
+
+def install(app: Flask, workspace: Workspace, timeout: float) -> None:
+    """With the prefix as the script's name, `url_for` stays within the request's crawl."""
+    respond = app.wsgi_app
+
+    def respond_under_prefix(environ: dict[str, Any], start_response: Any) -> Any:
+        if found := _PREFIXED.fullmatch(environ.get("PATH_INFO", "")):
+            environ["SCRIPT_NAME"], environ["PATH_INFO"] = found[1], found[2] or "/"
+        return respond(environ, start_response)
+
+    app.wsgi_app = respond_under_prefix  # type: ignore[method-assign]
+    app.extensions["semcrawl"] = Crawls(workspace, timeout)
     app.teardown_appcontext(lambda _: g.pop("resources", ExitStack()).close())
 
 
+def address_of(folder: CrawlFolder) -> str:
+    return f"/crawls/{key_of(folder)}/"
+
+
+def workspace() -> Workspace:
+    crawls: Crawls = current_app.extensions["semcrawl"]
+    return crawls.workspace
+
+
 def served() -> Served:
-    crawl: Served = current_app.extensions["semcrawl"]
-    return crawl
+    """The crawl that the request is about."""
+    crawls: Crawls = current_app.extensions["semcrawl"]
+    return crawls.at(request.script_root) or abort(404, "That crawl was moved or deleted.")
+
+
+def shows_crawl() -> bool:
+    """Whether the page has a crawl's menu. The start page and some errors have none."""
+    if request.blueprint == "start" or (request.script_root and not is_owner()):
+        return False
+    found = current_app.extensions["semcrawl"].at(request.script_root)
+    return bool(found and found.folder.has_crawl())
 
 
 def snapshot() -> Snapshot:

@@ -15,6 +15,7 @@ from waitress.server import create_server
 from semcrawl.api.crawling import CrawlFolder
 from semcrawl.errors import InputError
 from semcrawl.threads import ThreadPool
+from semcrawl.ui.access import Secret
 from semcrawl.ui.app import create_app
 from semcrawl.ui.documents import MAX_UPLOAD
 
@@ -24,7 +25,11 @@ _THREADS = 16
 
 @contextmanager
 def serving(
-    folder: CrawlFolder, port: int, timeout: float, allowed_origins: Iterable[str] = ()
+    folder: CrawlFolder,
+    port: int,
+    timeout: float,
+    allowed_origins: Iterable[str] = (),
+    secret: Secret | None = None,
 ) -> Iterator[str]:
     """Yields the page's URL. `timeout` limits each SPARQL query."""
     folder.require_crawl()
@@ -32,7 +37,7 @@ def serving(
     channels: dict[int, Any] = {}
     with _listen(port) as listener:
         server: Any = create_server(
-            create_app(folder, timeout, allowed_origins),
+            create_app(folder, timeout, allowed_origins, secret),
             map=channels,
             sockets=[listener],
             threads=_THREADS,

@@ -2,8 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from semcrawl.ui.server import serving
 from tests.graph.crawls import Crawl
+from tests.ui.servers import serving
 
 
 @pytest.fixture

@@ -10,12 +10,12 @@ from semcrawl.cli.main import main
 from semcrawl.errors import SetupError
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.marks import read_marks
-from semcrawl.ui.server import serving
 from semcrawl.web.browser.chromium import find_browser, launch_options
 from semcrawl.workers import interface
 from tests.crawl.pages import FEVERS, ON_TOPIC, html, hub
 from tests.crawl.runs import InlinePool
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY
+from tests.ui.servers import OWNER, serving
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -43,7 +43,7 @@ def browser():
 @pytest.fixture
 def tab(browser):
     """A script's error, a dialog, or anything that the page's policy blocks fails the test."""
-    tab, faults = browser.new_page(), []
+    tab, faults = browser.new_page(extra_http_headers=OWNER), []
     tab.set_default_timeout(30_000)
     tab.on("pageerror", lambda error: faults.append(error))
     tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
@@ -245,6 +245,7 @@ def test_an_editor_on_another_origin_can_query_only_if_allowed(tab, folder, serv
     ask = """url => fetch(url, {method: "POST", body: "ASK { ?page sc:relevant true }",
             headers: {"Content-Type": "application/sparql-query"}})
         .then(reply => reply.json()).then(answer => answer.boolean, () => "refused")"""
+    tab.set_extra_http_headers({})  # an editor has no secret
     with serving(folder, 0, 60, [allowed.url()]) as url:
         for site, answer in ((allowed, True), (other, "refused")):
             tab.goto(site.url())

@@ -9,6 +9,7 @@ from semcrawl.workers import interface
 from tests.crawl.pages import FEVERS, ON_TOPIC
 from tests.crawl.runs import InlinePool
 from tests.documents import word
+from tests.ui.servers import OWNER
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +23,8 @@ def test_documents_come_by_upload_and_never_by_path(tmp_path, start, monkeypatch
 
     def post(*files, sender=origin, **data):
         uploads = [("files", file) for file in files]
-        return requests.post(f"{origin}/documents", data, files=uploads, headers={"Origin": sender})
+        headers = OWNER | {"Origin": sender}
+        return requests.post(f"{origin}/documents", data, files=uploads, headers=headers)
 
     listed = requests.get(f"{origin}/documents").text
     assert str(own.resolve()) in listed and 'href="file:' not in listed

@@ -1,48 +1,4 @@
-// The server writes and escapes all markup. This only moves it into place without a reload.
-
-const one = (selector, within = document) => within.querySelector(selector);
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-
-function tell(problem) {
-  one("#notice").textContent = problem;
-  one("#notice").hidden = !problem;
-}
-
-/** Calls `action` for events on anything that matches, now or later, and shows what goes wrong. */
-function on(type, selector, action) {
-  document.addEventListener(type, async (event) => {
-    const element = event.target.closest?.(selector);
-    try {
-      if (element) await action(element, event);
-    } catch (error) {
-      tell(error.message);
-    }
-  });
-}
-
-async function ask(url, options) {
-  const response = await fetch(url, options).catch(() => {
-    throw new Error("semcrawl serve has stopped. Start it again to go on.");
-  });
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (response.status >= 400) throw new Error((one("#problem", page) ?? page.body).textContent);
-  tell("");
-  return page;
-}
-
-async function replace(selector, url, options) {
-  const old = one(selector);
-  const turn = (old.turn = Symbol());
-  old.ariaBusy = "true";
-  try {
-    const page = await ask(url, options);
-    if (old.turn !== turn) return null; // a later click has taken over
-    old.replaceChildren(...one(selector, page).childNodes);
-    return page;
-  } finally {
-    if (old.turn === turn) old.ariaBusy = "false";
-  }
-}
+import { all, ask, on, one, replace, tell } from "./fetching.js";
 
 // Views that follow the crawl
 async function keepFresh() {
@@ -106,7 +62,7 @@ on("submit", ".marks", async (form, event) => {
     button.ariaPressed = String(button.dataset.mark === mark);
     button.value = button.dataset.mark === mark ? "none" : button.dataset.mark;
   }
-  await followNews("/corrections/news");
+  await followNews(`${document.body.dataset.root}/corrections/news`);
   if (one("#verdict")) await replace("#verdict", location.href);
 });
 
@@ -210,5 +166,5 @@ for (const chosen of all(".tree [aria-current], .saved [aria-current]")) {
 }
 addEventListener("pageshow", countTicks);
 if (one("#answer")?.childElementCount === 0) one("#editor").requestSubmit();
-followNews(one("#news").dataset.poll).catch((error) => tell(error.message));
+if (one("#news")) followNews(one("#news").dataset.poll).catch((error) => tell(error.message));
 keepFresh();

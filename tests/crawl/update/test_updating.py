@@ -8,12 +8,12 @@ import pytest
 
 from semcrawl import Crawl
 from semcrawl.crawl.update.updater import MIN_REQUESTS, Updater
-from semcrawl.ui.app import create_app
 from tests import themes
 from tests.crawl.fetch.test_politeness import gaps
 from tests.crawl.pages import html, hub, irrelevant, links, numbered, relevant, sitemap
 from tests.crawl.test_revisiting import conditional
 from tests.sites import Reply, redirect
+from tests.ui import servers
 
 pytestmark = pytest.mark.slow
 
@@ -229,9 +229,8 @@ def test_the_web_page_starts_an_update_and_shows_its_report(crawl, serve):
     site = serve(numbered(2) | {"/": irrelevant("home", "/p0")})
     crawl.start(site)
     site.routes["/"] = irrelevant("home", "/p1", "/p0")
-    client = create_app(crawl.folder, 10).test_client()
-    assert client.post("/report/update").status_code == 403
-    assert client.post("/report/update", headers={"Origin": "http://localhost"}).status_code == 303
+    client = servers.client(crawl.folder)
+    assert client.post("/report/update").status_code == 303
     while "Looking for new pages" in (page := client.get("/report").text):
         time.sleep(0.05)
     assert "New pages: 1." in page and "Malaria, part p1" in page

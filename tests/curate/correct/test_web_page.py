@@ -3,7 +3,7 @@
 import pytest
 
 from semcrawl.storage.marks import read_marks
-from semcrawl.ui.server import serving
+from tests.ui.servers import serving
 from tests.ui.test_browser import browser, expect, tab  # noqa: F401 (fixtures)
 
 pytestmark = pytest.mark.slow

@@ -1,0 +1,45 @@
+// The server writes and escapes all markup. This only moves it into place without a reload.
+
+export const one = (selector, within = document) => within.querySelector(selector);
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+export function tell(problem) {
+  one("#notice").textContent = problem;
+  one("#notice").hidden = !problem;
+}
+
+/** Calls `action` for events on anything that matches, now or later, and shows what goes wrong. */
+export function on(type, selector, action) {
+  document.addEventListener(type, async (event) => {
+    const element = event.target.closest?.(selector);
+    try {
+      if (element) await action(element, event);
+    } catch (error) {
+      tell(error.message);
+    }
+  });
+}
+
+export async function ask(url, options) {
+  const response = await fetch(url, options).catch(() => {
+    throw new Error("semcrawl serve has stopped. Start it again to go on.");
+  });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (response.status >= 400) throw new Error((one("#problem", page) ?? page.body).textContent);
+  tell("");
+  return page;
+}
+
+export async function replace(selector, url, options) {
+  const old = one(selector);
+  const turn = (old.turn = Symbol());
+  old.ariaBusy = "true";
+  try {
+    const page = await ask(url, options);
+    if (old.turn !== turn) return null; // a later click has taken over
+    old.replaceChildren(...one(selector, page).childNodes);
+    return page;
+  } finally {
+    if (old.turn === turn) old.ariaBusy = "false";
+  }
+}
