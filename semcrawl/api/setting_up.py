@@ -3,15 +3,16 @@
 from pathlib import Path
 
 from semcrawl.language.background import load_background
-from semcrawl.language.data import data_folder, spacy_model_path
+from semcrawl.language.data import data_folder
 from semcrawl.language.embeddings import WordVectors
 from semcrawl.language.glossary import glossary_folder
+from semcrawl.language.ner.export import recognizer_path
 from semcrawl.language.wordnet import load_wordnet
 
 
 def fetch_language_data() -> Path:
     """Returns the folder that holds it."""
-    spacy_model_path()
+    recognizer_path()
     load_wordnet().pertainyms()
     WordVectors()
     load_background()

@@ -1,15 +1,26 @@
-"""Named entities, by spaCy."""
+"""Named entities in English, by spaCy's model."""
 
+import json
+import re
+import threading
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
-from semcrawl.language.data import spacy_model_path
+import numpy as np
 
-# spaCy steps through all the chunks of a batch together, so many short ones are quickest.
-_CHUNK = 600
-_BATCH = 64
-_NOT_NEEDED = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+from semcrawl.language.ner.export import recognizer_path
+from semcrawl.language.ner.network import WIDTH, EntityNetwork
+from semcrawl.language.ner.tokens import SpacyTokenizer, Token
+
+MAX_REMEMBERED_WORDS = 100_000
+
+_CHUNK = 5000  # characters; the network's rows for so many stay in the processor's cache
+# A word with its space. Any other white space is a token to spaCy.
+_WORD = re.compile(r"\S+ ?|\s+")
+_SPACE = 0  # the row that stands for a word's space
+_IN_USE = threading.Lock()
 
 
 class NamedSpan(NamedTuple):
@@ -18,50 +29,78 @@ class NamedSpan(NamedTuple):
     label: str  # such as PERSON, ORG or GPE
 
 
-@cache
-def load_recognizer() -> Any:
-    import spacy
-    from thinc.api import NumpyOps
+class Recognizer:
+    """Remembers the words that it has split and embedded, which only saves time."""
 
-    nlp: Any = spacy.load(spacy_model_path(), exclude=_NOT_NEEDED)
-    # NumPy's own BLAS is tuned for more processors than the BLIS that spaCy ships.
-    ops = NumpyOps(use_blis=False)
-    for layer in nlp.get_pipe("ner").model.walk():
-        layer.ops = ops
-    return nlp
+    def __init__(self) -> None:
+        folder = recognizer_path()
+        rules = json.loads((folder / "rules.json").read_bytes())
+        with np.load(folder / "weights.npz") as weights:
+            self._network = EntityNetwork(weights, rules["moves"])
+        self._tokenizer = SpacyTokenizer(rules)
+        self._words: dict[str, list[int]] = {}  # to the rows of their tokens
+        self._rows: dict[Token, int] = {}
+        self._embedded = np.zeros((MAX_REMEMBERED_WORDS + _CHUNK, WIDTH), np.float32)
+        self._lengths = np.zeros(len(self._embedded), np.int64)
+        self._is_space, self._is_break = np.zeros((2, len(self._embedded)), np.bool_)
+
+    def read(self, text: str) -> Iterator[NamedSpan]:
+        """Of a text of at most `_CHUNK` characters."""
+        words = _WORD.findall(text)
+        self._remember(words)
+        rows = np.fromiter(chain.from_iterable(map(self._words.__getitem__, words)), np.int64)
+        ends = np.cumsum(self._lengths[rows])[rows != _SPACE]
+        rows = rows[rows != _SPACE]
+        starts, ends_line = ends - self._lengths[rows], self._is_break[rows]
+        ends_line[-1:] = True
+        found = self._network.entities(self._embedded[rows], self._is_space[rows], ends_line)
+        for first, last, label in found:
+            start = int(starts[first])
+            yield NamedSpan(start, start + len(text[start : ends[last]].rstrip()), label)
+
+    def _remember(self, words: list[str]) -> None:
+        if not self._rows or max(len(self._words), len(self._rows)) > MAX_REMEMBERED_WORDS:
+            self._words, self._rows, self._lengths[_SPACE] = {}, {("", ""): _SPACE}, 1
+        rows, new = self._rows, []
+        for word in set(words).difference(self._words):
+            has_space = word[-1] == " " and not word.isspace()
+            tokens = self._tokenizer.split(word[:-1] if has_space else word)
+            for token in tokens:
+                if token not in rows:
+                    rows[token] = len(rows)
+                    new.append(token)
+            self._words[word] = [rows[token] for token in tokens] + [_SPACE] * has_space
+        if new:
+            added = slice(len(rows) - len(new), len(rows))
+            traits = np.array([self._tokenizer.traits(token) for token in new], np.uint64)
+            self._embedded[added] = self._network.embed(traits)
+            self._lengths[added] = [len(text) for text, _ in new]
+            self._is_space[added] = [text.isspace() for text, _ in new]
+            self._is_break[added] = ["\n" in text for text, _ in new]
+
+
+@cache
+def load_recognizer() -> Recognizer:
+    return Recognizer()
 
 
 def recognize(text: str) -> list[NamedSpan]:
     """The entities of a text of any length, in order. None runs over a line break."""
-    nlp, chunks = load_recognizer(), list(_chunks(text))
-    spans = []
-    for first in range(0, len(chunks), _BATCH):
-        offsets, texts = zip(*chunks[first : first + _BATCH], strict=True)
-        with nlp.memory_zone():  # else spaCy keeps every new word for ever
-            docs = nlp.pipe(map(_tokenized, texts), batch_size=4 * _BATCH)
-            for offset, doc in zip(offsets, docs, strict=True):
-                for entity in doc.ents:
-                    start = offset + entity.start_char
-                    if name := entity.text.partition("\n")[0].rstrip():
-                        spans.append(NamedSpan(start, start + len(name), entity.label_))
-    return spans
+    with _IN_USE:
+        return [
+            NamedSpan(offset + start, offset + end, label)
+            for offset, chunk in chunks(text, _CHUNK)
+            for start, end, label in load_recognizer().read(chunk)
+        ]
 
 
-def _tokenized(text: str) -> Any:
-    doc = load_recognizer().make_doc(text)
-    if "\n" in text:
-        for token in doc[:-1]:
-            if "\n" in token.text:
-                doc[token.i + 1].is_sent_start = True
-    return doc
-
-
-def _chunks(text: str) -> Iterator[tuple[int, str]]:
+def chunks(text: str, size: int) -> Iterator[tuple[int, str]]:
+    """With their offsets. They end with a line, else with a sentence or a word."""
     start = 0
     while start < len(text):
-        end = start + _CHUNK
+        end = start + size
         if end < len(text):
-            breaks = (text.rfind(mark, start + _CHUNK // 4, end) for mark in ("\n", ". ", " "))
+            breaks = (text.rfind(mark, start + size // 4, end) for mark in ("\n", ". ", " "))
             end = next((found + 1 for found in breaks if found > 0), end)
         yield start, text[start:end]
         start = end

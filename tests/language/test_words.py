@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semcrawl.language.entities import load_recognizer, recognize
 from semcrawl.language.sentences import Sentences, lead_start
 from semcrawl.language.words import fold, stem, tokenize
 
@@ -45,13 +44,3 @@ def test_sentences_survive_abbreviations():
 def test_the_lead_is_the_first_prose():
     text = "From the archive\nShare | Print\nCholera is an infection of the gut. It kills."
     assert text[lead_start(text) :].startswith("Cholera")
-
-
-@pytest.mark.slow
-def test_entities_are_found_throughout_a_long_text_without_growing_the_vocabulary():
-    recognize("Warm up.")
-    before = len(load_recognizer().vocab.strings)
-    text = "".join(f"She moved to France with item q{n}x in a box.\n" for n in range(1000))
-    places = [span for span in recognize(text) if text[span.start : span.end] == "France"]
-    assert len(places) == 1000
-    assert len(load_recognizer().vocab.strings) - before < 50

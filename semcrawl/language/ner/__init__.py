@@ -1,0 +1,1 @@
+"""spaCy's English entity recognizer, run without spaCy: docs/development/speed.md says why."""
