@@ -30,7 +30,7 @@ LAYERS = [
     {"topic"},
     {"ontology", "language", "web"},
     {"records", "corrections", "settings", "textio", "child", "files", "certificates"},
-    {"errors", "vocabulary", "bundled", "version", "threads", "signals", "wording"},
+    {"errors", "vocabulary", "bundled", "version", "threads", "signals", "wording", "garbage"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 OPTIONAL = {"sklearn", "dask", "distributed", "playwright", "flask", "matplotlib"}

@@ -13,7 +13,7 @@ from semcrawl.language.wordnet import load_wordnet
 def fetch_language_data() -> Path:
     """Returns the folder that holds it."""
     recognizer_path()
-    load_wordnet().pertainyms()
+    load_wordnet()
     WordVectors()
     load_background()
     glossary_folder()

@@ -83,14 +83,14 @@ class CueMaker:
 
     def _verb(self, word: str) -> str:
         """The base of a verb form, or ""."""
-        bases = self.wordnet.reader._morphy(word, "v")
+        bases = self.wordnet.bases(word, "v")
         return str(max(bases, key=self._uses, default=""))
 
     def _uses(self, verb: str) -> int:
-        return sum(map(self.wordnet.count, self.wordnet.reader.lemmas(verb, "v")))
+        return sum(map(self.wordnet.count, self.wordnet.lemmas(verb, "v")))
 
     def _irregular(self, verb: str) -> list[str]:
-        exceptions = self.wordnet.reader._exception_map["v"]
+        exceptions = self.wordnet.exceptions("v")
         return [form for form, bases in exceptions.items() if verb in bases]
 
     def _past_forms(self, verb: str) -> list[str]:
@@ -122,7 +122,8 @@ class CueMaker:
             for synset in synsets
             for name in map(wn.words_of, synset.lemmas())
             if name != word and name.isalpha() and name not in FUNCTION_WORDS
-            if synset in self.wordnet.reader.synsets(name, part)[: 1 + (synset == own)]
+            if synset
+            in [s.synset() for s in self.wordnet.senses(name, part)[: 1 + (synset == own)]]
         ]
 
     def _derived(self, word: str, part: str, wanted: str) -> list[str]:

@@ -39,7 +39,8 @@ def load_background() -> Background:
 def _embed_glosses(scratch: Path) -> Path:
     from semcrawl.language.wordnet import gloss, load_wordnet, words_of
 
-    synsets = random.Random(0).sample(list(load_wordnet().reader.all_synsets("n")), _SAMPLE)
+    wordnet = load_wordnet()
+    synsets = list(map(wordnet.synset_at, random.Random(0).sample(wordnet.noun_rows(), _SAMPLE)))
     encoder = Encoder(threads=0)
     folder = scratch / "background"
     folder.mkdir()

@@ -1,51 +1,86 @@
 """What each of WordNet's nouns is about, so that a link called "Fibonacci" says mathematics."""
 
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from semcrawl.garbage import collector_paused
 from semcrawl.language.data import provide
-from semcrawl.language.embeddings import DIMENSIONS, Vectors, WordVectors
+from semcrawl.language.embeddings import DIMENSIONS, Vectors, load_word_vectors
 
 _SCALE = 400
 _SHRINKAGE = 0.003
-_SLICE = 10_000
+_SLICE = 500  # rows that stay in the processor's cache as they turn into floats
+
+
+class NounRatings(Mapping[str, float]):
+    """How many standard deviations each noun's glosses lie towards a topic's word vector."""
+
+    def __init__(self, centre: Vectors) -> None:
+        folder = glossary_folder()
+        vectors = np.load(folder / "vectors.npy", mmap_mode="r")
+        mean, precision = np.load(folder / "mean.npy"), np.load(folder / "precision.npy")
+        direction = (precision @ (centre - mean)).astype(np.float32)
+        slices = np.array_split(np.asarray(vectors), len(vectors) // _SLICE)
+        ratings = np.concatenate([rows.astype(np.float32) @ direction for rows in slices])
+        self._deviations = (ratings - ratings.mean()) / (ratings.std() + np.float32(1e-9))
+        self._nouns = (folder / "nouns.txt").read_text(encoding="utf-8")
+
+    @cached_property
+    def _by_noun(self) -> dict[str, float]:
+        """Made where links are rated: a text and an array are far quicker to save and to load."""
+        return dict(zip(self._nouns.split("\n"), self._deviations.tolist(), strict=True))
+
+    def __getitem__(self, noun: str) -> float:
+        return self._by_noun[noun]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_noun)
+
+    def __len__(self) -> int:
+        return len(self._deviations)
 
 
 def glossary_folder() -> Path:
-    return provide("glossary-2", "WordNet's glossary", _embed_nouns, "free some disk")
+    return provide("glossary-3", "WordNet's glossary", _embed_nouns, "free some disk")
 
 
-def rate_nouns(centre: Vectors) -> dict[str, float]:
-    """How many standard deviations each noun's glosses lie towards a topic's word vector."""
-    folder = glossary_folder()
-    nouns = (folder / "nouns.txt").read_text(encoding="utf-8").splitlines()
-    vectors = np.load(folder / "vectors.npy")
-    sample = vectors[::10] / np.float32(_SCALE)
-    covariance = np.cov(sample.T) + _SHRINKAGE * np.eye(DIMENSIONS)
-    direction = np.linalg.solve(covariance, centre - sample.mean(axis=0)).astype(np.float32)
-    slices = range(0, len(vectors), _SLICE)
-    ratings = np.concatenate([vectors[first : first + _SLICE] @ direction for first in slices])
-    deviations = (ratings - ratings.mean()) / (ratings.std() + 1e-9)
-    return dict(zip(nouns, deviations.tolist(), strict=True))
-
-
+@collector_paused()
 def _embed_nouns(scratch: Path) -> Path:
     """A noun's vector is the mean of its senses', weighted by how often it has each."""
-    from semcrawl.language.wordnet import load_wordnet, signature
+    from scipy.sparse import coo_array
 
-    wordnet, encoder = load_wordnet(), WordVectors()
-    rows = {name: row for row, name in enumerate(sorted(wordnet.nouns))}
-    sums, counts = np.zeros((len(rows), DIMENSIONS), np.float32), np.zeros(len(rows), np.float32)
-    for synset in wordnet.reader.all_synsets("n"):
-        vector = encoder.encode(signature(synset))
-        for lemma in synset.lemmas():
-            row, count = rows[lemma.name().lower()], wordnet.count(lemma) + 1
-            sums[row] += count * vector
-            counts[row] += count
-    sums *= _SCALE / counts[:, None]
+    from semcrawl.language.wordnet import WordNet, signature
+
+    wordnet = WordNet()  # its own, so that all its nouns don't stay in memory
+    synsets = list(map(wordnet.synset_at, wordnet.noun_rows()))
+    signatures, encode = (
+        np.empty((len(synsets), DIMENSIONS), np.float32),
+        load_word_vectors().encode,
+    )
+    for vector, synset in zip(signatures, synsets, strict=True):
+        vector[:] = encode(signature(synset))
+    rows = {name: row for row, name in enumerate(wordnet.nouns)}
+    nouns, senses, counts = zip(
+        *(
+            (rows[lemma.name().lower()], column, lemma.count() + 1)
+            for column, synset in enumerate(synsets)
+            for lemma in synset.lemmas()
+        ),
+        strict=True,
+    )
+    weights = coo_array((counts, (nouns, senses)), dtype=np.float32).tocsr()
+    sums = weights @ signatures
+    sums *= _SCALE / weights.sum(axis=1)[:, None]
+    vectors = sums.round(out=sums).clip(-127, 127, out=sums).astype(np.int8)
+    sample = vectors[::10] / np.float32(_SCALE)
     folder = scratch / "glossary"
     folder.mkdir()
-    np.save(folder / "vectors.npy", sums.round(out=sums).clip(-127, 127, out=sums).astype(np.int8))
+    np.save(folder / "vectors.npy", vectors)
+    np.save(folder / "mean.npy", sample.mean(axis=0))
+    covariance = np.cov(sample.T) + _SHRINKAGE * np.eye(DIMENSIONS)
+    np.save(folder / "precision.npy", np.linalg.inv(covariance))
     (folder / "nouns.txt").write_text("\n".join(rows).replace("_", " "), encoding="utf-8")
     return folder

@@ -1,41 +1,162 @@
-"""NLTK's WordNet 3.0. Slow to load and not thread-safe, so only the topic compiler uses it."""
+"""WordNet 3.0, read on demand from the index that NLTK built. Methods have NLTK's names."""
 
 import json
-import warnings
-from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
-from typing import Any
+import mmap
+import re
+from array import array
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
 
-from semcrawl.language.data import data_folder, provide, wordnet_path
+from semcrawl.language.data import provide
 
-Synset = Any  # NLTK ships no types
-Lemma = Any
+SENSE_KEY = re.compile(r"[^\s/%]+%[1-5]:\d\d:\d\d:\S*")
+SYNSET_NAME = re.compile(r"(?!\w+:)([^\s%]+)\.([nvars])\.(\d{1,3})")  # and no IRI
+
+_PARTS = dict(zip("12345", "nvara", strict=True))  # by their digit in a sense key
+
+
+class Synset:
+    """A meaning. There is one object for each, so they compare by identity."""
+
+    def __init__(self, wordnet: "WordNet", line: str) -> None:
+        self._wordnet = wordnet
+        record = json.loads(line)
+        self._name, self._pos, self._lexname, self._definition = map(str, record[:4])
+        self._examples: list[str] = record[4]
+        self._relations: dict[str, list[int]] = record[5]
+        self._lemmas = [Lemma(self, *lemma) for lemma in record[6]]
+
+    def __repr__(self) -> str:
+        return f"Synset({self._name!r})"
+
+    def __lt__(self, other: "Synset") -> bool:
+        return self._name < other._name
+
+    def name(self) -> str:
+        return self._name
+
+    def pos(self) -> str:
+        return self._pos
+
+    def lexname(self) -> str:
+        return self._lexname
+
+    def definition(self) -> str:
+        return self._definition
+
+    def examples(self) -> list[str]:
+        return self._examples
+
+    def lemmas(self) -> list["Lemma"]:
+        return self._lemmas
+
+    def lemma_names(self) -> list[str]:
+        return [lemma.name() for lemma in self._lemmas]
+
+    def related(self, *relations: str) -> list["Synset"]:
+        """By the names of NLTK's methods that `wordnet_index.py` lists, such as "hypernyms"."""
+        rows = (row for relation in relations for row in self._relations.get(relation, ()))
+        return sorted(map(self._wordnet.synset_at, rows))
+
+    def instance_hypernyms(self) -> list["Synset"]:
+        return self.related("instance_hypernyms")
+
+    def topic_domains(self) -> list["Synset"]:
+        return self.related("topic_domains")
+
+
+class Lemma:
+    """A word in one of its meanings."""
+
+    def __init__(
+        self, synset: Synset, name: str, key: str, count: int, relations: dict[str, list[list[int]]]
+    ) -> None:
+        self._synset, self._name, self._key, self._count = synset, name, key, count
+        self._relations = relations
+
+    def __repr__(self) -> str:
+        return f"Lemma({self._key!r})"
+
+    def synset(self) -> Synset:
+        return self._synset
+
+    def name(self) -> str:
+        return self._name
+
+    def key(self) -> str:
+        return self._key
+
+    def count(self) -> int:
+        """How often the word has this sense in WordNet's tagged texts."""
+        return self._count
+
+    def related(self, relation: str) -> list["Lemma"]:
+        synset_at, places = self._synset._wordnet.synset_at, self._relations.get(relation, ())
+        return [synset_at(row).lemmas()[place] for row, place in places]
+
+    def derivationally_related_forms(self) -> list["Lemma"]:
+        return self.related("derivationally_related_forms")
 
 
 class WordNet:
+    """A part of speech is "n", "v", "a" or "r". A word is in lower case, with "_" for a space."""
+
     def __init__(self) -> None:
-        folder = wordnet_path()
-        import nltk
-        from nltk.corpus.reader.wordnet import WordNetCorpusReader
+        from semcrawl.language.wordnet_index import build_index
 
-        class EnglishReader(WordNetCorpusReader):
-            def map_wn(self, version: str = "wordnet") -> None:
-                """Skip the map to other languages' wordnets: it takes seconds."""
-
-        nltk.data.path.append(str(data_folder()))  # NLTK reads only below the folders listed there
-        with warnings.catch_warnings(action="ignore"):
-            self.reader = EnglishReader(str(folder), None)
-        # Lemma.count() searches this file on every call.
-        with (folder / "cntlist.rev").open(encoding="utf-8") as lines:
-            self._counts = {key: int(count) for key, _, count in map(str.split, lines)}
+        self._folder = provide("wordnet-index-1", "WordNet's index", build_index, "free some disk")
+        with (self._folder / "synsets.jsonl").open("rb") as file:
+            self._lines = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._starts = array("I", (self._folder / "starts").read_bytes())
+        self._tables = json.loads((self._folder / "tables.json").read_bytes())
+        self._synsets: dict[int, Synset] = {}
+        self.words = cache(self._words)
+        self._singulars: dict[str, str] = dict(self._tables["plurals"])
         self.irregular_plurals: dict[str, list[str]] = {}
-        self._singulars: dict[str, str] = {}
-        with (folder / "noun.exc").open(encoding="utf-8") as lines:
-            for plural, singular, *_ in map(str.split, lines):
-                self.irregular_plurals.setdefault(singular, []).append(plural)
-                self._singulars[plural] = singular
-        self.nouns = frozenset(self.reader.all_lemma_names("n"))
+        for plural, singular in self._tables["plurals"]:
+            self.irregular_plurals.setdefault(singular, []).append(plural)
+
+    def _words(self, part: str) -> Mapping[str, str]:
+        """In alphabetical order, each with the rows of its synsets."""
+        files = (self._folder / f"{part}.{kind}" for kind in ("txt", "rows"))
+        words, rows = (file.read_text(encoding="utf-8").split("\n") for file in files)
+        return dict(zip(words, rows, strict=True))
+
+    @cached_property
+    def nouns(self) -> Mapping[str, str]:
+        return self.words("n")
+
+    def noun_rows(self) -> range:
+        return range(self._tables["sizes"]["n"])
+
+    def synset_at(self, row: int) -> Synset:
+        if row not in self._synsets:
+            line = self._lines[self._starts[row] : self._starts[row + 1]].decode()
+            self._synsets.setdefault(row, Synset(self, line))  # another thread may have been first
+        return self._synsets[row]
+
+    def exceptions(self, part: str) -> Mapping[str, list[str]]:
+        """Irregular forms, each with its bases."""
+        forms: dict[str, list[str]] = self._tables["exceptions"][part]
+        return forms
+
+    def bases(self, word: str, part: str) -> list[str]:
+        """The word itself and what it may be a form of, as far as WordNet has them."""
+        guesses = self.exceptions(part).get(word) or [
+            word.removesuffix(ending) + base
+            for ending, base in self._tables["endings"][part]
+            if word.endswith(ending)
+        ]
+        return [base for base in dict.fromkeys([word, *guesses]) if base in self.words(part)]
+
+    def synsets(self, word: str, part: str) -> list[Synset]:
+        """Of just this form, commonest first."""
+        return [self.synset_at(int(row)) for row in self.words(part).get(word, "").split()]
+
+    def lemmas(self, word: str, part: str) -> list[Lemma]:
+        """Of just this form, commonest first."""
+        lemmas = (lemma for synset in self.synsets(word, part) for lemma in synset.lemmas())
+        return [lemma for lemma in lemmas if lemma.name().lower() == word]
 
     def singular(self, word: str) -> str:
         """The singular of a lower-case word, or the word itself."""
@@ -58,8 +179,8 @@ class WordNet:
         found = []
         name = phrase.lower().replace(" ", "_")
         for part in parts_of_speech:
-            for base in self.reader._morphy(name, part):
-                found += self.reader.lemmas(base, part)
+            for base in self.bases(name, part):
+                found += self.lemmas(base, part)
         return _distinct(found)
 
     def noun_senses(self, phrase: str) -> list[Lemma]:
@@ -67,45 +188,32 @@ class WordNet:
         *first, last = phrase.lower().split() or [""]
         names = dict.fromkeys("_".join([*first, word]) for word in (last, self.singular(last)))
         known = [name for name in names if name in self.nouns]
-        return _distinct([lemma for name in known for lemma in self.reader.lemmas(name, "n")])
+        return _distinct([lemma for name in known for lemma in self.lemmas(name, "n")])
 
     def count(self, lemma: Lemma) -> int:
-        """How often the word has this sense in WordNet's tagged texts."""
-        return self._counts.get(lemma.key(), 0)
+        return lemma.count()
 
-    def pertainyms(self) -> dict[str, str]:
+    def pertainyms(self) -> Mapping[str, str]:
         """Adjectives with the nouns that they pertain to: renal, kidney."""
-        folder = provide(
-            "pertainyms-1", "WordNet's adjectives", self._list_pertainyms, "free some disk"
-        )
-        return dict(json.loads((folder / "pairs.json").read_bytes()))
-
-    def _list_pertainyms(self, scratch: Path) -> Path:
-        pairs = {
-            word: noun.name().lower()
-            for word in sorted(filter(str.isalpha, self.reader.all_lemma_names("a")))
-            for noun in self.reader.lemmas(word, "a")[0].pertainyms()[:1]
-            if noun.name().isalpha()
-        }
-        folder = scratch / "pertainyms"
-        folder.mkdir()
-        (folder / "pairs.json").write_text(json.dumps(pairs), encoding="utf-8")
-        return folder
+        pairs: dict[str, str] = self._tables["pertainyms"]
+        return pairs
 
     def find(self, key_or_name: str) -> Synset | None:
         """The synset with a sense key such as virus%1:05:00:: or a name such as virus.n.01."""
-        from nltk.corpus.reader.wordnet import WordNetError
-
-        try:
-            if "%" in key_or_name:
-                return self.reader.lemma_from_key(key_or_name).synset()
-            return self.reader.synset(key_or_name)
-        except (WordNetError, ValueError, KeyError, IndexError):
-            return None
+        wanted = key_or_name.lower()
+        if named := SYNSET_NAME.fullmatch(wanted):
+            word, part, number = named[1], named[2], int(named[3])
+            synsets = self.synsets(word, part.replace("s", "a"))
+            if part == "s":  # NLTK numbers satellite adjectives among themselves
+                synsets = [synset for synset in synsets if synset.pos() == "s"]
+            return synsets[number - 1] if 0 < number <= len(synsets) else None
+        word, _, sense = wanted.partition("%")
+        lemmas = self.lemmas(word, _PARTS.get(sense[:1], "n"))
+        return next((lemma.synset() for lemma in lemmas if lemma.key() == wanted), None)
 
 
 def _distinct(lemmas: list[Lemma]) -> list[Lemma]:
-    # Lemmas compare equal by name alone.
+    # "Earth" and "earth" may share a key.
     return list({lemma.key(): lemma for lemma in lemmas}.values())
 
 
@@ -115,17 +223,17 @@ def load_wordnet() -> WordNet:
 
 
 def words_of(lemma: Lemma) -> str:
-    return str(lemma.name()).replace("_", " ")
+    return lemma.name().replace("_", " ")
 
 
 @cache
 def broader(synset: Synset) -> tuple[Synset, ...]:
-    return tuple(sorted(synset.hypernyms() + synset.instance_hypernyms()))
+    return tuple(synset.related("hypernyms", "instance_hypernyms"))
 
 
 @cache
 def narrower(synset: Synset) -> tuple[Synset, ...]:
-    return tuple(sorted(synset.hyponyms() + synset.instance_hyponyms()))
+    return tuple(synset.related("hyponyms", "instance_hyponyms"))
 
 
 @cache
@@ -153,6 +261,6 @@ def gloss(synset: Synset) -> str:
 
 def signature(synset: Synset) -> str:
     """The words that go with a sense: its own, and its neighbours' names."""
-    neighbours = [*broader(synset), *sorted(synset.topic_domains()), *narrower(synset)[:8]]
+    neighbours = [*broader(synset), *synset.topic_domains(), *narrower(synset)[:8]]
     names = [words_of(lemma) for near in [synset, *neighbours] for lemma in near.lemmas()[:3]]
     return " ".join([synset.definition(), *synset.examples()[:2], *names])

@@ -4,9 +4,10 @@ A stemmer would take "organ" for "organization", and "AIDS" for "aid".
 """
 
 import re
+from functools import cache
 
+from semcrawl.language.wordnet import load_wordnet
 from semcrawl.language.words import is_acronym, plain, plurals
-from semcrawl.search.glosses import irregular_forms, parts_of_speech
 
 _ENDS_IN_SHORT_SYLLABLE = re.compile(r"(?:^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _VOWELS = re.compile(r"[aeiouy]+")
@@ -35,9 +36,9 @@ def inflected_forms(word: str) -> list[str]:
     bases = [base for base in guesses if typed in _regular_forms(base, "nv")]
     bases = [base for base in bases if typed in _known_forms(base)]
     # Of a word that WordNet lacks, such as a name or another language's, only the number changes.
-    if not bases and not parts_of_speech(typed):
+    if not bases and not _parts_of_speech(typed):
         bases = [base for base in guesses if typed in _regular_forms(base, "")]
-    bases += [base for base, form in irregular_forms() if form == typed]
+    bases += [base for base, form in _irregular_forms() if form == typed]
     forms = (
         form for base in (typed, *bases) for form in _known_forms(base) or _regular_forms(base, "")
     )
@@ -46,9 +47,9 @@ def inflected_forms(word: str) -> list[str]:
 
 
 def _known_forms(base: str) -> list[str]:
-    if not (parts := parts_of_speech(base)):
+    if not (parts := _parts_of_speech(base)):
         return []
-    irregular = [form for listed, form in irregular_forms() if listed == base]
+    irregular = [form for listed, form in _irregular_forms() if listed == base]
     return [*_regular_forms(base, parts), *irregular] if {"n", "v"} & set(parts) else [base]
 
 
@@ -61,3 +62,15 @@ def _regular_forms(base: str, parts: str) -> list[str]:
         stems = [base + base[-1], *stems[: len(_VOWELS.findall(base)) > 1]]
     forms += [stem + ending for stem in stems for ending in ("ed", "ing")]
     return forms + [base[:-1] + "ied"] * base.endswith("y") + [base + "ing"] * base.endswith("ee")
+
+
+def _parts_of_speech(word: str) -> str:
+    """As letters, such as "nv". Empty for a word that WordNet lacks."""
+    return "".join(part for part in "nvar" if word in load_wordnet().words(part))
+
+
+@cache
+def _irregular_forms() -> list[tuple[str, str]]:
+    """Nouns and verbs, each with one of its forms."""
+    listed = (each for part in "nv" for each in load_wordnet().exceptions(part).items())
+    return [(base, form) for form, bases in listed for base in bases if form.isalpha()]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from semcrawl.errors import InputError
-from semcrawl.search.glosses import SENSE_KEY, SYNSET_NAME, find_synset
+from semcrawl.language.wordnet import SENSE_KEY, SYNSET_NAME, load_wordnet
 from semcrawl.search.terms import Query, SearchTerm
 from semcrawl.storage.indexes.concepts import ConceptIndex
 from semcrawl.storage.indexes.search import SearchIndex
@@ -43,8 +43,9 @@ class SenseFilter:
             named = list(filter(None, by_group))
             return found - set.intersection(*named) if named else found
         if SENSE_KEY.fullmatch(sense) or SYNSET_NAME.fullmatch(sense):
-            if synset := find_synset(sense):
-                return found & self._index.pages_with_senses(synset.keys)
+            if synset := load_wordnet().find(sense):
+                keys = [lemma.key() for lemma in synset.lemmas()]
+                return found & self._index.pages_with_senses(keys)
             raise InputError(f'WordNet has no sense "{sense}". Leave it out to see the choices.')
         if self._concepts.by_iri(sense):
             return found & self._pages_under([sense])
@@ -57,8 +58,8 @@ class SenseFilter:
                 definition = self._names.describe(iri).definition
                 yield SenseChoice(iri, "concept", concept.label, definition)
         for key in (key for term in self._terms for key in self._index.senses_of(term.text)):
-            if synset := find_synset(key):
-                yield SenseChoice(synset.name, "wordnet", synset.name, synset.gloss)
+            if synset := load_wordnet().find(key):
+                yield SenseChoice(synset.name(), "wordnet", synset.name(), synset.definition())
         yield SenseChoice(OTHER, OTHER, "other", "another meaning, or a page that is off the topic")
 
     def _pages_of(self, term: SearchTerm) -> set[int]:

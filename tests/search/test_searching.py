@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from semcrawl.cli.main import main
 from semcrawl.errors import InputError
 from semcrawl.graph.query.running import run_sparql
-from semcrawl.search.glosses import find_synset
 from semcrawl.search.searching import search
 from semcrawl.storage.folder import CrawlFolder
 from tests.commands import semcrawl
@@ -162,13 +161,6 @@ def test_narrows_by_sense(crawl):
     for unknown in ("flu.n.09", "unicorn"):
         with pytest.raises(InputError, match=unknown):
             search(crawl.folder, "flu", sense=unknown)
-
-
-def test_glosses_are_wordnets():
-    virus = find_synset("computer_virus%1:10:00::")
-    assert virus == find_synset("virus.n.03")
-    assert virus.name == "virus.n.03" and "virus%1:10:00::" in virus.keys
-    assert virus.gloss.startswith("a software program") and '"' not in virus.gloss
 
 
 def test_pages_through_the_results(crawl):

@@ -39,7 +39,7 @@ def outline_from_list(path: Path) -> Outline:
                 f'"{entry.senses[[bool(s) for s in synsets].index(False)]}".'
                 + _listed_choices(wordnet, entry.label)
             )
-        entry.senses = [_key(synset, entry.label) for synset in synsets]
+        entry.senses = [_key(synset, entry.label) for synset in synsets if synset]
         entry.definition = next(filter(None, synsets)).definition()
     return outline
 

@@ -1,6 +1,5 @@
 """Compiles an ontology file once, and keeps the result in the user's cache."""
 
-import gc
 import hashlib
 import json
 import logging
@@ -16,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from semcrawl.corrections import RejectedMention, RejectedWording, TermChanges
 from semcrawl.errors import SetupError
+from semcrawl.garbage import collector_paused
 from semcrawl.language.data import data_folder, embedding_model_path, spacy_model_path
 
 if TYPE_CHECKING:
@@ -57,11 +57,8 @@ class CompiledTopic:
         return list(map(tuple, json.loads((self.folder / "tree.json").read_bytes())))
 
     def load(self) -> "Topic":
-        gc.disable()  # else it scans the growing heap again and again
-        try:
+        with collector_paused():
             topic: Topic = pickle.loads((self.folder / "topic.pickle").read_bytes())
-        finally:
-            gc.enable()
         if self.rejections:
             topic.reject(self.rejections)
         return topic
@@ -122,6 +119,7 @@ def cached_topic(key: str, path: Path = Path()) -> CompiledTopic | None:
     return None
 
 
+@collector_paused()
 def _compile(
     key: str,
     path: Path,

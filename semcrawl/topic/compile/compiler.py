@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from semcrawl.corrections import RejectedWording
 from semcrawl.language.embeddings import load_text_vectors
-from semcrawl.language.wordnet import load_wordnet
+from semcrawl.language.wordnet import Synset, load_wordnet
 from semcrawl.ontology.model import Concept
 from semcrawl.topic.branches import Role, select_nodes
 from semcrawl.topic.compile.senses import SenseChooser
@@ -60,7 +60,7 @@ def compile_topic(
     return topic
 
 
-def _hyponyms(lexicon: Lexicon, senses: SenseChooser) -> list[object]:
+def _hyponyms(lexicon: Lexicon, senses: SenseChooser) -> list[Synset]:
     keys = {
         term.sense
         for terms in lexicon.phrases.values()

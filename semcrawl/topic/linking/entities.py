@@ -66,7 +66,7 @@ def country_names(wordnet: wn.WordNet) -> dict[str, str]:
         for field in ("name", "official_name", "common_name"):
             if name := getattr(country, field, ""):
                 codes.setdefault(country_key(name), country.alpha_2)
-    for synset in wn.descendants(wordnet.find("country.n.02")):
+    for synset in wn.descendants(wordnet.synsets("country", "n")[1]):
         keys = [country_key(wn.words_of(lemma)) for lemma in synset.lemmas()]
         known = {codes[key] for key in keys if key in codes}
         if len(known) == 1 and "former" not in synset.definition().split()[:4]:

@@ -1,20 +1,23 @@
 """How like the topic a passage or a few words are, by embedding, whatever words they use."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
 from semcrawl.language.background import GLOSS_PIECES, load_background
+from semcrawl.language.data import embedding_model_path
 from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, unit
-from semcrawl.language.glossary import rate_nouns
+from semcrawl.language.glossary import NounRatings
 from semcrawl.language.sentences import lead_start
+from semcrawl.language.vector_cache import remembered_vectors
 from semcrawl.topic.branches import Role
 
 if TYPE_CHECKING:
+    from semcrawl.language.wordnet import Synset
     from semcrawl.topic.compile.senses import SenseChooser
 
 _MAX_CONCEPTS = 500
@@ -38,7 +41,7 @@ class EmbeddingSimilarity:
     name_direction: Vectors
     names: Vectors
     word_centre: Vectors  # among word vectors, for a first look
-    nouns: dict[str, float]  # WordNet's, by standard deviations of their glosses towards the topic
+    nouns: Mapping[str, float]  # WordNet's, by their glosses' deviations towards the topic
 
     @cached_property
     def _other_subjects(self) -> Vectors:
@@ -55,11 +58,11 @@ class EmbeddingSimilarity:
         return centred @ self.name_direction, _mean_of_nearest(centred @ self.names.T)
 
 
-def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence[object]) -> EmbeddingSimilarity:
+def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence["Synset"]) -> EmbeddingSimilarity:
     """Describe the topic by its concepts, by their WordNet senses, and by the hyponyms."""
     from semcrawl.language.wordnet import gloss
 
-    background, encoder = load_background(), Encoder(threads=0)
+    background = load_background()
     wanted = {i for i, n in enumerate(senses.nodes) if n.role is Role.TOPIC and n.weight}
     named = _sample([node for node in sorted(wanted) if senses.names[node]], _MAX_CONCEPTS)
     owned = [synset for synset, node in senses.owners.items() if node in wanted]
@@ -68,9 +71,9 @@ def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence[object]) -> Embed
         [gloss(synset) for synset in _sample(owned, _MAX_SENSES)],
         [gloss(synset) for synset in _sample(hyponyms, _MAX_SENSES)],
     ]
-    passages = [unit(encoder.encode(g, GLOSS_PIECES) - background.passage_mean) for g in groups]
+    passages = [unit(_embedded(g, GLOSS_PIECES) - background.passage_mean) for g in groups]
     headwords = [[text.partition(":")[0] for text in group] for group in groups]
-    names = [unit(encoder.encode(group) - background.name_mean) for group in headwords]
+    names = [unit(_embedded(group) - background.name_mean) for group in headwords]
 
     # Hyponyms stray, so only those as near the middle as most of the concepts count.
     core = np.vstack(passages[:2])
@@ -84,7 +87,7 @@ def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence[object]) -> Embed
         background.discriminant(_centre(names), of_names=True),
         np.vstack([*names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
         word_centre,
-        rate_nouns(word_centre),
+        NounRatings(word_centre),
     )
 
 
@@ -92,18 +95,29 @@ def fit_to_examples(
     examples: Sequence[tuple[str, str]], word_centre: Vectors
 ) -> EmbeddingSimilarity:
     """Describe the topic by the titles and the leads of example pages."""
-    background, encoder = load_background(), Encoder(threads=0)
+    background = load_background()
     examples = _sample(examples, _MAX_CONCEPTS)
     leads = [f"{title}: {text[lead_start(text) :]}" for title, text in examples]
-    passages = unit(encoder.encode(leads, GLOSS_PIECES) - background.passage_mean)
-    names = unit(encoder.encode([title or text for title, text in examples]) - background.name_mean)
+    passages = unit(_embedded(leads, GLOSS_PIECES) - background.passage_mean)
+    names = unit(_embedded([title or text for title, text in examples]) - background.name_mean)
     return EmbeddingSimilarity(
         background.discriminant(_centre([passages]), of_names=False),
         background.discriminant(_centre([names, passages]), of_names=True),
         np.vstack([names, np.zeros((_NEIGHBOURS, DIMENSIONS), np.float32)]),
         word_centre,
-        rate_nouns(word_centre),
+        NounRatings(word_centre),
     )
+
+
+def _embedded(texts: Sequence[str], most_pieces: int = 48) -> Vectors:
+    model = f"{embedding_model_path().name} {most_pieces}"
+    return remembered_vectors(model, texts, lambda new: _encoder().encode(new, most_pieces))
+
+
+@cache
+def _encoder() -> Encoder:
+    """With every core, since nothing else runs while a topic is compiled."""
+    return Encoder(threads=0)
 
 
 def _description(node: int, senses: "SenseChooser") -> str:
