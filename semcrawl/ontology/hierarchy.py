@@ -1,9 +1,9 @@
 """Parents and equivalents, from every way that an ontology can state them."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
-
-import networkx as nx
 
 from semcrawl.errors import OntologyError
 from semcrawl.ontology.entities import Entities
@@ -15,6 +15,7 @@ MAX_EQUIVALENTS = 1000
 
 _UNIONS = (OWL + "unionOf", OWL + "disjointUnionOf", OWL + "oneOf")
 _Edge = tuple[str, str]  # from a child to its parent
+_Graph = dict[str, set[str]]  # each node with its parents
 
 
 class Place(NamedTuple):
@@ -24,21 +25,20 @@ class Place(NamedTuple):
 
 def place_concepts(statements: Statements, entities: Entities) -> dict[str, Place]:
     """Every concept, by IRI. A parent that is only referred to is a concept too."""
-    graph = nx.DiGraph()
-    graph.add_nodes_from(entities.classes | entities.skos_concepts | entities.individuals)
-    graph.add_edges_from(
-        edge for edge in _edges(statements, entities) if all(map(entities.may_be_concept, edge))
-    )
+    stated = entities.classes | entities.skos_concepts | entities.individuals
+    graph: _Graph = {node: set() for node in stated}
+    for child, parent in _edges(statements, entities):
+        if entities.may_be_concept(child) and entities.may_be_concept(parent):
+            graph.setdefault(child, set()).add(parent)
+            graph.setdefault(parent, set())
     for one, other in statements.pairs(EQUIVALENT_CLASS, OWL + "sameAs"):
         if one in graph and other in graph:
-            graph.add_edges_from([(one, other), (other, one)])
+            graph[one].add(other)
+            graph[other].add(one)
     _add_metaclasses(graph, statements, entities)
-    for node in entities.deprecated.intersection(graph):
-        children, parents = list(graph.predecessors(node)), list(graph.successors(node))
-        graph.add_edges_from((child, parent) for child in children for parent in parents)
-        graph.remove_node(node)
+    _bypass(graph, entities.deprecated.intersection(graph))
     places = {}
-    for group in nx.strongly_connected_components(graph):
+    for group in _equivalent_groups(graph):
         above = tuple(sorted({parent for node in group for parent in graph[node]} - group))
         members = sorted(group)
         if len(members) > MAX_EQUIVALENTS:
@@ -52,6 +52,31 @@ def place_concepts(statements: Statements, entities: Entities) -> dict[str, Plac
     return dict(sorted(places.items()))
 
 
+def _equivalent_groups(graph: _Graph) -> Iterable[set[str]]:
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError:
+        import networkx as nx  # takes longer than reading most ontologies
+
+        return nx.strongly_connected_components(nx.DiGraph(graph))
+    return ({node} for node in graph)
+
+
+def _bypass(graph: _Graph, unwanted: set[str]) -> None:
+    """Their children go under their parents."""
+    children: dict[str, set[str]] = defaultdict(set)
+    for child, parents in graph.items():
+        for parent in parents & unwanted:
+            children[parent].add(child)
+    for node in unwanted:
+        parents = graph.pop(node) - {node}
+        for child in filter(graph.__contains__, children[node]):
+            graph[child].remove(node)
+            graph[child] |= parents
+        for parent in parents & unwanted:
+            children[parent] |= children[node]
+
+
 def _edges(statements: Statements, entities: Entities) -> Iterator[_Edge]:
     yield from statements.broader_pairs()
     for child, parent in statements.pairs(SUBCLASS_OF):
@@ -60,7 +85,8 @@ def _edges(statements: Statements, entities: Entities) -> Iterator[_Edge]:
         if not (is_named(one) and is_named(other)):
             yield from _inclusions(statements, one, other)
             yield from _inclusions(statements, other, one)
-    for node in entities.classes:  # OWL 1 puts a definition on the class itself
+    defined = set().union(*map(statements.subjects, (OWL + "intersectionOf", *_UNIONS)))
+    for node in entities.classes & defined:  # OWL 1 puts a definition on the class itself
         for member in statements.members(node, OWL + "intersectionOf"):
             yield from _inclusions(statements, node, member)
         for operator in _UNIONS:
@@ -90,16 +116,18 @@ def _named_members(statements: Statements, node: str, operators: tuple[str, ...]
                 pending += statements.members(node, operator)
 
 
-def _add_metaclasses(graph: "nx.DiGraph[str]", statements: Statements, entities: Entities) -> None:
+def _add_metaclasses(graph: _Graph, statements: Statements, entities: Entities) -> None:
     """A punned class goes under its type, unless that would make the two look equivalent."""
     edges = [
         (node, kind)
         for node in entities.classes | entities.skos_concepts
         for kind in statements.links(node, TYPE)
-        if kind in entities.classes and not graph.has_edge(node, kind)
+        if kind in entities.classes and kind not in graph[node]
     ]
-    if edges:
-        graph.add_edges_from(edges)
-        groups = nx.strongly_connected_components(graph)
-        group_of = {node: number for number, group in enumerate(groups) for node in group}
-        graph.remove_edges_from(edge for edge in edges if group_of[edge[0]] == group_of[edge[1]])
+    for node, kind in edges:
+        graph[node].add(kind)
+    groups = _equivalent_groups(graph) if edges else ()
+    group_of = {node: number for number, group in enumerate(groups) for node in group}
+    for node, kind in edges:
+        if group_of[node] == group_of[kind]:
+            graph[node].discard(kind)

@@ -7,6 +7,7 @@ from pyoxigraph import NamedNode, Triple
 
 from semcrawl.corrections import TermChanges
 from semcrawl.errors import OntologyError
+from semcrawl.garbage import collector_paused
 from semcrawl.ontology.additions import with_terms
 from semcrawl.ontology.entities import Entities, find_entities
 from semcrawl.ontology.hierarchy import place_concepts
@@ -22,6 +23,7 @@ from semcrawl.vocabulary import DCTERMS, OWL, SKOS
 _TITLES = (DCTERMS + "title", DC + "title", SKOS + "prefLabel", LABEL)
 
 
+@collector_paused()
 def load_ontology(
     path: Path,
     *,

@@ -1,8 +1,7 @@
 """The concept hierarchy, in which there may be several roots and several parents."""
 
 from collections.abc import Mapping
-
-import networkx as nx
+from graphlib import TopologicalSorter
 
 from semcrawl.ontology.model import Concept
 
@@ -15,28 +14,36 @@ class ConceptTree:
     """
 
     def __init__(self, concepts: Mapping[str, Concept]) -> None:
-        self._graph = nx.DiGraph()
-        self._graph.add_nodes_from(concepts)
-        self._graph.add_edges_from(
-            (parent, iri)
+        self._parents = {
+            iri: {
+                parent
+                for stated in concept.parents
+                if stated in concepts
+                for parent in (stated, *concepts[stated].equivalents)
+                if parent in concepts
+            }
             for iri, concept in concepts.items()
-            for stated in concept.parents
-            if stated in concepts
-            for parent in (stated, *concepts[stated].equivalents)
-            if parent in concepts
-        )
-        levels = [sorted(level) for level in nx.topological_generations(self._graph)]
+        }
+        self._children: dict[str, set[str]] = {iri: set() for iri in concepts}
+        for iri, parents in self._parents.items():
+            for parent in parents:
+                self._children[parent].add(iri)
+        sorter, levels = TopologicalSorter(self._parents), []
+        sorter.prepare()
+        while level := sorted(sorter.get_ready()):
+            levels.append(level)
+            sorter.done(*level)
         self._depths = {iri: depth for depth, level in enumerate(levels) for iri in level}
         self.roots: tuple[str, ...] = tuple(levels[0]) if levels else ()
 
     def children(self, iri: str) -> set[str]:
-        return set(self._graph[iri])
+        return set(self._children[iri])
 
     def ancestors(self, iri: str) -> set[str]:
-        return nx.ancestors(self._graph, iri)
+        return _reached(iri, self._parents)
 
     def descendants(self, iri: str) -> set[str]:
-        return nx.descendants(self._graph, iri)
+        return _reached(iri, self._children)
 
     def top_down(self) -> list[str]:
         """Every concept after all its ancestors: by depth, then by IRI."""
@@ -45,3 +52,12 @@ class ConceptTree:
     def depth(self, iri: str) -> int:
         """0 for a root, else the longest way up: a child is deeper than each of its parents."""
         return self._depths[iri]
+
+
+def _reached(start: str, steps: Mapping[str, set[str]]) -> set[str]:
+    reached, pending = set[str](), [start]
+    while pending:
+        new = steps[pending.pop()] - reached
+        reached |= new
+        pending += new
+    return reached
