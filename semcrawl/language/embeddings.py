@@ -3,9 +3,9 @@
 import json
 import zlib
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,20 +30,25 @@ class Encoder:
     """The model itself: accurate, at about a tenth of a millisecond a word piece."""
 
     def __init__(self, threads: int = 1) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        folder = embedding_model_path()
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._folder, self._threads = embedding_model_path(), threads
+        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
+
+    @cached_property
+    def _session(self) -> Any:
+        """Word vectors need only the tokenizer."""
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = self._threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            str(folder / "model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
+        return onnxruntime.InferenceSession(
+            str(self._folder / "model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
         )
 
     def pieces(self, text: str) -> list[int]:

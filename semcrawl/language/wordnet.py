@@ -185,10 +185,11 @@ class WordNet:
 
     def noun_senses(self, phrase: str) -> list[Lemma]:
         """Quick for the many names that WordNet lacks."""
-        *first, last = phrase.lower().split() or [""]
-        names = dict.fromkeys("_".join([*first, word]) for word in (last, self.singular(last)))
-        known = [name for name in names if name in self.nouns]
-        return _distinct([lemma for name in known for lemma in self.lemmas(name, "n")])
+        first, joint, last = "_".join(phrase.lower().split()).rpartition("_")
+        name, singular = first + joint + last, first + joint + self.singular(last)
+        if name not in self.nouns and singular not in self.nouns:
+            return []
+        return _distinct(self.lemmas(name, "n") + self.lemmas(singular, "n"))
 
     def count(self, lemma: Lemma) -> int:
         return lemma.count()

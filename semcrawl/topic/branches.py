@@ -70,14 +70,16 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
         for parent in filter(lineages.__contains__, concepts[iri].parents):
             sizes[parent] = max(sizes[parent], sizes[iri] + 1)
     index = {iri: position for position, iri in enumerate(lineages)}
+    ranks = {iri: (sizes[iri], -index[iri]) for iri in lineages}
+    log_of_all = math.log(_rounded(len(lineages)) + 1)
     nodes = [
         Node(
             iri,
             concepts[iri].label,
             _role(steering[iri], iri in inside),
             steering[iri].weight,
-            1 - math.log(sizes[iri]) / math.log(len(lineages) + 1),
-            tuple(index[a] for a in sorted(lineage, key=lambda a: (sizes[a], -index[a]))),
+            1 - math.log(_rounded(sizes[iri])) / log_of_all,
+            tuple(index[a] for a in sorted(lineage, key=ranks.__getitem__)),
             steering[iri].entity_types,
             concepts[iri].required,
         )
@@ -89,6 +91,11 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
             "branch is marked excluded, context only or weight 0."
         )
     return nodes
+
+
+def _rounded(count: int) -> int:
+    """To two digits, so that one more concept leaves the others' specificity as it was."""
+    return count if count < 100 else round(count, 2 - len(str(count)))
 
 
 def _shortened(top_down: list[str], concepts: Mapping[str, "Concept"]) -> frozenset[str]:

@@ -11,9 +11,11 @@ from semcrawl.topic.compile.senses import SenseChooser
 from semcrawl.topic.compile.terms import english_lexicon, named_terms
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import country_key, country_names
+from semcrawl.topic.sampling import stable_sample
 from semcrawl.topic.scoring.embedding_similarity import fit_to_concepts
 from semcrawl.topic.topic import Topic
 
+_MAX_HYPONYM_NAMES = 600
 _FEWEST_FOREIGN_NAMES = 0.1  # as a share of the concepts; a stray translation isn't a language
 
 
@@ -67,7 +69,7 @@ def _hyponyms(lexicon: Lexicon, senses: SenseChooser) -> list[Synset]:
         for term in terms
         if term.method is Method.WORDNET_HYPONYM and senses.nodes[term.node].role is Role.TOPIC
     }
-    spread = sorted(keys)[:: len(keys) // 600 + 1]
+    spread = stable_sample(keys, _MAX_HYPONYM_NAMES, str)
     return list(dict.fromkeys(filter(None, map(senses.wordnet.find, spread))))
 
 

@@ -14,8 +14,10 @@ from semcrawl.language.wordnet import Lemma, Synset, WordNet
 from semcrawl.ontology.model import Concept
 from semcrawl.topic.branches import Node, Role
 from semcrawl.topic.lexicon import Ambiguity, Sense, Term
+from semcrawl.topic.sampling import stable_sample
 
 NO_SENSE = "none"
+_MAX_IN_CENTRE = 1000  # concepts; most edits of a larger ontology then leave its centre as it was
 _ENOUGH_SUPPORT = 1.6
 _ABSTRACT_DEPTH = 4  # hypernyms above this, such as "abstraction", say nothing of kinship
 _FITTING_SIMILARITY = 0.42
@@ -46,7 +48,7 @@ class SenseChooser:
         self.candidates = list(map(self._candidates, names))
         self.centre = self._centre()
         self.kin: Counter[Synset] = Counter()
-        for candidates in self.candidates:
+        for candidates in filter(None, self.candidates):
             self.kin.update(self._kin_votes(candidates))
         self.chosen = [self._choose(index) for index in range(len(nodes))]
         self.owners = {
@@ -54,6 +56,9 @@ class SenseChooser:
             for index, synsets in reversed(list(enumerate(self.chosen)))
             for synset in synsets
         }
+
+    def sample(self, nodes: Sequence[int], most: int) -> list[int]:
+        return stable_sample(nodes, most, lambda node: self.nodes[node].iri)
 
     def similarity(self, synset: Synset, node: int) -> float:
         """How near a sense's words are to the topic, and to the concept's corner of it."""
@@ -142,12 +147,14 @@ class SenseChooser:
 
     def _centre(self) -> Vectors:
         """The middle of the labels and of their senses' words, which say more than Latin names."""
+        own = [i for i, node in enumerate(self.nodes) if node.role is Role.TOPIC and self.names[i]]
         labels = glosses = self.vectors.encode("")
-        for node, names, candidates in zip(self.nodes, self.names, self.candidates, strict=True):
-            if node.role is Role.TOPIC and names:
-                labels = labels + self.vectors.encode(names[0])
-                for synset in candidates:
-                    glosses = glosses + self.signature(synset) * np.float32(len(candidates) ** -2)
+        for node in self.sample(own, _MAX_IN_CENTRE):
+            labels = labels + self.vectors.encode(self.names[node][0])
+        for node in self.sample([node for node in own if self.candidates[node]], _MAX_IN_CENTRE):
+            candidates = self.candidates[node]
+            for synset in candidates:
+                glosses = glosses + self.signature(synset) * np.float32(len(candidates) ** -2)
         return unit(unit(labels) + unit(glosses))
 
     def _signature(self, synset: Synset) -> Vectors:
@@ -182,10 +189,12 @@ class SenseChooser:
         concept = self.concepts[node]
         if concept.senses:
             return [self._pinned(s, concept) for s in concept.senses if s.lower() != NO_SENSE]
+        if not self.candidates[node]:
+            return []
         own_votes = self._kin_votes(self.candidates[node])
         support = {s: self._support(s, node, own_votes) for s in self.candidates[node]}
-        best = max(support, key=support.__getitem__, default=None)
-        return [best] if best and support[best] >= _ENOUGH_SUPPORT else []
+        best = max(support, key=support.__getitem__)
+        return [best] if support[best] >= _ENOUGH_SUPPORT else []
 
     def _support(self, synset: Synset, node: int, own_votes: dict[Synset, float]) -> float:
         lemmas = self.candidates[node][synset]

@@ -1,10 +1,9 @@
 """How like the topic a passage or a few words are, by embedding, whatever words they use."""
 
-import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from semcrawl.language.glossary import NounRatings
 from semcrawl.language.sentences import lead_start
 from semcrawl.language.vector_cache import remembered_vectors
 from semcrawl.topic.branches import Role
+from semcrawl.topic.sampling import stable_sample
 
 if TYPE_CHECKING:
     from semcrawl.language.wordnet import Synset
@@ -24,8 +24,6 @@ _MAX_CONCEPTS = 500
 _MAX_SENSES = 300
 _NEIGHBOURS = 5
 _ON_TOPIC = 3.5  # standard deviations; such a background gloss is no rival to the topic
-
-Item = TypeVar("Item")
 
 
 class PageSimilarity(NamedTuple):
@@ -60,16 +58,16 @@ class EmbeddingSimilarity:
 
 def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence["Synset"]) -> EmbeddingSimilarity:
     """Describe the topic by its concepts, by their WordNet senses, and by the hyponyms."""
-    from semcrawl.language.wordnet import gloss
+    from semcrawl.language.wordnet import Synset, gloss
 
     background = load_background()
     wanted = {i for i, n in enumerate(senses.nodes) if n.role is Role.TOPIC and n.weight}
-    named = _sample([node for node in sorted(wanted) if senses.names[node]], _MAX_CONCEPTS)
-    owned = [synset for synset, node in senses.owners.items() if node in wanted]
+    named = senses.sample([node for node in sorted(wanted) if senses.names[node]], _MAX_CONCEPTS)
+    owned = sorted(synset for synset, node in senses.owners.items() if node in wanted)
     groups = [
         [_description(node, senses) for node in named],
-        [gloss(synset) for synset in _sample(owned, _MAX_SENSES)],
-        [gloss(synset) for synset in _sample(hyponyms, _MAX_SENSES)],
+        [gloss(synset) for synset in stable_sample(owned, _MAX_SENSES, Synset.name)],
+        [gloss(synset) for synset in stable_sample(hyponyms, _MAX_SENSES, Synset.name)],
     ]
     passages = [unit(_embedded(g, GLOSS_PIECES) - background.passage_mean) for g in groups]
     headwords = [[text.partition(":")[0] for text in group] for group in groups]
@@ -96,7 +94,7 @@ def fit_to_examples(
 ) -> EmbeddingSimilarity:
     """Describe the topic by the titles and the leads of example pages."""
     background = load_background()
-    examples = _sample(examples, _MAX_CONCEPTS)
+    examples = stable_sample(examples, _MAX_CONCEPTS, " ".join)
     leads = [f"{title}: {text[lead_start(text) :]}" for title, text in examples]
     passages = unit(_embedded(leads, GLOSS_PIECES) - background.passage_mean)
     names = unit(_embedded([title or text for title, text in examples]) - background.name_mean)
@@ -138,10 +136,6 @@ def _centre(groups: Sequence[Vectors]) -> Vectors:
         for weight, group in zip(weights, groups, strict=False)
     ]
     return unit(np.sum(parts, axis=0))
-
-
-def _sample(items: Sequence[Item], most: int) -> list[Item]:
-    return random.Random(0).sample(list(items), min(most, len(items)))
 
 
 def _mean_of_nearest(similarities: Vectors) -> Vectors:
