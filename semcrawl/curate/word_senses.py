@@ -2,34 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from semcrawl.curate.check.checkup import Choice, SenseReport
 from semcrawl.language.wordnet import Synset, WordNet
 from semcrawl.ontology.model import Concept
 from semcrawl.topic.lexicon import Case, Method, Term
 from semcrawl.topic.topic import Topic
 
 _MAX_ADDED_WORDS = 6
-
-
-@dataclass(frozen=True)
-class Choice:
-    sense: str  # a key, to paste into the annotation "WordNet sense"
-    gloss: str
-
-
-@dataclass(frozen=True)
-class SenseReport:
-    concept: str  # an IRI
-    label: str
-    name: str  # the label or synonym that is ambiguous
-    sense: str | None  # None when the concept has no WordNet sense
-    gloss: str | None
-    settled: bool  # by a pinned sense or an entity type
-    share: float  # of the name's uses in everyday English that fit the topic
-    rival: str  # the commonest meaning that doesn't fit, or ""
-    adds: tuple[str, ...]  # some of the words that WordNet adds to the concept's names
-    choices: tuple[Choice, ...]
 
 
 def noun_choices(wordnet: WordNet, word: str) -> tuple[Choice, ...]:

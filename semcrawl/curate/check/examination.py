@@ -1,45 +1,27 @@
 """What a crawl would make of an ontology, found out before one starts."""
 
-import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 from semcrawl.crawl.discovery import SeedPlan, plan_seeds
-from semcrawl.curate.check.findings import Finding, FindingKind, name_findings
-from semcrawl.curate.word_senses import SenseReport, report_senses
+from semcrawl.curate.check.checkup import Checkup, Finding, FindingKind
+from semcrawl.curate.check.findings import name_findings
+from semcrawl.curate.word_senses import report_senses
 from semcrawl.errors import InputError
 from semcrawl.language.wordnet import load_wordnet
-from semcrawl.ontology.loading import load_ontology
-from semcrawl.topic.compile import cache
+from semcrawl.topic.compile.cache import TopicRecipe
 from semcrawl.vocabulary import WORDNET_SENSE
 from semcrawl.web.seeds.lists import parse_seed
 
 
-@dataclass(frozen=True)
-class Checkup:
-    file: str
-    title: str
-    classes: int  # as Protégé counts them
-    concepts: int  # classes, SKOS concepts and individuals, without the deprecated ones
-    topic_concepts: int  # those that can make a page relevant
-    has_vocabulary: bool  # whether Protégé will offer the steering annotations
-    seeds: list[str]
-    page_links: list[str]  # with no seeds: where a crawl would start
-    searches: list[str]  # and what it would search for
-    missing_imports: list[str]
-    findings: list[Finding]  # the most important first
-    senses: list[SenseReport]
-
-
-def check_ontology(path: Path, roots: Sequence[str] = (), *, reason: bool = False) -> Checkup:
-    ontology = load_ontology(path)
+def examine(recipe: TopicRecipe) -> Checkup:
+    """Compiles the topic as a crawl does, which then finds it cached."""
+    path, ontology = recipe.path, recipe.read()
     if not ontology.concepts:  # all are deprecated, so there is no topic to compile
         missing = list(ontology.missing_imports)
         faults = [_file_finding(warning, missing) for warning in ontology.warnings]
         counts = ontology.class_count, 0, 0
         return Checkup(str(path), ontology.title, *counts, False, [], [], [], missing, faults, [])
-    compiled = _compile(path, roots, reason)
+    compiled = recipe.compiled(ontology)
     topic = compiled.load()
     senses = report_senses(topic, ontology.concepts, load_wordnet())
     plan = SeedPlan([], [], "en", True) if compiled.seeds else plan_seeds(compiled, topic)
@@ -64,19 +46,6 @@ def check_ontology(path: Path, roots: Sequence[str] = (), *, reason: bool = Fals
         sorted(findings, key=lambda finding: order.index(finding.kind)),
         senses,
     )
-
-
-def _compile(path: Path, roots: Sequence[str], reason: bool) -> cache.CompiledTopic:
-    """As a crawl does, which then finds the topic cached. Its warnings become findings."""
-
-    def is_no_finding(record: logging.LogRecord) -> bool:
-        return record.msg != "%s"
-
-    cache.log.addFilter(is_no_finding)
-    try:
-        return cache.prepare_topic(path, roots, reason=reason)
-    finally:
-        cache.log.removeFilter(is_no_finding)
 
 
 def _seed_findings(seeds: list[str], plan: SeedPlan) -> Iterator[Finding]:

@@ -3,11 +3,9 @@
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
-from semcrawl.curate.word_senses import Choice, SenseReport
+from semcrawl.curate.check.checkup import Choice, Finding, FindingKind, SenseReport
 from semcrawl.language.words import FUNCTION_WORDS, plain
 from semcrawl.ontology.model import Concept, NameKind
 from semcrawl.topic.compile.spellings import MAX_NAME_LENGTH, spellings
@@ -24,33 +22,6 @@ _PIN = (
     '"WordNet sense" with the key of the meaning that you intend, or none. Better still, where '
     "you can, replace the word with a longer name."
 )
-
-
-class FindingKind(StrEnum):
-    """In order of importance."""
-
-    BAD_SEED = "bad-seed"
-    UNMEETABLE = "unmeetable-requirement"
-    MISSING_IMPORT = "missing-import"
-    FILE = "file"
-    UNMATCHABLE = "unmatchable"
-    AMBIGUOUS = "ambiguous"
-    NO_SEEDS = "no-seeds"
-    UNUSED_NAME = "unused-name"
-    SHARED_NAME = "shared-name"
-    OTHER_LANGUAGE = "other-language"
-    ACRONYM = "acronym"
-    LONG_NAME = "long-name"
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: FindingKind
-    problem: str
-    advice: str
-    concept: str = ""  # an IRI
-    label: str = ""
-    choices: tuple[Choice, ...] = ()  # the senses that could be pinned
 
 
 class _Names(NamedTuple):

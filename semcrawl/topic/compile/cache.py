@@ -9,19 +9,21 @@ import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semcrawl.corrections import RejectedMention, RejectedWording, TermChanges
 from semcrawl.errors import SetupError
 from semcrawl.garbage import collector_paused
-from semcrawl.language.data import data_folder, embedding_model_path, spacy_model_path
+from semcrawl.language.data import data_folder, embedding_model_path
 
 if TYPE_CHECKING:
+    from semcrawl.ontology.model import Ontology
     from semcrawl.topic.topic import Topic
 
 _MAX_CACHED = 60
+_COMPILING = ("ontology", "language", "topic")
 
 log = logging.getLogger(__name__)
 
@@ -73,16 +75,48 @@ def prepare_topic(
     terms: TermChanges | None = None,
 ) -> CompiledTopic:
     """The topic of an ontology file, with the language data that analysis needs in place."""
-    choices = [list(roots), reason, bool(fetch_import), has_embedding_model(), repr(terms)]
-    key = topic_key([_hash_file(path), path.name, choices])  # the name may stand in for a title
-    compiled = cached_topic(key, path)
-    if compiled is None:
-        log.info("Reading %s and compiling its topic.", path.name)
-        compiled = _compile(key, path, roots, reason, fetch_import, terms)
+    from semcrawl.language.ner.export import recognizer_path
+
+    compiled = TopicRecipe(path, tuple(roots), reason, fetch_import, terms).compiled()
     for warning in compiled.warnings:
         log.warning("%s", warning)
-    spacy_model_path()
+    recognizer_path()
     return compiled
+
+
+@dataclass(frozen=True)
+class TopicRecipe:
+    """An ontology file, with the choices that its topic depends on."""
+
+    path: Path
+    roots: tuple[str, ...] = ()
+    reason: bool = False
+    fetch_import: Callable[[str], bytes] | None = None
+    terms: TermChanges | None = None
+
+    @cached_property
+    def key(self) -> str:
+        choices = [self.roots, self.reason, bool(self.fetch_import), repr(self.terms)]
+        # The file's name may stand in for a title.
+        return topic_key([_hash_file(self.path), self.path.name, choices, has_embedding_model()])
+
+    def cached(self) -> CompiledTopic | None:
+        return cached_topic(self.key, self.path)
+
+    def compiled(self, ontology: "Ontology | None" = None) -> CompiledTopic:
+        """`ontology` is what `read` returns, if that is at hand."""
+        if compiled := self.cached():
+            return compiled
+        log.info("Reading %s and compiling its topic.", self.path.name)
+        with collector_paused():
+            return _compile(self.key, self.path, self.roots, ontology or self.read())
+
+    def read(self) -> "Ontology":
+        from semcrawl.ontology.loading import load_ontology
+
+        return load_ontology(
+            self.path, reason=self.reason, fetch_import=self.fetch_import, terms=self.terms
+        )
 
 
 @cache
@@ -97,7 +131,7 @@ def has_embedding_model() -> bool:
 
 def topic_key(inputs: object, *, of_code: bool = True) -> str:
     """A hash of JSON data, and of the code that compiles and analyses."""
-    return _hash(json.dumps([inputs, of_code and _code_version()]).encode())
+    return _hash(json.dumps([inputs, of_code and code_version(*_COMPILING)]).encode())
 
 
 def cached_topic(key: str, path: Path = Path()) -> CompiledTopic | None:
@@ -119,28 +153,20 @@ def cached_topic(key: str, path: Path = Path()) -> CompiledTopic | None:
     return None
 
 
-@collector_paused()
-def _compile(
-    key: str,
-    path: Path,
-    roots: Sequence[str],
-    reason: bool,
-    fetch_import: Callable[[str], bytes] | None,
-    terms: TermChanges | None,
-) -> CompiledTopic:
-    from semcrawl.ontology.loading import load_ontology
+def _compile(key: str, path: Path, roots: Sequence[str], ontology: "Ontology") -> CompiledTopic:
     from semcrawl.ontology.lookup import find_concept
     from semcrawl.topic.branches import Role
     from semcrawl.topic.compile.compiler import compile_topic
 
-    ontology = load_ontology(path, reason=reason, fetch_import=fetch_import, terms=terms)
     concepts = ontology.concepts
     root_iris = sorted({find_concept(concepts, ontology.prefixes, root) for root in roots})
     topic = compile_topic(concepts, root_iris, with_model=has_embedding_model())
     roles = {node.iri: node.role for node in topic.nodes}
     own_seeds = [s for iri in roles if roles[iri] is Role.TOPIC for s in concepts[iri].seeds]
     seeds = own_seeds if root_iris and own_seeds else [*ontology.seeds, *own_seeds]
-    content = repr([root_iris, *(replace(concept, seeds=()) for concept in concepts.values())])
+    content = repr(
+        [root_iris, *(replace(c, seeds=()) if c.seeds else c for c in concepts.values())]
+    )
     content += "".join(repr((iri, c.not_called)) for iri, c in concepts.items() if c.not_called)
     imports = {iri: iri not in ontology.missing_imports for iri in ontology.imports}
     files = {_relative(f, path): _hash_file(f) for f in ontology.files if not f.samefile(path)}
@@ -216,12 +242,9 @@ def _context(path: Path, imports: dict[str, bool], warnings: Sequence[str]) -> s
 
 
 @cache
-def _code_version() -> str:
+def code_version(*packages: str) -> str:
     """A pickle is good only for the code that made it."""
-    package = Path(__file__).parents[2]
-    files = [
-        f for name in ("ontology", "language", "topic") for f in (package / name).rglob("*.py")
-    ]
+    files = [f for name in packages for f in (Path(__file__).parents[2] / name).rglob("*.py")]
     return _hash(b"".join(file.read_bytes() for file in sorted(files)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from semcrawl.language.data import spacy_model_path
+from semcrawl.language.ner.export import recognizer_path
 from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.topic.compile.cache import (
     CompiledTopic,
@@ -42,7 +42,7 @@ def prepare_example_topic(
             bare.tree(),
             lambda path: path.write_bytes(tree.turtle()),
         )
-    spacy_model_path()
+    recognizer_path()
     return compiled
 
 

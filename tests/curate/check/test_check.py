@@ -1,5 +1,6 @@
 import pytest
 
+from semcrawl.curate.check import examination
 from tests.curate.starters import DISEASES, as_json, command, write_ontology
 
 pytestmark = pytest.mark.slow
@@ -103,3 +104,14 @@ def test_an_ontology_of_only_deprecated_classes_is_reported(tmp_path):
 def test_real_broken_files(shared):
     for path in (shared / "ontologies" / "formats" / "broken").iterdir():
         assert f"{path.name}, line " in command("check", path, status=1)[1]
+
+
+def test_a_report_is_kept_until_the_ontology_is_edited(tmp_path, monkeypatch):
+    path = write_ontology(tmp_path, DISEASES)
+    first = as_json("check", path)
+    with monkeypatch.context() as patch:
+        patch.setattr(examination, "examine", None)
+        patch.chdir(tmp_path)
+        assert as_json("check", path.name) == {**first, "file": path.name}
+    path = write_ontology(tmp_path, DISEASES + ':Yaws a owl:Class ; rdfs:label "yaws" .')
+    assert as_json("check", path)["classes"] == first["classes"] + 1
