@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from semcrawl.graph.export.corpus import CorpusPage
     from semcrawl.graph.export.passages import Passage
     from semcrawl.graph.query.results import QueryResult
-    from semcrawl.records import Annotation, Subject
+    from semcrawl.records import Annotation, Claim, Subject
     from semcrawl.report.model import PageVersion, Report
 
 __all__ = [
     "Added",
     "Annotation",
     "Annotator",
+    "Claim",
     "CorpusPage",
     "Corrected",
     "Correction",
@@ -47,6 +48,7 @@ _HOMES = {
     "Annotation": "records",
     "Annotator": "api.annotating",
     "Subject": "records",
+    "Claim": "records",
     "CorpusPage": "graph.export.corpus",
     "Corrected": "api.correcting",
     "Correction": "api.correcting",

@@ -167,6 +167,17 @@ class Subject:
     score: float  # from 0 to 1
 
 
+@dataclass(frozen=True)
+class Claim:
+    """A fact that a text states or denies, as users get it."""
+
+    subject: str  # this and the next two are IRIs
+    property: str
+    object: str
+    confidence: float
+    evidence: str
+
+
 def annotation_of(mention: Mention, text: str, label: str) -> Annotation:
     start, end, concept, method, sense, negated, _, _, confidence = mention
     words = " ".join(text[start:end].split())

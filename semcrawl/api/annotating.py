@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from semcrawl.api.confidence import at_least, checked_confidence
 from semcrawl.errors import InputError
+from semcrawl.facts.documents import DocumentFacts
 from semcrawl.ontology.locating import find_ontology
-from semcrawl.records import Annotation, Document, Subject
+from semcrawl.records import Annotation, Claim, Document, Subject
 from semcrawl.settings import Settings
 from semcrawl.topic.analysis import MAX_CHARACTERS
 from semcrawl.topic.annotation import AnnotatedDocument, DocumentAnnotator
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 class Annotator:
     """Finds the concepts of an ontology, which is compiled once.
 
-    Mentions with less than `min_confidence` are left out.
+    Mentions and facts with less than `min_confidence` are left out.
     """
 
     def __init__(
@@ -37,7 +39,7 @@ class Annotator:
         self._min_confidence = checked_confidence(min_confidence)
         roots = (roots,) if isinstance(roots, str) else tuple(roots)
         topic = prepare_topic(find_ontology(os.fspath(ontology)), roots, reason=reason)
-        self._documents = DocumentAnnotator(topic.load())
+        self._topic, self._documents = topic, DocumentAnnotator(topic.load())
 
     def annotate(self, text: str) -> list[Annotation]:
         """In order; of those that start together, the longest first."""
@@ -55,6 +57,21 @@ class Annotator:
         """As `semcrawl annotate --show subjects` does it."""
         return self._read(read_file(Path(file).expanduser())).subjects
 
+    def facts(self, text: str, *, denied: bool = False) -> list[Claim]:
+        """What the text states by the ontology's properties, or denies; the surest first."""
+        return self._claims(self._read(_as_document(text, "facts")), denied)
+
+    def facts_file(self, file: "FilePath", *, denied: bool = False) -> list[Claim]:
+        """As `semcrawl annotate --show facts` does it."""
+        return self._claims(self._read(read_file(Path(file).expanduser())), denied)
+
+    @cached_property
+    def _facts(self) -> DocumentFacts:
+        return DocumentFacts(self._topic)
+
+    def _claims(self, document: AnnotatedDocument, denied: bool) -> list[Claim]:
+        return at_least(self._min_confidence, self._facts.claims(document, denied))
+
     def _read(self, document: Document) -> AnnotatedDocument:
         read = self._documents.annotate(document)
         return read._replace(annotations=at_least(self._min_confidence, read.annotations))
@@ -62,7 +79,7 @@ class Annotator:
 
 def annotate_files(
     files: Sequence[str], settings: Settings, min_confidence: float = 0.0
-) -> Iterator[AnnotatedDocument]:
+) -> Iterator["AnnotatedFile"]:
     """All files are read first, so a bad one leaves no partial answer."""
     if not settings.ontology:
         raise InputError("Name the ontology with --ontology FILE.")
@@ -71,7 +88,21 @@ def annotate_files(
     annotator = Annotator(
         ontology, roots=settings.roots, reason=settings.reason, min_confidence=min_confidence
     )
-    return map(annotator._read, documents)
+    return (AnnotatedFile(annotator, annotator._read(document)) for document in documents)
+
+
+class AnnotatedFile(NamedTuple):
+    """Its facts are worked out only if they are asked for."""
+
+    annotator: Annotator
+    document: AnnotatedDocument
+
+    def claims(self, *, denied: bool) -> list[Claim]:
+        return self.annotator._claims(self.document, denied)
+
+    def in_words(self, claim: Claim) -> str:
+        labels = self.annotator._facts.labels
+        return " — ".join(labels[iri] for iri in (claim.subject, claim.property, claim.object))
 
 
 def _as_document(text: str, method: str) -> Document:

@@ -1,12 +1,12 @@
-"""Keeping only the mentions that are sure enough."""
+"""Keeping only the mentions and facts that are sure enough."""
 
 from collections.abc import Iterable
 from typing import TypeVar
 
 from semcrawl.errors import InputError
-from semcrawl.records import Annotation, Mention
+from semcrawl.records import Annotation, Claim, Mention
 
-Found = TypeVar("Found", Annotation, Mention)
+Found = TypeVar("Found", Annotation, Claim, Mention)
 
 
 def checked_confidence(least: object) -> float:
@@ -15,6 +15,6 @@ def checked_confidence(least: object) -> float:
     return least
 
 
-def at_least(least: float, mentions: Iterable[Found]) -> list[Found]:
+def at_least(least: float, found: Iterable[Found]) -> list[Found]:
     """One of unknown confidence is kept."""
-    return [each for each in mentions if each.confidence is None or each.confidence >= least]
+    return [each for each in found if each.confidence is None or each.confidence >= least]

@@ -1,10 +1,10 @@
-"""Show the mentions of an ontology's concepts in text, HTML, PDF or office files."""
+"""Show an ontology's mentions, subjects or facts in text, HTML, PDF or office files."""
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from semcrawl.api.formats import printable
 from semcrawl.cli.flags import add_setting_flags, given_settings
@@ -12,7 +12,9 @@ from semcrawl.settings import Settings
 from semcrawl.wording import counted
 
 if TYPE_CHECKING:
-    from semcrawl.topic.annotation import AnnotatedDocument
+    from semcrawl.api.annotating import AnnotatedFile
+
+Shown = Sequence[tuple[Any, str]]  # each record, with how people read it
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,13 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--show",
         choices=_VIEWS,
         default="mentions",
-        help="each mention (the default), or the subjects of each file, the best first",
+        help="each mention (the default); or, the best first, the subjects of each file, the facts "
+        "that it states or those that it denies",
     )
     parser.add_argument(
         "--min-confidence",
         type=float,
         metavar="P",
-        help="print each mention's confidence, and leave out those under P, from 0 to 1",
+        help="print each mention's confidence, and leave out what has under P, from 0 to 1",
     )
     parser.add_argument("--json", action="store_true", help="print a JSON object for each")
 
@@ -38,38 +41,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from semcrawl.api.annotating import annotate_files
 
-    records, lines = _VIEWS[args.show]
     settings = Settings(**given_settings(args))
     annotated = annotate_files(args.files, settings, args.min_confidence or 0.0)
-    for file, document in zip(args.files, annotated, strict=True):
-        if args.min_confidence is None:
-            plain = [replace(each, confidence=None) for each in document.annotations]
-            document = document._replace(annotations=plain)
-        found = getattr(document, records)
+    for name, file in zip(args.files, annotated, strict=True):
+        found = _VIEWS[args.show](file, args)
         if args.json:
-            for each in found:
-                fields = {key: value for key, value in asdict(each).items() if value is not None}
-                print(json.dumps({"file": file, **fields}))
+            for record, _ in found:
+                fields = {key: value for key, value in asdict(record).items() if value is not None}
+                print(json.dumps({"file": name, **fields}))
             continue
         count = counted(len(found), args.show.removesuffix("s"))
-        for line in (f"{file}: {count}, score {document.score:.2f}", *lines(document)):
-            print(printable(line))
+        print(printable(f"{name}: {count}, score {file.document.score:.2f}"))
+        for _, line in found:
+            print(printable(f"  {line}"))
     return 0
 
 
-def _mention_lines(document: "AnnotatedDocument") -> Iterator[str]:
-    width = max((len(each.text) for each in document.annotations), default=0)
-    for found in document.annotations:
+def _mentions(file: "AnnotatedFile", args: argparse.Namespace) -> Shown:
+    annotations, shown = file.document.annotations, []
+    width = max((len(each.text) for each in annotations), default=0)
+    for found in annotations:
         how = ", ".join(filter(None, [found.method, found.sense, "negated" * found.negated]))
-        if found.confidence is not None:
+        if args.min_confidence is None:
+            found = replace(found, confidence=None)
+        elif found.confidence is not None:
             how += f", confidence {found.confidence:.2f}"
         span = f"{found.start}-{found.end}"
-        yield f"  {span:>11}  {found.text:{width}}  {found.label}  ({how})"
+        shown.append((found, f"{span:>11}  {found.text:{width}}  {found.label}  ({how})"))
+    return shown
 
 
-def _subject_lines(document: "AnnotatedDocument") -> Iterator[str]:
-    return (f"  {subject.score:.2f}  {subject.label}" for subject in document.subjects)
+def _subjects(file: "AnnotatedFile", _: argparse.Namespace) -> Shown:
+    return [(each, f"{each.score:.2f}  {each.label}") for each in file.document.subjects]
 
 
-# For each choice of --show: the field that holds its records, and how people read them.
-_VIEWS = {"mentions": ("annotations", _mention_lines), "subjects": ("subjects", _subject_lines)}
+def _claims(file: "AnnotatedFile", args: argparse.Namespace) -> Shown:
+    return [
+        (each, f'{each.confidence:.2f}  {file.in_words(each)}  "{" ".join(each.evidence.split())}"')
+        for each in file.claims(denied=args.show == "denials")
+    ]
+
+
+_VIEWS = {"mentions": _mentions, "subjects": _subjects, "facts": _claims, "denials": _claims}

@@ -1,14 +1,14 @@
 """Derives the words that state a property from its names, with WordNet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from semcrawl.facts.model import Cue
+from semcrawl.facts.kinds import KINDS
+from semcrawl.facts.model import DERIVED, OWN, SYNONYM, VAGUE, Cue
 from semcrawl.language import wordnet as wn
 from semcrawl.language.embeddings import TextVectors
 from semcrawl.language.wordnet import Synset, WordNet
 from semcrawl.language.words import ARTICLES, FUNCTION_WORDS, fold, plurals, tokenize
-
-OWN, DERIVED, SYNONYM, VAGUE = 0.9, 0.85, 0.7, 0.6
 
 _COPULAS = ARTICLES | {"is", "are", "was", "be", "can", "may"}
 _LEAD = 0.1
@@ -35,6 +35,35 @@ class CueMaker:
     def cues(self, name: str, forward: bool) -> Iterator[Cue]:
         for cue in self._cues(name_words(name), forward):
             yield cue._replace(words=tuple(map(fold, cue.words)))
+
+    def kind_of(self, cues: Iterable[Cue]) -> tuple[str, bool, list[Cue]]:
+        """The kind that shares a property's best cue, whether it is reversed, and its cues."""
+        for cue in sorted(cues, key=lambda cue: (-cue.weight, cue)):
+            for name, kind in KINDS.items():
+                theirs = self._kinds_cues[name]
+                same = [each for each in theirs if each[:2] == cue[:2] and each.weight == OWN]
+                if same and cue.weight > VAGUE:
+                    is_reversed = same[0].forward != cue.forward
+                    gained = [
+                        each._replace(forward=each.forward != is_reversed, weight=SYNONYM)
+                        for each in theirs
+                        if kind.has_synonyms
+                    ]
+                    return name, is_reversed, gained
+        return "", False, []
+
+    @cached_property
+    def _kinds_cues(self) -> dict[str, list[Cue]]:
+        return {
+            name: [
+                cue
+                for wordings, forward in zip(kind.names, (True, False), strict=True)
+                for wording in filter(None, wordings.split(", "))
+                for cue in (literal_cue(wording, forward), *self.cues(wording, forward))
+                if cue.weight == OWN
+            ]
+            for name, kind in KINDS.items()
+        }
 
     def _cues(self, words: Words, forward: bool) -> Iterator[Cue]:
         first, rest = words[0], words[1:]

@@ -17,25 +17,28 @@ def word_set(words: str) -> frozenset[str]:
 
 BE = word_set("is are was were be been being")
 MODALS = word_set("can may might could will would must should")
-_AUXILIARIES = BE | MODALS | word_set("has have had do does did")
+DENIALS = word_set("no not never neither nor none nothing without unlike fail fails failed")
+AUXILIARIES = BE | MODALS | word_set("has have had do does did")
 _ADVERBS = word_set(
     "also often sometimes always almost most more best well only still now then even all both "
     "first either very much"
 )
 _BEFORE_A_VERB = (
-    _AUXILIARIES | _ADVERBS | word_set("to used help helps known given taken able need")
+    AUXILIARIES
+    | _ADVERBS
+    | word_set("to used help helps known given taken able need not never fail fails failed")
 )
 _RELATIVES = word_set("that which")
-_PREPOSITIONS = word_set(
+PREPOSITIONS = word_set(
     "in on at to by for from with without into through during after before against about around "
     "over under between among within across near per via than as"
 )
-_CLAUSE_WORDS = _RELATIVES | word_set(
+CLAUSE_WORDS = _RELATIVES | word_set(
     "who whose where when while whereas if unless until because since so but although though "
     "however how what why whether not no never instead rather except . ; ! ? |"
 )
 _PRONOUNS = word_set("it they he she we you i there this")
-_SEPARATORS = word_set(", and or : ( ) — • like including especially called named") | {"\n"}
+SEPARATORS = word_set(", and or : ( ) — • like including especially called named") | {"\n"}
 _MEASURES = word_set("type types kind kinds form forms case cases sort sorts strain strains")
 _DETERMINERS = ARTICLES | word_set("this these some many most all certain several")
 _MAX_ITEM_WORDS = 6  # words before its mention
@@ -44,6 +47,7 @@ _MAX_ITEM_WORDS = 6  # words before its mention
 class Word(NamedTuple):
     text: str  # folded
     mention: Mention | None = None  # the whole of a mention is one Word
+    start: int = 0
 
 
 def read_words(text: str, start: int, end: int, starting: Mapping[int, Mention]) -> list[Word]:
@@ -56,11 +60,12 @@ def read_words(text: str, start: int, end: int, starting: Mapping[int, Mention])
             continue
         if mention := starting.get(at):
             reached = mention.end
-            words.append(Word(fold(text[at:reached]), mention))
+            words.append(Word(fold(text[at:reached]), mention, at))
         elif token == "as" and words and words[-1].text == "such":
-            words[-1] = Word("like")
+            words[-1] = Word("like", None, at)
         else:
-            words.append(Word("not" if re.search(r"n['’]t$|^cannot$", token) else fold(token)))
+            is_not = token.endswith(("n't", "n’t")) or token == "cannot"
+            words.append(Word("not" if is_not else fold(token), None, at))
     return words
 
 
@@ -82,14 +87,14 @@ def listed_after(words: Sequence[Word]) -> list[Mention]:
     """The heads of the list that the words begin with: "a high fever, chills or a rash"."""
     items: list[list[Word]] = [[]]
     for word in without_asides(words):
-        if word.mention or word.text not in _SEPARATORS | _CLAUSE_WORDS | _AUXILIARIES | _PRONOUNS:
+        if word.mention or word.text not in SEPARATORS | CLAUSE_WORDS | AUXILIARIES | _PRONOUNS:
             items[-1].append(word)
-        elif word.text in ("and", "or") and _PREPOSITIONS.intersection(w.text for w in items[-1]):
+        elif word.text in ("and", "or") and PREPOSITIONS.intersection(w.text for w in items[-1]):
             items[-1].append(word)  # "blood in urine and vomit" is one thing
-        elif word.text in _SEPARATORS:
+        elif word.text in SEPARATORS:
             items.append([])
         else:
-            if word.text in _AUXILIARIES and len(items) > 1:
+            if word.text in AUXILIARIES and len(items) > 1:
                 items.pop()  # it is the subject of another clause
             break
     heads = []
@@ -107,7 +112,7 @@ def listed_after(words: Sequence[Word]) -> list[Mention]:
 def _opens_a_clause(item: Sequence[Word]) -> bool:
     """As "and prevents scurvy" and ", causing fever" do."""
     words = [word for word in item if not is_adverb(word)]
-    if len(words) < 2 or words[0].mention or words[1].text in _PREPOSITIONS | {"of"}:
+    if len(words) < 2 or words[0].mention or words[1].text in PREPOSITIONS | {"of"}:
         return False
     first = words[0].text
     looks_inflected = first.endswith("ing") or bool(re.search(r"[^sui]s$", first))
@@ -118,16 +123,16 @@ def _head(item: Sequence[Word]) -> list[Mention]:
     """The mention that a phrase is about: "the bite of a mosquito", but not "mosquito nets"."""
     for at, word in enumerate(item[: _MAX_ITEM_WORDS + 1]):
         following = item[at + 1] if at + 1 < len(item) else Word(".")
-        if word.mention and not following.mention and _ends_a_phrase(following):
+        if word.mention and not following.mention and ends_a_phrase(following):
             return [word.mention]
         if word.mention and following.mention and at + 2 == len(item):  # "antibiotic drugs"
             return [following.mention]
-        if word.text in _PREPOSITIONS and not (at and word.text in ("from", "with", "by")):
+        if word.text in PREPOSITIONS and not (at and word.text in ("from", "with", "by")):
             break
     return []
 
 
-def _ends_a_phrase(word: Word) -> bool:
+def ends_a_phrase(word: Word) -> bool:
     text = word.text
     return not text.isalnum() or text in FUNCTION_WORDS or text.endswith(("ed", "ly"))
 
@@ -166,7 +171,7 @@ def listed_before(words: Sequence[Word]) -> list[Mention]:
         has_conjunction |= joint in ("and", "or")
         if is_relative or not (has_conjunction and joint in ("and", "or", ",")):
             break
-        if any(word.text in _AUXILIARIES for word in words[:at]):  # it joins two clauses
+        if any(word.text in AUXILIARIES for word in words[:at]):  # it joins two clauses
             return found
         at -= 1 + (at > 1 and words[at - 2].text == ",")
     return found if is_relative or not _is_attached(words[:at]) else []
@@ -177,18 +182,16 @@ def _is_attached(words: Sequence[Word]) -> bool:
     for back, word in enumerate(reversed(words[-3:]), 1):
         if word.text == "of":
             return back == len(words) or words[-back - 1].text not in _MEASURES
-        if word.text in _PREPOSITIONS:
+        if word.text in PREPOSITIONS:
             return word.text != "with"
-        if word.text in _SEPARATORS | _CLAUSE_WORDS:
+        if word.text in SEPARATORS | CLAUSE_WORDS:
             break
     return False
 
 
 def opening_subject(words: Sequence[Word]) -> tuple[list[Word], list[Word]]:
     """A sentence's words before its first auxiliary verb or comma, and the rest."""
-    ends = (
-        at for at, w in enumerate(words) if w.text in _AUXILIARIES | {",", "or"} or is_adverb(w)
-    )
+    ends = (at for at, w in enumerate(words) if w.text in AUXILIARIES | {",", "or"} or is_adverb(w))
     end = next(ends, len(words))
     return list(words[:end]), list(words[end:])
 
@@ -201,7 +204,7 @@ def is_predicate(words: Sequence[Word]) -> bool:
         return False
     rest = texts[verb + 1 :]
     if rest[-1:] == ["and"]:
-        return not (_CLAUSE_WORDS | _PRONOUNS).intersection(rest)
+        return not (CLAUSE_WORDS | _PRONOUNS).intersection(rest)
     rest = rest[: -1 if rest and rest[-1] in _RELATIVES else None]
-    stoppers = _CLAUSE_WORDS | _AUXILIARIES | _PRONOUNS | (_PREPOSITIONS - {"in"})
+    stoppers = CLAUSE_WORDS | AUXILIARIES | _PRONOUNS | (PREPOSITIONS - {"in"})
     return bool(rest) and rest[0] in ARTICLES and stoppers.isdisjoint(rest)

@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 Classes = tuple[tuple[str, ...], ...]  # a member is under one class of each group
 
+OWN, DERIVED, SYNONYM, VAGUE = 1.0, 0.95, 0.8, 0.7  # how surely a cue means its property
+
 
 class Cue(NamedTuple):
     """Words that state a property.
@@ -24,6 +26,9 @@ class Relation(NamedTuple):
     domain: Classes
     range: Classes
     cues: tuple[Cue, ...]
+    kind: str = ""  # a key of `KINDS`
+    is_reversed: bool = False  # against its kind, as "caused by" is
+    is_symmetric: bool = False
 
 
 class Fact(NamedTuple):
@@ -33,3 +38,4 @@ class Fact(NamedTuple):
     predicate: str
     object: str
     confidence: float
+    denied: bool = False  # the evidence says that it is not so

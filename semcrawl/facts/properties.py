@@ -53,6 +53,7 @@ class _Properties:
             self.inverses.setdefault(other, set()).add(one)
         declared = statements.instances(*(f"{OWL}{kind}Property" for kind in _KINDS))
         self.iris = sorted(filter(is_named, declared | self.inverses.keys()))
+        self.symmetric = statements.instances(OWL + "SymmetricProperty")
         self.ends = {iri: self._ends(iri) for iri in self.iris}
         classes = {c for ends in self.ends.values() for end in ends for group in end for c in group}
         self.namer = Namer(statements, [*self.iris, *classes])
@@ -73,6 +74,7 @@ class _Properties:
         names += [(name, False) for inverse in inverses for name in self._names(inverse)]
         names = [(name, forward) for name, forward in names if name_words(name)]
         cues = [literal_cue(*name) for name in names]
+        kind, is_reversed = "", False
         if wordnet:
             described = [iri, *(c for end in self.ends[iri] for group in end for c in group)]
             texts = [
@@ -80,9 +82,14 @@ class _Properties:
             ]
             maker = CueMaker(wordnet, _text_vectors(), " ".join(texts))
             cues += [cue for name in names for cue in maker.cues(*name)]
+            kind, is_reversed, gained = maker.kind_of(cues)
+            cues += gained
         best = {cue[:3]: cue for cue in sorted(cues, key=lambda cue: cue.weight)}
         label = display_label(iri, self.namer.names(iri))
-        return Relation(iri, label, *self.ends[iri], tuple(sorted(best.values())))
+        ordered = tuple(sorted(best.values()))
+        return Relation(
+            iri, label, *self.ends[iri], ordered, kind, is_reversed, iri in self.symmetric
+        )
 
     def _names(self, iri: str) -> list[str]:
         return [name.text for name in self.namer.names(iri) if name.language in ("", "en")]

@@ -53,6 +53,7 @@ def _decoded(data: bytes) -> tuple[Relation, ...]:
             tuple(map(tuple, domain)),
             tuple(map(tuple, range_)),
             tuple(Cue(tuple(words), *rest) for words, *rest in cues),
+            *traits,
         )
-        for iri, label, domain, range_, cues in json.loads(data)
+        for iri, label, domain, range_, cues, *traits in json.loads(data)
     )

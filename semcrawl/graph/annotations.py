@@ -1,7 +1,6 @@
 """What a stored page mentions and states. Facts are worked out here: the database has none."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 from semcrawl.facts.extraction import FactFinder
@@ -19,12 +18,13 @@ class Annotations(NamedTuple):
     mentions: list[Mention]  # of concepts and entities, in order; `concept` is the IRI of either
     entities: list[Entity]
     facts: list[Fact]
+    denials: list[Fact]
 
 
 class AnnotationReader:
     def __init__(self, db: Database, relations: Sequence[Relation]) -> None:
         self._pages, self._corrections = PageReader(db), AppliedCorrections(db)
-        self._finder = FactFinder(relations, cache(ConceptReader(db).lineage))
+        self._finder = FactFinder(relations, ConceptReader(db).lineage)
 
     def of(self, page: StoredPage) -> Annotations:
         text, entities = self._pages.text(page.id), self._pages.entities(page.id)
@@ -34,14 +34,18 @@ class AnnotationReader:
             (mention.start, mention.end, mention.concept): mention
             for mention in (*map(_as_mention, entities), *of_concepts)
         }
-        facts = self.facts(page.url, page.language, text, of_concepts)
-        return Annotations(text, sorted(mentions.values()), entities, facts)
+        claims = self._claims(page.url, page.language, text, of_concepts)
+        facts, denials = ([c for c in claims if c.denied == denied] for denied in (False, True))
+        return Annotations(text, sorted(mentions.values()), entities, facts, denials)
 
     def facts(self, url: str, language: str, text: str, mentions: list[Mention]) -> list[Fact]:
         """Of any version of the page at this URL."""
-        has_facts = self._finder.relations and language in ("", "en")
-        found = self._finder.facts(text, mentions) if has_facts else ()
-        return [fact for fact in found if not self._corrections.rejects_fact(url, *fact[2:5])]
+        return [fact for fact in self._claims(url, language, text, mentions) if not fact.denied]
+
+    def _claims(self, url: str, language: str, text: str, mentions: list[Mention]) -> list[Fact]:
+        rejects = self._corrections.rejects_fact
+        found = self._finder.facts(text, mentions, language)
+        return [fact for fact in found if fact.denied or not rejects(url, *fact[2:5])]
 
 
 def _as_mention(entity: Entity) -> Mention:

@@ -26,8 +26,17 @@ def entity_iri(kind: str, key: str, concept: str = "") -> str:
 
 
 def fact_iri(url: str, fact: Fact) -> str:
-    statement = short_hash(f"{fact.subject} {fact.predicate} {fact.object}")
-    return f"{RESOURCE}fact/{short_hash(url)}/{fact.start}-{fact.end}/{statement}"
+    kind = "denial" if fact.denied else "fact"
+    return f"{RESOURCE}{kind}/{short_hash(url)}/{fact.start}-{fact.end}/{_claim_key(fact)}"
+
+
+def claim_iri(fact: Fact) -> str:
+    """The same on every page that states or denies it."""
+    return f"{RESOURCE}claim/{_claim_key(fact)}"
+
+
+def _claim_key(fact: Fact) -> str:
+    return short_hash(f"{fact.subject} {fact.predicate} {fact.object}")
 
 
 def correction_iri(subject: str) -> str:

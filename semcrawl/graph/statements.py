@@ -16,6 +16,7 @@ from semcrawl.corrections import Mark
 from semcrawl.facts.relations import read_relations
 from semcrawl.graph.annotations import AnnotationReader, Annotations
 from semcrawl.graph.iris import (
+    claim_iri,
     correction_iri,
     crawl_iri,
     entity_iri,
@@ -93,6 +94,7 @@ P = SimpleNamespace(
     subject=f"<{RDF}subject>",
     predicate=f"<{RDF}predicate>",
     object=f"<{RDF}object>",
+    claim=f"<{SC}claim>",
     evidence=f"<{EVIDENCE}>",
     confidence=f"<{CONFIDENCE}>",
 )
@@ -271,23 +273,26 @@ def _mentions(url: str, page: str, found: Annotations) -> str:
 
 
 def _facts(url: str, page: str, found: Annotations) -> str:
-    """Reified, so that the graph never asserts what a page merely says."""
-    return "".join(
-        _about(
-            f"<{fact_iri(url, fact)}>",
-            [
-                (P.type, f"<{SC}Fact>"),
-                (P.type, f"<{RDF}Statement>"),
-                (P.subject, f"<{fact.subject}>"),
-                (P.predicate, f"<{fact.predicate}>"),
-                (P.object, f"<{fact.object}>"),
-                (P.evidence, quoted(found.text[fact.start : fact.end])),
-                (P.confidence, _typed(str(fact.confidence), "decimal")),
-                (P.derived_from, page),
-            ],
-        )
-        for fact in found.facts
-    )
+    """Reified, so that the graph never asserts what a page merely says.
+
+    A denial has terms of its own, so that no query for facts finds it.
+    """
+    parts = []
+    for fact in (*found.facts, *found.denials):
+        kinds = [f"{SC}Denial"] if fact.denied else [f"{SC}Fact", f"{RDF}Statement"]
+        terms = SC if fact.denied else RDF
+        properties = [
+            *((P.type, f"<{kind}>") for kind in kinds),
+            (f"<{terms}subject>", f"<{fact.subject}>"),
+            (f"<{terms}predicate>", f"<{fact.predicate}>"),
+            (f"<{terms}object>", f"<{fact.object}>"),
+            (P.claim, f"<{claim_iri(fact)}>"),
+            (P.evidence, quoted(found.text[fact.start : fact.end])),
+            (P.confidence, _typed(decimal_text(fact.confidence), "decimal")),
+            (P.derived_from, page),
+        ]
+        parts.append(_about(f"<{fact_iri(url, fact)}>", properties))
+    return "".join(parts)
 
 
 def _mark(iri: str, page: str, mark: AppliedMark) -> str:

@@ -13,8 +13,9 @@ CLASSES = {
     "Added": "new changed moved unchanged left_out missing failed skipped",
     "Corrected": "made undone joined left is_pending summary",
     "Correction": "id kind description made_at",
-    "Annotator": "annotate annotate_file subjects subjects_file",
+    "Annotator": "annotate annotate_file facts facts_file subjects subjects_file",
     "Annotation": "start end text concept label method sense negated confidence",
+    "Claim": "subject property object confidence evidence",
     "Subject": "concept label score",
     "CorpusPage": """iri url title score relevant about language author published fetched_at
         first_seen changed_at media_type other_urls text mentions title_mentions passages

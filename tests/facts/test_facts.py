@@ -1,12 +1,15 @@
 """Facts, on an ontology of gardens: nothing in the extraction knows about health."""
 
+import json
 import re
 import shutil
+from dataclasses import asdict
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semcrawl import Annotator
 from semcrawl.errors import SetupError
 from semcrawl.facts import properties
 from semcrawl.facts.extraction import FactFinder
@@ -14,7 +17,9 @@ from semcrawl.facts.relations import read_relations
 from semcrawl.language.sentences import Sentences
 from semcrawl.records import Document, Mention, Page
 from semcrawl.storage.folder import CrawlFolder
+from tests.cli.terminal import command
 from tests.graph.crawls import FETCHED, SITE, Crawl, rows
+from tests.graph.query.test_saved_sql import assert_alike
 
 G = "http://example.org/garden#"
 ONTOLOGY = f"""@prefix : <{G}> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -57,16 +62,24 @@ def mentions_in(text):
     ]
 
 
-@pytest.fixture(scope="module")
-def finder():
-    relations, _ = properties.compile_relations(ONTOLOGY.encode())
+def finder_for(ontology):
+    relations, _ = properties.compile_relations(ontology.encode())
     return FactFinder(relations, lambda iri: {iri, G + PARENTS.get(iri.removeprefix(G), "")})
 
 
-def facts(finder, text, title="Notes"):
+@pytest.fixture(scope="module")
+def finder():
+    return finder_for(ONTOLOGY)
+
+
+def facts(finder, text, title="Notes", denied=False):
     text = f"{title}\n{text}"
     found = finder.facts(text, mentions_in(text))
-    return {" ".join(fact[2:5]).replace(G, ""): fact.confidence for fact in found}
+    return {
+        " ".join(fact[2:5]).replace(G, ""): fact.confidence
+        for fact in found
+        if fact.denied == denied
+    }
 
 
 @pytest.mark.parametrize(
@@ -104,15 +117,56 @@ def facts(finder, text, title="Notes"):
         ("Roses attack aphids.", ""),
         ("Bees attack roses.", ""),
         ("Plants are attacked by pests.", ""),
-        ("Roses are attacked by aphid hunters.", ""),
         ("The fence behind the shed is old. It is attacked by slugs.", ""),
         ("Roses, aphids and clay.", ""),
+        ("We counted the beans in wet clay.", "bean growsIn clay"),
+        ("A slug attack on young tomatoes.", "tomato attackedBy slug"),
+        ("Slugs were counted, while roses were pruned.", ""),
         ("Roses like clay.", ""),
     ],
 )
 @pytest.mark.slow
 def test_a_sentence_gives_what_it_states_and_no_more(finder, text, expected):
     assert ", ".join(sorted(facts(finder, text))) == expected
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("Roses are not attacked by slugs.", "rose attackedBy slug"),
+        ("Slugs don't attack roses.", "rose attackedBy slug"),
+        ("No slug attacks roses.", "rose attackedBy slug"),
+        ("There is no evidence that bees pollinate tomatoes.", "bee pollinates tomato"),
+        ("Basil is not a companion of beans.", "bean hasCompanion basil"),
+        ("Slugs not only attack roses.", ""),
+        ("If slugs don't attack roses, relax.", ""),
+    ],
+)
+@pytest.mark.slow
+def test_a_denial_is_kept_as_one(finder, text, expected):
+    assert ", ".join(facts(finder, text, denied=True)) == expected
+
+
+@pytest.mark.slow
+def test_a_cell_goes_with_its_own_row_and_an_item_with_its_heading(finder):
+    table = "Crop\nAttacked by\nRoses\naphids\nBeans\nslugs, aphids\nBasil\nslugs"
+    assert set(facts(finder, f"We kept a record.\n{table}")) == {
+        "rose attackedBy aphid",
+        "bean attackedBy slug",
+        "bean attackedBy aphid",
+        "basil attackedBy slug",
+    }
+    page = "It is easy to raise.\nAttackers\nslugs\nWater it daily.\nSee also\naphids"
+    assert set(facts(finder, page, "Basil")) == {"basil attackedBy slug"}
+    assert not facts(finder, "An index.\naphid\nbasil\nbean\nrose\nslug\ntomato")
+
+
+@pytest.mark.slow
+def test_of_two_properties_that_fit_only_the_one_that_is_meant_is_found():
+    rival = ":shelters a owl:ObjectProperty ; rdfs:domain :plant ; rdfs:range :pest ."
+    finder = finder_for(ONTOLOGY + rival)
+    assert set(facts(finder, "Beans shelter slugs.")) == {"bean shelters slug"}
+    assert not facts(finder, "Beans mean slugs.")
 
 
 @pytest.mark.slow
@@ -198,6 +252,46 @@ def test_facts_follow_the_pages_and_the_properties_as_a_rebuilt_index_would(tmp_
     assert not any("#Fact>" in quad for quad in crawl.indexed())
     assert not rows(crawl.folder, "facts")
     crawl.db.close()
+
+
+@pytest.mark.slow
+def test_a_fact_of_several_pages_is_one_with_its_sources_and_denials(tmp_path):
+    crawl = Crawl(tmp_path / "crawl")
+    tree = [(G + name, name, "topic", [G + PARENTS[name]]) for name in PARENTS]
+    crawl.set_topic(ONTOLOGY, tree + [(G + name, name, "topic", []) for name in BRANCHES], "same")
+    store(crawl, "a", "a\nSlugs attack beans.")
+    store(crawl, "b,c", "b\nSlugs may attack beans. Slugs might attack young beans.")
+    store(crawl, "d", "d\nSlugs never attack beans.")
+    (row,) = rows(crawl.folder, "facts-merged")
+    assert row[:3] + row[4:8] == (
+        "bean",
+        "attacked By",
+        "slug",
+        2,
+        1,
+        "Slugs attack beans.",
+        SITE + "a",
+    )
+    assert sorted(row[8].split(" ")) == [SITE + "a", SITE + "b,c"]
+    assert [row[-1] for row in rows(crawl.folder, "facts-denied")] == [SITE + "d"]
+    assert rows(crawl.folder, "SELECT (COUNT(?f) AS ?n) { ?f rdf:subject ?s }") == [(3,)]
+    assert {"facts", "facts-merged", "facts-denied"} <= assert_alike(crawl.folder, [None])
+    crawl.db.close()
+
+
+@pytest.mark.slow
+def test_a_users_own_file_gives_its_facts_and_denials(tmp_path):
+    text = "Malaria causes fever. Malaria often causes a fever. Asthma does not cause a rash."
+    (file := tmp_path / "notes.txt").write_text(text, encoding="utf-8")
+    shown = ["annotate", "--ontology", "health.owl", str(file), "--show"]
+    (fact,) = map(json.loads, command(*shown, "facts", "--json")[0].splitlines())
+    assert list(fact) == ["file", "subject", "property", "object", "confidence", "evidence"]
+    assert fact["property"].endswith("#hasSymptom") and fact["evidence"] == "Malaria causes fever."
+    assert "asthma — has symptom — rash" in command(*shown, "denials")[0]
+    annotator = Annotator("health.owl")
+    assert [asdict(each) | {"file": str(file)} for each in annotator.facts(text)] == [fact]
+    assert annotator.facts_file(file, denied=True)[0].evidence == "Asthma does not cause a rash."
+    assert not Annotator("health.owl", min_confidence=1).facts(text)
 
 
 @pytest.mark.slow

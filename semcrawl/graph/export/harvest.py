@@ -27,7 +27,7 @@ _KEPT = {
 # OWL 2 DL reserves RDF's own names for the parts of a statement.
 _RENAMED = {RDF + part: SC + part for part in ("subject", "predicate", "object")}
 _NOT_IN_OWL = {XSD + name for name in ("date", "gYear", "gYearMonth")}
-_DROPPED_CLASSES = (OA, RDF)
+_DROPPED_CLASSES = (OA, RDF, SC + "Denial")
 
 
 class Harvest:
@@ -64,7 +64,7 @@ class Harvest:
             node = NamedNode(iri)
             kinds = [_value(quad.object) for quad in quads if quad.predicate == _TYPE]
             kinds = [kind for kind in kinds if not kind.startswith(_DROPPED_CLASSES)]
-            if not kinds:  # a mention or a sentence
+            if not kinds:  # such as a mention or a sentence
                 continue
             self.declared.update((kind, OWL + "Class") for kind in kinds)
             yield Quad(node, _TYPE, _INDIVIDUAL)

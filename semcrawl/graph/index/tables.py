@@ -47,20 +47,26 @@ class GraphTables(SavedQueryTables):
         super().replace(url_ids)
 
     def annotate(self, page: StoredPage) -> None:
-        text, mentions, entities, facts = self._annotations.of(page)
-        self.add_mentions(page.id, text, mentions)
+        found = self._annotations.of(page)
+        self.add_mentions(page.id, found.text, found.mentions)
         self.add_spellings(
             page.id,
             (
                 Spelling(entity_iri(e.kind, e.key, e.concept), e.kind, e.key, e.name)
-                for e in entities
+                for e in found.entities
             ),
         )
-        rows = []
-        for fact in facts:
-            name, evidence = self._relation_names[fact.predicate], text[fact.start : fact.end]
-            rows.append(FactRow(fact.subject, name, fact.object, fact.confidence, evidence))
-        self.add_facts(page.id, rows)
+        self.add_facts(
+            page.id,
+            (
+                FactRow(
+                    *fact[2:],
+                    self._relation_names[fact.predicate],
+                    found.text[fact.start : fact.end],
+                )
+                for fact in (*found.facts, *found.denials)
+            ),
+        )
 
     @cached_property
     def _relation_names(self) -> dict[str, str]:

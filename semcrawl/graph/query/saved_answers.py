@@ -82,7 +82,7 @@ def _date(iso: str) -> str:
 # By a column's name. The others are strings.
 _TERMS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("iri", "type"), _iri),
-    **dict.fromkeys(("pages", "links", "mentions", "year"), partial(_typed, "integer")),
+    **dict.fromkeys(("pages", "links", "mentions", "year", "denials"), partial(_typed, "integer")),
     **dict.fromkeys(("score", "best", "confidence"), _decimal),
     "published": _date,
 }

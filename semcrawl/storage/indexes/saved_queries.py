@@ -58,10 +58,11 @@ CREATE TABLE spelling (
 ) WITHOUT ROWID;
 CREATE INDEX spelling_thing ON spelling (thing, kind, key, name, uses);
 CREATE TABLE fact (
-    page INTEGER, subject INTEGER, property TEXT, object INTEGER, confidence REAL, evidence TEXT
+    page INTEGER, subject INTEGER, predicate INTEGER, object INTEGER, confidence REAL,
+    denied INTEGER, property TEXT, evidence TEXT
 );
 CREATE INDEX fact_page ON fact (page);
-CREATE INDEX fact_subject ON fact (subject);
+CREATE INDEX fact_subject ON fact (subject, object, denied);
 CREATE INDEX fact_object ON fact (object);
 """
 _DESCRIBE_ENTITIES = """
@@ -88,6 +89,8 @@ mentioning AS (
 said AS (
     SELECT asked.*, negated, sentence, sentence >> {_PAGE_SHIFT} AS page
     FROM asked CROSS JOIN mention ON thing = asked.id),
+claimed AS (
+    SELECT * FROM fact WHERE subject IN (SELECT id FROM asked) OR object IN (SELECT id FROM asked)),
 together AS (
     SELECT said.id AS own, said.name AS own_name, said.sentence, page, thing.*
     FROM said CROSS JOIN mention USING (sentence, negated) CROSS JOIN thing ON thing.id = thing
@@ -103,10 +106,12 @@ class Spelling(NamedTuple):
 
 
 class FactRow(NamedTuple):
-    subject: str  # an IRI
-    property: str  # a name
-    object: str  # an IRI
+    subject: str  # this and the next two are IRIs
+    predicate: str
+    object: str
     confidence: float
+    denied: bool
+    property: str  # the predicate's name
     evidence: str
 
 
@@ -189,11 +194,7 @@ class SavedQueryTables(Follower):
         self._insert("spelling", rows)
 
     def add_facts(self, page: int, facts: Iterable[FactRow]) -> None:
-        rows = [
-            (page, self._id(subject), name, self._id(value), confidence, evidence)
-            for subject, name, value, confidence, evidence in facts
-        ]
-        self._insert("fact", rows)
+        self._insert("fact", [(page, *map(self._id, fact[:3]), *fact[3:]) for fact in facts])
 
     def _add_page(self, page: StoredPage) -> None:
         self._insert("link", [(page.id, target) for target in self._pages.link_targets(page.id)])

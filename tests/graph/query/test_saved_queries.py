@@ -15,6 +15,8 @@ FLU_SENSE = ("wordnet-synonym", "flu%1:26:00::")
 # For each query: its answer with no concept, a concept, and its answer with that.
 ANSWERS = {
     "facts": ([], "dengue", []),  # it has no object properties; see tests/facts
+    "facts-merged": ([], "dengue", []),
+    "facts-denied": ([], "dengue", []),
     "claimed-types": ([(SCHEMA + "NewsArticle", 1)], "asthma", []),
     "countries": ([("Brazil", "BR", 1), ("Vietnam", "VN", 1)], "influenza", [("Vietnam", "VN", 1)]),
     "denials": ([("dengue", "No dengue was seen in Vietnam in 1998.", DENGUE)], "asthma", []),

@@ -62,6 +62,8 @@ def comparable(name, answer):
     found = results["results"]["bindings"]
     for row in found if name == "pages-about" else ():
         row["about"]["value"] = sorted(row["about"]["value"].split("; "))
+    for row in found if name == "facts-merged" else ():
+        row["sources"]["value"] = sorted(row["sources"]["value"].split(" "))
     if name == "sentences" and len(found) > 150:
         del found[100:]
     return results
@@ -111,7 +113,7 @@ def test_the_answers_are_alike_as_a_crawl_changes(plain, seed):
         for _ in range(chance.randint(1, 8)):
             change_something(plain, chance, paths, most_words=60)
         answered |= assert_alike(plain.folder, [None, chance.choice(CONCEPTS)[0]])
-    assert answered == set(NAMES) - {"facts"}
+    assert answered == set(NAMES) - {"facts", "facts-merged", "facts-denied"}
 
 
 @pytest.mark.slow
