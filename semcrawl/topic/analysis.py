@@ -26,6 +26,7 @@ from semcrawl.topic.linking.mentions import MentionFinder, SenseCandidate
 from semcrawl.topic.scoring.embedding_similarity import PageSimilarity
 from semcrawl.topic.scoring.evidence import page_evidence
 from semcrawl.topic.scoring.genre import filed_under, is_entry, names_a_concept
+from semcrawl.topic.scoring.link_embedding import LinkEmbedder
 from semcrawl.topic.scoring.links import LinkReader
 from semcrawl.topic.scoring.odds import RELEVANT
 from semcrawl.topic.scoring.relevance import (
@@ -72,7 +73,9 @@ class Analyser:
         support: Support = tree_support,
     ) -> None:
         self.topic, self._recognize, self._support = topic, recognize, support
-        self._links = LinkReader(topic)
+        similarity = topic.embedding_similarity
+        embedder = similarity and LinkEmbedder(similarity, topic.vectors, load_encoder())
+        self._links = LinkReader(topic, embedder)
         embedding = None if topic.example_similarity else topic.embedding_similarity
         self._wording = Wording(topic.nodes, embedding.word_centre) if embedding else None
 

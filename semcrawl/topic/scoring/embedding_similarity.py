@@ -48,12 +48,8 @@ class EmbeddingSimilarity:
 
     def of_passage(self, centred: Vectors) -> tuple[float, float]:
         """Standard deviations towards the topic, and nearness to any other subject."""
-        rivals = _mean_of_nearest(self._other_subjects @ centred)
+        rivals = mean_of_nearest(self._other_subjects @ centred)
         return float(centred @ self.passage_direction), float(rivals)
-
-    def of_names(self, centred: Vectors) -> tuple[Vectors, Vectors]:
-        """For each row: standard deviations towards the topic, and nearness to its names."""
-        return centred @ self.name_direction, _mean_of_nearest(centred @ self.names.T)
 
 
 def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence["Synset"]) -> EmbeddingSimilarity:
@@ -138,5 +134,5 @@ def _centre(groups: Sequence[Vectors]) -> Vectors:
     return unit(np.sum(parts, axis=0))
 
 
-def _mean_of_nearest(similarities: Vectors) -> Vectors:
+def mean_of_nearest(similarities: Vectors) -> Vectors:
     return np.partition(similarities, -_NEIGHBOURS, axis=-1)[..., -_NEIGHBOURS:].mean(axis=-1)

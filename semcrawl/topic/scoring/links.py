@@ -8,13 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semcrawl.language.background import load_background
-from semcrawl.language.embeddings import load_encoder, unit
 from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
-from semcrawl.records import LINK_VECTOR_SCALE, Anchor, Link, LinkRole
+from semcrawl.records import Anchor, Link, LinkRole
 from semcrawl.topic.lexicon import Lexicon
 from semcrawl.topic.linking.mentions import SenseCandidate
 from semcrawl.topic.linking.scanning import scan
+from semcrawl.topic.scoring.link_embedding import (
+    MAX_REMEMBERED,
+    FirstLook,
+    LinkEmbedder,
+    LinkEmbedding,
+)
 from semcrawl.topic.scoring.relevance import importance
 from semcrawl.topic.topic import Topic
 from semcrawl.web.urls import url_words
@@ -23,17 +27,11 @@ _ADJACENT = (1, 1, 1, 0, 1, 1, 1)
 _MAX_EXCERPT = 4000
 _CONTEXT = 120  # characters on each side
 _MAX_WORDS_LENGTH = 200
-_MAX_PIECES = 16
 _MAX_EMBEDDED = 1000  # links of one page
-_MAX_REMEMBERED = 100_000
 _PROMISING_WORDS = 0.15  # similarity of word vectors to the topic's
-_PROMISING_GLOSS = 2.0  # standard deviations
-
-
-class _Embedded(NamedTuple):
-    similarity: float = 0.0
-    nearness: float = 0.0
-    vector: bytes = b""
+_PROMISING_GLOSS = 2.0  # standard deviations, as are the next
+# By word vectors, the least similarity for which the model is asked: docs/development/speed.md.
+_WORTH_THE_MODEL, _WORTH_IT_ON_A_HOPELESS_PAGE = 0.6, 1.5
 
 
 class _Words(NamedTuple):
@@ -41,16 +39,16 @@ class _Words(NamedTuple):
     target_match: float
     gloss_match: float
     phrase: str  # to embed
-    has_promise: bool  # at a first look, before any embedding
+    similarity: float  # this and the next are at a first look, before any embedding
+    has_promise: bool
 
 
 class LinkReader:
     """Remembers the words it has seen, since a site's pages share most of their links."""
 
-    def __init__(self, topic: Topic) -> None:
-        self.topic = topic
+    def __init__(self, topic: Topic, embedder: LinkEmbedder | None) -> None:
+        self.topic, self._embedder = topic, embedder
         self._words: dict[tuple[str, str, str, int], _Words] = {}
-        self._embedded: dict[str, _Embedded] = {}
 
     def read(
         self,
@@ -65,17 +63,15 @@ class LinkReader:
 
         Of a hopeless page's links, only those with some promise of their own are embedded.
         """
-        if len(self._words) > _MAX_REMEMBERED:
+        if len(self._words) > MAX_REMEMBERED:
             self._words.clear()
-            self._embedded.clear()
         words = [self._read_words(anchor, lexicon) for anchor in anchors]
-        best_first = sorted(words, key=lambda own: not own.has_promise)
-        embedded = self._embed([w.phrase for w in best_first if w.has_promise or not is_hopeless])
+        embedded = self._embed(words, is_hopeless)
         evidence = _MentionWorth(self.topic, candidates)
         links = []
         entries = sorted(offset + a.start for a in anchors if a.role is LinkRole.ENTRY)
         entries.append(sys.maxsize)
-        meanings = [embedded.get(own.phrase, _Embedded()) for own in words]
+        meanings = [embedded.get(own.phrase, LinkEmbedding()) for own in words]
         adjacent = _adjacent_similarities(anchors, meanings)
         for anchor, own_words, meaning, beside in zip(
             anchors, words, meanings, adjacent, strict=True
@@ -123,8 +119,11 @@ class LinkReader:
             target_match = max(matches[title], matches[from_url])
             gloss = self._gloss_match(title, from_url, text)
             phrase = _without_repeats(title, text, from_url)
-            has_promise = max(*matches.values(), gloss) > 0 or self._looks_alike(phrase)
-            self._words[key] = _Words(matches[text], target_match, gloss, phrase, has_promise)
+            look = self._embedder.first_look(phrase) if self._embedder else FirstLook()
+            has_promise = max(*matches.values(), gloss) > 0 or look.to_centre > _PROMISING_WORDS
+            self._words[key] = _Words(
+                matches[text], target_match, gloss, phrase, look.similarity, has_promise
+            )
         return self._words[key]
 
     def _gloss_match(self, *names: str) -> float:
@@ -133,13 +132,6 @@ class LinkReader:
             if (rating := nouns.get(name, nouns.get(name.removesuffix("s")))) is not None:
                 return (min(rating, 6) - _PROMISING_GLOSS) / 3
         return 0.0
-
-    def _looks_alike(self, phrase: str) -> bool:
-        embedding = self.topic.embedding_similarity
-        return bool(
-            embedding
-            and self.topic.vectors.encode(phrase) @ embedding.word_centre > _PROMISING_WORDS
-        )
 
     def _match(self, words: str, lexicon: Lexicon) -> float:
         """How surely a few words, with no context, name a concept and little else."""
@@ -158,18 +150,14 @@ class LinkReader:
                 )
         return min(1.0, best)
 
-    def _embed(self, phrases: Sequence[str]) -> dict[str, _Embedded]:
-        """What is remembered only saves time: a page's links never depend on earlier pages."""
-        if not (embedding := self.topic.embedding_similarity):
+    def _embed(self, words: Sequence[_Words], is_hopeless: bool) -> dict[str, LinkEmbedding]:
+        if not self._embedder:
             return {}
-        wanted = list(filter(None, dict.fromkeys(phrases)))[:_MAX_EMBEDDED]
-        if new := [phrase for phrase in wanted if phrase not in self._embedded]:
-            centred = unit(load_encoder().encode(new, _MAX_PIECES) - load_background().name_mean)
-            deviations, nearness = np.array([embedding.of_names(row) for row in centred]).T
-            packed = np.clip(np.rint(centred * LINK_VECTOR_SCALE), -127, 127).astype(np.int8)
-            rows = zip(deviations.tolist(), nearness.tolist(), map(bytes, packed), strict=True)
-            self._embedded.update(zip(new, map(_Embedded._make, rows), strict=True))
-        return {phrase: self._embedded[phrase] for phrase in wanted}
+        wanted = [own for own in words if own.phrase and (own.has_promise or not is_hopeless)]
+        wanted = sorted(wanted, key=lambda own: not own.has_promise)[:_MAX_EMBEDDED]
+        least = _WORTH_IT_ON_A_HOPELESS_PAGE if is_hopeless else _WORTH_THE_MODEL
+        close = (w.phrase for w in wanted if w.similarity > least or w.target_match > 0)
+        return self._embedder.embed((own.phrase for own in wanted), close)
 
 
 class _MentionWorth:
@@ -187,7 +175,9 @@ class _MentionWorth:
         )
 
 
-def _adjacent_similarities(anchors: Sequence[Anchor], meanings: Sequence[_Embedded]) -> list[float]:
+def _adjacent_similarities(
+    anchors: Sequence[Anchor], meanings: Sequence[LinkEmbedding]
+) -> list[float]:
     """The links of one list or sentence tend to be of one kind."""
     if not anchors:
         return []
