@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from semcrawl.language.background import load_background
-from semcrawl.language.embeddings import OverlapVectors, Vectors, load_encoder, unit
+from semcrawl.language.embeddings import OverlapVectors, load_encoder
 from semcrawl.language.entities import NamedSpan, recognize
 from semcrawl.language.sentences import Sentences, lead_start
 from semcrawl.records import (
@@ -23,12 +22,12 @@ from semcrawl.topic.branches import Role
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import Named, identify
 from semcrawl.topic.linking.mentions import MentionFinder, SenseCandidate
-from semcrawl.topic.scoring.embedding_similarity import PageSimilarity
 from semcrawl.topic.scoring.evidence import page_evidence
 from semcrawl.topic.scoring.genre import filed_under, is_entry, names_a_concept
 from semcrawl.topic.scoring.link_embedding import LinkEmbedder
 from semcrawl.topic.scoring.links import LinkReader
 from semcrawl.topic.scoring.odds import RELEVANT
+from semcrawl.topic.scoring.page_embedding import MAX_WORDING_LENGTH, PageEmbedder, PageEmbedding
 from semcrawl.topic.scoring.relevance import (
     Layout,
     Relevance,
@@ -37,7 +36,6 @@ from semcrawl.topic.scoring.relevance import (
     judge,
     tree_support,
 )
-from semcrawl.topic.scoring.wording import Wording
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
 from semcrawl.web.documents.structured_data import read_structured_data
@@ -46,12 +44,9 @@ from semcrawl.web.urls import host_of
 MAX_CHARACTERS = 2_000_000  # that are matched and scored
 MAX_CHARACTERS_FOR_NER = 300_000
 
-_LEAD_PIECES = 48
 _HOPELESS = 0.03
 _PROMISING_PROSE = 0.15  # from this score, the crawl often finds it relevant
-_WORDING_LENGTH = 10_000
-_WORTH_EMBEDDING = 0.2  # similarity of a page's word vectors to the topic's
-_UNRELATED = (0.0, 0.45)  # the similarities of a page on just anything
+_CLOSE_CALL = (-2.0, 1.5)  # log-odds by word vectors between which the model is asked
 
 
 class Study(NamedTuple):
@@ -73,11 +68,12 @@ class Analyser:
         support: Support = tree_support,
     ) -> None:
         self.topic, self._recognize, self._support = topic, recognize, support
-        similarity = topic.embedding_similarity
-        embedder = similarity and LinkEmbedder(similarity, topic.vectors, load_encoder())
-        self._links = LinkReader(topic, embedder)
-        embedding = None if topic.example_similarity else topic.embedding_similarity
-        self._wording = Wording(topic.nodes, embedding.word_centre) if embedding else None
+        self._links, self._embedder = LinkReader(topic, None), None
+        if similarity := topic.embedding_similarity:
+            vectors, encoder = topic.vectors, load_encoder()
+            self._links = LinkReader(topic, LinkEmbedder(similarity, vectors, encoder))
+            if not topic.example_similarity:
+                self._embedder = PageEmbedder(similarity, topic.nodes, vectors, encoder)
 
     def analyse(self, response: Response) -> Page:
         document = read_document(response)
@@ -145,11 +141,15 @@ class Analyser:
             is_entry(document),
             any(names_a_concept(topic, lexicon, name) for name in filed),
         )
-        similarity, vectors = self._embed(document, candidates, is_english)
+        similarity, vector, lead_vector = self._embed(document, candidates, layout, is_english)
         if by_example:
             relevance = by_example.judge(document.title, document.text)
         else:
             relevance = judge(topic, candidates, layout, similarity, self._support)
+            is_close = _CLOSE_CALL[0] < relevance.odds < _CLOSE_CALL[1]
+            if self._embedder and similarity and is_close and not document.is_listing:
+                similarity = self._embedder.exactly(document, similarity)
+                relevance = judge(topic, candidates, layout, similarity, self._support)
         needed = RELEVANT if by_example or layout.is_entry else _PROMISING_PROSE
         is_promising = relevance.score >= needed and not document.is_listing
         named: list[Named] = []
@@ -163,7 +163,7 @@ class Analyser:
                 relevance = judge(topic, candidates, layout, similarity, self._support)
         signs = named if is_promising else []
         evidence = page_evidence(
-            topic, relevance, host_of(url), vectors, signs, filed, bool(similarity)
+            topic, relevance, host_of(url), (vector, lead_vector), signs, filed, bool(similarity)
         )
         return Study(finder.sentences, candidates, named, relevance, evidence, is_promising)
 
@@ -192,23 +192,15 @@ class Analyser:
         ]
 
     def _embed(
-        self, document: Document, candidates: list[SenseCandidate], is_english: bool
-    ) -> tuple[PageSimilarity | None, tuple[Vectors, Vectors | None]]:
-        """How near the topic it is, and the vectors of its words and of its lead."""
-        embedding = self.topic.embedding_similarity
-        text = f"{document.title} {document.text[:_WORDING_LENGTH]}"
-        if embedding is None or self._wording is None or not is_english:
+        self, document: Document, candidates: list[SenseCandidate], layout: Layout, is_english: bool
+    ) -> PageEmbedding:
+        if not self._embedder or not is_english:
             vectors = self.topic.vectors if is_english else OverlapVectors()
-            return None, (vectors.encode(text), None)
-        words, wording, topical = self._wording.of(text)
-        # An entry that names no concept is seldom relevant, so most need no more than this look.
+            text = f"{document.title} {document.text[:MAX_WORDING_LENGTH]}"
+            return PageEmbedding(None, vectors.encode(text))
+        # An entry that names no concept is seldom relevant.
         names_concept = any(importance(self.topic, r.node) for r in candidates if not r.objection)
-        if not names_concept and wording < _WORTH_EMBEDDING and is_entry(document):
-            return PageSimilarity(*_UNRELATED, wording, topical), (words, None)
-        lead = document.text[lead_start(document.text) :][:1000]
-        vector = load_encoder().encode([f"{document.title[:150]}: {lead}"], _LEAD_PIECES)[0]
-        centred = unit(vector - load_background().passage_mean)
-        return PageSimilarity(*embedding.of_passage(centred), wording, topical), (words, centred)
+        return self._embedder.roughly(document, layout.is_entry and not names_concept)
 
     def _with_countries(
         self, candidates: list[SenseCandidate], named: list[Named]
