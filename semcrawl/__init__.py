@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from semcrawl.api.correcting import Corrected, Correction
     from semcrawl.api.searching import SearchHit
     from semcrawl.crawl.documents import Added
-    from semcrawl.crawl.status import Rescored, Status
+    from semcrawl.crawl.status import Rescored, RunStats, Status
     from semcrawl.crawl.update.updater import UpdateSummary
     from semcrawl.graph.export.corpus import CorpusPage
     from semcrawl.graph.export.passages import Passage
@@ -34,6 +34,7 @@ __all__ = [
     "QueryResult",
     "Report",
     "Rescored",
+    "RunStats",
     "SearchHit",
     "SemcrawlError",
     "Status",
@@ -58,6 +59,7 @@ _HOMES = {
     "QueryResult": "graph.query.results",
     "Report": "report.model",
     "Rescored": "crawl.status",
+    "RunStats": "crawl.status",
     "SearchHit": "api.searching",
     "Status": "crawl.status",
     "UpdateSummary": "crawl.update.updater",

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from semcrawl.api.correcting import Corrected, Correction
-    from semcrawl.api.crawling import Rescored, Status
+    from semcrawl.api.crawling import Rescored, RunStats, Status
     from semcrawl.api.searching import SearchHit
     from semcrawl.api.since import Since
     from semcrawl.crawl.documents import Added
@@ -151,6 +151,12 @@ class Crawl:
         from semcrawl.api.crawling import status
 
         return status(self._folder)
+
+    def stats(self) -> "RunStats | None":
+        """Where the time of the last run went, and what would help. None before any request."""
+        from semcrawl.api.crawling import stats
+
+        return stats(self._folder)
 
     def query(
         self, query: FilePath, *, concept: str | None = None, since: "Since" = None

@@ -6,7 +6,16 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from semcrawl.crawl.status import Rescored, Status, Stop, Watcher, harvest_news, read_status
+from semcrawl.crawl.status import (
+    Rescored,
+    RunStats,
+    Status,
+    Stop,
+    Watcher,
+    harvest_news,
+    read_stats,
+    read_status,
+)
 from semcrawl.settings import Settings
 from semcrawl.storage.corrections import Dated
 from semcrawl.storage.folder import CrawlFolder
@@ -16,7 +25,7 @@ if TYPE_CHECKING:
     from semcrawl.crawl.examples import ExampleProgress
     from semcrawl.web.transport import Transport
 
-__all__ = ["CrawlFolder", "Rescored", "Status", "Stop", "Watcher"]
+__all__ = ["CrawlFolder", "Rescored", "RunStats", "Status", "Stop", "Watcher"]
 
 # Takes the topic's title and any budget, and shows the progress while it is entered.
 Display = Callable[[str, int | None], AbstractContextManager[Watcher | None]]
@@ -124,6 +133,11 @@ def _read_corrections(path: Path | None) -> Dated | None:
 def status(folder: CrawlFolder) -> Status:
     with folder.reading() as db:
         return read_status(db)
+
+
+def stats(folder: CrawlFolder) -> RunStats | None:
+    with folder.reading() as db:
+        return read_stats(db)
 
 
 def example_progress(folder: CrawlFolder) -> "ExampleProgress | None":

@@ -18,6 +18,11 @@ def add_crawl_flag(parser: argparse.ArgumentParser, default: str = DEFAULT_FOLDE
     )
 
 
+def add_stats_flag(parser: argparse.ArgumentParser) -> None:
+    text = "say where the run's time went, and which setting would help"
+    parser.add_argument("--stats", action="store_true", help=text)
+
+
 def add_cluster_flag(parser: argparse.ArgumentParser) -> None:
     """Not a stored setting: a scheduler can run code here, so no crawl folder may choose one."""
     parser.add_argument(

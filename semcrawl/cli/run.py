@@ -19,13 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--retry-failed", action="store_true", help="queue the URLs that failed again"
     )
+    flags.add_stats_flag(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
     _spare_the_processor()
     from semcrawl.api import crawling
     from semcrawl.cli.progress import progress_display
-    from semcrawl.cli.summary import exit_status, print_rescored, print_summary
+    from semcrawl.cli.summary import exit_status, print_rescored, print_stats, print_summary
 
     status, settings, learned = crawling.run(
         flags.given_folder(args),
@@ -40,6 +41,9 @@ def execute(args: argparse.Namespace) -> int:
     )
     if learned:
         print(learned)
+    if args.stats:
+        print_stats(crawling.stats(flags.given_folder(args)))
+        print()
     print_summary(status, settings, args.crawl)
     return exit_status(status)
 

@@ -1,8 +1,9 @@
 """What a command says once a crawl has stopped."""
 
+import textwrap
 from collections.abc import Iterable
 
-from semcrawl.api.crawling import Rescored, Status, Stop
+from semcrawl.api.crawling import Rescored, RunStats, Status, Stop
 from semcrawl.api.formats import printable
 from semcrawl.cli import INTERRUPTED
 from semcrawl.records import Reason
@@ -81,6 +82,23 @@ def print_summary(status: Status, settings: Settings, folder: str) -> None:
     if Reason.NEEDS_JAVASCRIPT in status.reasons and not settings.render:
         steps.append((f"semcrawl run --render{where}", "read the pages that need JavaScript"))
     print_next(steps)
+
+
+def print_stats(stats: RunStats | None) -> None:
+    if stats is None:
+        print("No run has been timed yet.")
+        return
+    rate = f"{stats.pages / stats.seconds:,.1f} a second"
+    print(f"Where the time went: {counted(stats.pages, 'page')} in {stats.seconds:,.1f} s, {rate}.")
+    for seconds, what in (
+        (stats.starting, "starting: the topic, and any edits"),
+        (stats.hosts, "waiting for hosts: delays and rests"),
+        (stats.network, "network: waiting for answers"),
+        (stats.analysis, "analysis: waiting for workers"),
+        (stats.bookkeeping, "bookkeeping: ranking links and storing pages"),
+    ):
+        print(f"{seconds:>9,.1f} s {seconds / stats.seconds:>4.0%}  {what}")
+    print(textwrap.fill(printable(stats.advice), 100, break_on_hyphens=False))
 
 
 def print_next(steps: list[tuple[str, str]]) -> None:

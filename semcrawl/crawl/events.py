@@ -49,6 +49,7 @@ Event = RobotsRead | Fetched | Refetched | Analysed | Rendered
 class EventQueue:
     def __init__(self) -> None:
         self._finished: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        self.waited = 0.0  # seconds, in the last `take`
 
     def expect(self, event: Event) -> None:
         """It joins the queue once its answer has come."""
@@ -56,10 +57,13 @@ class EventQueue:
 
     def take(self, wait: float, max_seconds: float) -> Iterator[Event]:
         """Wait for an event, and go on for at most `max_seconds` while more are at hand."""
+        began = time.monotonic()
         try:
             first = self._finished.get(timeout=wait)
         except queue.Empty:
             return
+        finally:
+            self.waited = time.monotonic() - began
         give_up = time.monotonic() + max_seconds
         yield first
         while not self._finished.empty() and time.monotonic() < give_up:

@@ -12,6 +12,7 @@ from semcrawl.crawl.pipeline import PagePipeline
 from semcrawl.crawl.responses import ResponseHandler
 from semcrawl.crawl.revisits import Revisits
 from semcrawl.crawl.scheduler import MAX_NAP, Scheduler
+from semcrawl.crawl.stats import RunTimer
 from semcrawl.crawl.status import Stop
 from semcrawl.crawl.verdicts import Verdicts
 from semcrawl.crawl.visit import Visit
@@ -37,6 +38,7 @@ class CrawlLoop:
     revisits: Revisits
     checkpoints: Checkpoints
     verdicts: Verdicts
+    timer: RunTimer
     events: EventQueue = field(default_factory=EventQueue)
     _fault: SemcrawlError | None = None  # why no page can be analysed
 
@@ -44,7 +46,9 @@ class CrawlLoop:
         while not (stop := self.scheduler.reason_to_stop()):
             for visit in self.scheduler.ready_visits():
                 self._request(visit)
+            hold_up = self.scheduler.hold_up()
             self._handle_events(self.scheduler.idle_time)
+            self.timer.add_wait(self.events.waited, hold_up)
             if self.verdicts.is_due:
                 self._judge_again(exactly=False)
             self.checkpoints.commit_if_due()

@@ -11,6 +11,7 @@ from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.crawl.fetch.health import HostHealth
 from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.responses import ResponseHandler
+from semcrawl.crawl.stats import HoldUp
 from semcrawl.crawl.status import Stop
 from semcrawl.crawl.visit import Visit
 from semcrawl.records import Reason
@@ -46,6 +47,7 @@ class Scheduler:
         self._health, self._responses, self._bounds = health, responses, bounds
         self._stored = ResponseReader(db)
         self._earlier_run: float = MetaReader(db).get("active") or 0
+        self._asked: dict[str, None] = {}  # origins yet to answer, the oldest first
         self.limit = limit
         self.is_interrupted = False
         self.is_pausing = False  # nothing more is begun, and the run ends when none is in flight
@@ -90,7 +92,19 @@ class Scheduler:
             if visit := self._begin(*chosen):
                 yield visit
 
+    def hold_up(self) -> HoldUp:
+        """Why `ready_visits` gave no more."""
+        if self.limit.are_workers_busy(self._frontier.spent):
+            return HoldUp(analysis=1)
+        requests, (pausing, origin) = len(self._asked), self._queues.pausing()
+        if pausing and self._room() > 0:
+            return HoldUp(pausing, requests, 0, origin, self._fetcher.politeness.pause_of(origin))
+        if self.in_flight > self.limit.analysing:  # requests, or pages in the browser
+            return HoldUp(network=1, origin=next(iter(self._asked), ""))
+        return HoldUp(analysis=self.limit.analysing)
+
     def request_ended(self, visit: Visit) -> None:
+        self._asked.pop(visit.origin, None)
         self.limit.exempt.discard(visit.lead.id)
         self._queues.wake(visit.origin)
 
@@ -115,6 +129,7 @@ class Scheduler:
             self._responses.refused(visit, Reason.ROBOTS)
         elif self._fetcher.politeness.claim(origin):
             self._queues.take(lead.id, origin)
+            self._asked[origin] = None
             if not rules or lead.via is None:
                 self.limit.exempt.add(lead.id)
             return visit if rules else visit._replace(needs_robots=True)

@@ -23,6 +23,7 @@ from semcrawl.crawl.reanalysis import Reanalysis
 from semcrawl.crawl.responses import ResponseHandler
 from semcrawl.crawl.revisits import Revisits
 from semcrawl.crawl.scheduler import RunBounds, Scheduler
+from semcrawl.crawl.stats import RunTimer
 from semcrawl.crawl.status import (
     LiveStatus,
     Rescored,
@@ -66,7 +67,7 @@ def open_session(
     `concurrency` fixes how many pages may be under way. With 1, a crawl is repeatable.
     `corrections` are added to the crawl's.
     """
-    make_workers = workers or workers_maker(cluster)
+    began, make_workers = time.monotonic(), workers or workers_maker(cluster)
     with ExitStack() as resources:
         writer = resources.enter_context(open_writer(folder)) if folder.stored_settings() else None
         db = writer.db if writer else None
@@ -81,7 +82,8 @@ def open_session(
         queues = HostQueues(writer, plan.fetcher.politeness, keeps_order=concurrency == 1)
         frontier = Frontier(writer, queues, plan.fetcher.scope, plan.strategy.scorer)
         with closing(Reanalysis(writer, plan, frontier, pool, make_workers, strategy)) as analysis:
-            session = Session(writer, plan, frontier, analysis, concurrency)
+            timer = RunTimer(plan.settings, bool(cluster), began)
+            session = Session(writer, plan, frontier, analysis, concurrency, timer)
             session.catch_up(corrections)
             yield session
 
@@ -96,11 +98,12 @@ class Session:
         frontier: Frontier,
         analysis: Reanalysis,
         concurrency: int | None,
+        timer: RunTimer,
     ) -> None:
         self.writer, self.frontier, self.analysis = writer, frontier, analysis
         self.settings, self.examples = plan.settings, plan.examples
         self.rescored: Rescored | None = None  # if the topic had changed
-        self._plan, self._concurrency = plan, concurrency
+        self._plan, self._concurrency, self._timer = plan, concurrency, timer
         self._health = HostHealth(writer.hosts, plan.fetcher.politeness)
         self._revisits = Revisits(writer, frontier, analysis.pipeline)
         self._responses = ResponseHandler(
@@ -190,6 +193,7 @@ class Session:
     ) -> Stop | None:
         """None if it paused, so that no page is under way while the workers change topics."""
         writer, frontier, fetcher = self.writer, self.frontier, self._plan.fetcher
+        self._timer.start_crawling(frontier.spent)
         self._health.resume()
         marks = FileWatch(writer.folder.marks)
         learn_from_marks(writer, frontier, self.settings.strategy)
@@ -205,8 +209,16 @@ class Session:
             self._plan.renderer,
             self.analysis.pipeline,
             self._revisits,
-            Checkpoints(writer, fetcher, frontier.queues, frontier.scorer, self.settings.strategy),
+            Checkpoints(
+                writer,
+                fetcher,
+                frontier.queues,
+                frontier.scorer,
+                self.settings.strategy,
+                self._timer,
+            ),
             self.analysis.verdicts,
+            self._timer,
         )
         status = LiveStatus(writer, self._health.troubles, watch)
 

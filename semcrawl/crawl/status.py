@@ -13,6 +13,7 @@ from semcrawl.storage.database import Database
 from semcrawl.storage.readers.changes import ChangeLog, Revision
 from semcrawl.storage.readers.documents import DocumentReader
 from semcrawl.storage.readers.listings import ListingReader
+from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.status import FailedUrl, StatusReader
 from semcrawl.wording import counted
 
@@ -68,6 +69,23 @@ class Status:
         return self.relevant / max(1, self.pages + self.documents)
 
 
+@dataclass(frozen=True)
+class RunStats:
+    """Each second of a run is put down to what held the next request back."""
+
+    pages: int
+    starting: float  # compiling the topic, and catching up with edits
+    hosts: float  # waiting out their delays and rests
+    network: float  # waiting for answers
+    analysis: float  # waiting for the workers
+    bookkeeping: float  # ranking links and storing pages
+    advice: str  # on the largest part
+
+    @property
+    def seconds(self) -> float:
+        return self.starting + self.hosts + self.network + self.analysis + self.bookkeeping
+
+
 class Rescored(NamedTuple):
     pages: int
     joined: list[str]  # URLs that became relevant
@@ -101,6 +119,12 @@ def read_status(db: Database, stopped: Stop | None = None) -> Status:
         _top_sections(db),
         DocumentReader(db).count(),
     )
+
+
+def read_stats(db: Database) -> RunStats | None:
+    """Of the last run that made a request, which may still be going on."""
+    stats = MetaReader(db).get("stats")
+    return RunStats(**stats) if stats else None
 
 
 def _top_sections(db: Database) -> tuple[Section, ...]:

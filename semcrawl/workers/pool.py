@@ -22,9 +22,13 @@ NO_START = "A worker could not start: "
 _TICK = 0.25
 
 
-def default_workers() -> int:
+def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(MAX_DEFAULT_WORKERS, cores or 1)
+    return cores or 1
+
+
+def default_workers() -> int:
+    return min(MAX_DEFAULT_WORKERS, usable_cores())
 
 
 class WorkerPool:

@@ -8,7 +8,8 @@ from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.app import create_app
 
 CLASSES = {
-    "Crawl": """update report versions run add remove rescore status query pages search export graph
+    "Crawl": """update report versions run add remove rescore status stats
+        query pages search export graph
         review mark reject merge accept corrections undo export_corrections import_corrections""",
     "Added": "new changed moved unchanged left_out missing failed skipped",
     "Corrected": "made undone joined left is_pending summary",
@@ -27,6 +28,7 @@ CLASSES = {
     "Passage": "id headings start end text hash mentions",
     "QueryResult": "variables boolean write",
     "Rescored": "pages joined left",
+    "RunStats": "pages seconds starting hosts network analysis bookkeeping advice",
     "SearchHit": "url title score relevant concepts snippet",
     "SemcrawlError": "",
     "Status": """pages relevant queued harvest top_concepts reasons hosts_in_trouble stopped
@@ -38,13 +40,14 @@ CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --s
     --classifier --delay --timeout --contact --allow-private --no-allow-private --ca-bundle
     --render --no-render --browser --replay --allow-reserved --no-allow-reserved"""
 ARGUMENTS = {
-    "run": f"{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed --corrections",
+    "run": f"""{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed --corrections
+        --stats""",
     "add": f"PATH --crawl {TOPIC} --remove",
     "query": "QUERY --crawl --concept --format --output --timeout --since",
     "export": "--crawl --format --output --all --to --ca-bundle --since",
     "serve": "--crawl --port --timeout --allow-origin",
     "search": "WORDS --crawl --sense --limit --json --since",
-    "status": "--crawl --json",
+    "status": "--crawl --json --stats",
     "explain": "URL --crawl --json",
     "check": "FILE --root --reason --no-reason --json",
     "init": "WORD|SENSE|FILE --examples --output --depth --seed",

@@ -30,6 +30,13 @@ class ConcurrencyLimit:
         self._requests = _MIN_REQUESTS  # as many as it takes to keep the workers busy
         self._analysing: dict[int, tuple[int, float]] = {}  # URL id to its turn and time
 
+    @property
+    def analysing(self) -> int:
+        return len(self._analysing)
+
+    def are_workers_busy(self, spent: int) -> bool:
+        return self.analysing >= max(1, self._workers.size) or self._is_analysis_behind(spent)
+
     def analysis_began(self, url_id: int) -> None:
         if len(self._analysing) < self._workers.size:
             self._requests = min(MAX_REQUESTS, self._requests + 1)

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from semcrawl.records import Reason, Response
 from semcrawl.web.transport import FetchError, retry_after
@@ -26,6 +27,15 @@ _SLOW = 1.0
 _NEVER = float("-inf")
 
 log = logging.getLogger(__name__)
+
+
+class Pause(Enum):
+    """Why a host may not be asked yet."""
+
+    DELAY = auto()
+    CRAWL_DELAY = auto()
+    NO_CONTACT = auto()
+    REST = auto()
 
 
 @dataclass(slots=True)
@@ -111,6 +121,15 @@ class Politeness:
             latency = max(host.latency, time.monotonic() - host.asked_at if host.is_busy else 0)
             is_usual = latency < _SLOW and max(host.crawl_delay, host.domain.min_gap) <= self.delay
             return is_usual and not self.is_resting(origin)
+
+    def pause_of(self, origin: str) -> Pause:
+        with self._lock:
+            host = self._host(origin)
+            if self.is_resting(origin):
+                return Pause.REST
+            if host.domain.min_gap > max(self.delay, host.crawl_delay):
+                return Pause.NO_CONTACT
+            return Pause.CRAWL_DELAY if host.crawl_delay > self.delay else Pause.DELAY
 
     def is_resting(self, origin: str) -> bool:
         with self._lock:

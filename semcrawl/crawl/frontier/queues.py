@@ -142,6 +142,10 @@ class HostQueues:
         """Seconds until a sleeping host is worth another look."""
         return max(0.0, self._alarms[0][0] - time.monotonic()) if self._alarms else math.inf
 
+    def pausing(self) -> tuple[int, str]:
+        """How many origins were wanted and must wait for their turn, and the next to have it."""
+        return len(self._alarms), self._queues[self._alarms[0][1]].origin if self._alarms else ""
+
     def waiting_origins(self, least: float = -math.inf) -> Iterator[str]:
         self._refresh()
         return (queue.origin for queue in self._queues.values() if queue.best > least)
