@@ -79,7 +79,7 @@ class Rejector:
             sentences = (text[each.sentence_start : each.sentence_end] for each in found)
             listed = _listed([f"{n}. {sentence}" for n, sentence in enumerate(sentences, 1)])
             raise InputError(f"Choose a mention of {quoted(words)} with --occurrence N:{listed}")
-        first, last, concept, _, _, _, opening, ending = found[number - 1]
+        first, last, concept, _, _, _, opening, ending, _ = found[number - 1]
         parts = text[opening:first], text[first:last], text[last:ending]
         return RejectedMention(page.url, page.title, *parts, concept)
 
