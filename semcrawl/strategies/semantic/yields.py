@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -52,6 +52,16 @@ class _Template:
     listings: int = 0
     new_entries: int = 0
     shares: float = 0.0  # of the series that its listings began, summed
+
+
+class _Prospect(NamedTuple):
+    """What a link promises by its role and templates alone."""
+
+    listing: float  # the chance that it leads to one
+    waste: float  # the chance that it leads to nothing
+    share: float  # the log-odds that an entry of that listing is relevant
+    efficiency: float  # the entries' part of the pages spent on it
+    host: float  # what its host adds to its log-odds
 
 
 class _OpenPage(NamedTuple):
@@ -151,14 +161,15 @@ class Yields:
         `odds` are the targets', of which `words` come from the links' own words. Both they and the
         answers are without the host's part, which the frontier adds.
         """
-        worths = [self._worth(*each, of_host) for each in zip(leads, odds, words, strict=True)]
+        prospect_of = cache(partial(self._prospect, of_host))  # many links share each
+        worths = [self._worth(*each, prospect_of) for each in zip(leads, odds, words, strict=True)]
         for place, lead in enumerate(leads if self._series else ()):
             if series := self._series.get(lead.evidence.continues):
                 worths[place] = log_odds(series.rate())
         return worths
 
     def _worth(
-        self, lead: Lead, odds: float, words: float, of_host: Callable[[str], float]
+        self, lead: Lead, odds: float, words: float, prospect_of: Callable[..., _Prospect]
     ) -> float:
         seen = lead.evidence
         role = min(seen.role, _ENTRY) if seen.block else _PLAIN
@@ -171,17 +182,25 @@ class Yields:
                 page = series.latest.get(lead.via or 0)
                 if page and (lead.id in page.ranked or len(page.ranked) < _MAX_OFFERED):
                     page.ranked[lead.id] = odds - log_odds(series.share)
-        keys = _template_keys(lead)
-        templates = [self._templates[key] for key in keys if key in self._templates]
-        listing, waste = _LISTING_CHANCE[role], 0.0
-        for template in templates:
-            listing = (template.listings + listing) / (template.pages + 1)
-            waste = (template.wasted + _IMAGINED_PAGES * waste) / (template.pages + _IMAGINED_PAGES)
+        listing, waste, share, efficiency, host = prospect_of(role, _template_keys(lead))
         if listing + waste < _MIN_CHANCE:
             return odds
-        host = of_host(host_of(lead.url))
-        onward = listing * _first_rate(seen, role, templates, words)
+        onward = listing * _first_share(seen, role, share, words) * efficiency if listing else 0
         return log_odds((1 - waste) * (onward + (1 - listing) * chance(odds + host))) - host
+
+    def _prospect(
+        self, of_host: Callable[[str], float], role: int, keys: Sequence[_TemplateKey]
+    ) -> _Prospect:
+        listing, waste = _LISTING_CHANCE[role], 0.0
+        share, entries = _SHARE[role], float(_USUAL_ENTRIES)
+        for template in (self._templates[key] for key in keys if key in self._templates):
+            listing = (template.listings + listing) / (template.pages + 1)
+            waste = (template.wasted + _IMAGINED_PAGES * waste) / (template.pages + _IMAGINED_PAGES)
+            tried = template.listings + _IMAGINED_LISTINGS
+            share = (template.shares + _IMAGINED_LISTINGS * share) / tried
+            entries = (template.new_entries + entries) / (template.listings + 1)
+        host = of_host(host_of(keys[0][0]))
+        return _Prospect(listing, waste, log_odds(share), entries / (entries + 1), host)
 
     def _listing(self, seen: LinkEvidence) -> list[_Series]:
         """The first and the latest series to list a lead."""
@@ -201,17 +220,12 @@ def _is_named(seen: LinkEvidence) -> float:
     return min(1, max(2 * seen.best_anchor_match, 2 * seen.target_match, by_meaning))
 
 
-def _first_rate(seen: LinkEvidence, role: int, templates: list[_Template], words: float) -> float:
-    """Of a listing that would begin a series."""
-    share, entries = _SHARE[role], float(_USUAL_ENTRIES)
-    for template in templates:
-        tried = template.listings + _IMAGINED_LISTINGS
-        share = (template.shares + _IMAGINED_LISTINGS * share) / tried
-        entries = (template.new_entries + entries) / (template.listings + 1)
-    odds = log_odds(share) + _TRUST_IN_WORDS * (words - _USUAL_WORDS)
+def _first_share(seen: LinkEvidence, role: int, usual_odds: float, words: float) -> float:
+    """Of relevant entries, in a listing that would begin a series."""
+    odds = usual_odds + _TRUST_IN_WORDS * (words - _USUAL_WORDS)
     if role == _TAG:
         odds += _TRUST_IN_MEMBERS * (seen.parent_scores / (seen.parents or 1) - _USUAL_MEMBER)
-    return chance(odds) * _efficiency(entries)
+    return chance(odds)
 
 
 def log_odds(share: float) -> float:
@@ -227,10 +241,6 @@ def _template_keys(lead: Lead) -> tuple[_TemplateKey, _TemplateKey]:
     """The URL's shape comes last, since it has the last word."""
     origin = origin_of(lead.url)
     return (origin, lead.evidence.block), (origin, _shape(lead.url))
-
-
-def _efficiency(entries: float) -> float:
-    return entries / (entries + 1)
 
 
 @lru_cache(50_000)  # asked again at every ranking

@@ -34,6 +34,7 @@ _MARK_GAIN = 10.0
 _MARK_RIDGE = 1.0
 _MOSTLY = 0.75  # of a site's pages
 _MIN_SITE_PAGES = 8
+_WORTH_SCIPY = 1200  # pages
 
 
 class Shifts(NamedTuple):
@@ -57,7 +58,7 @@ class CrawlModel:
         answers = np.array([marks[page] for page in pages if page in marks], float)
 
         kernel = self._features.kernel()
-        self._inverse = np.linalg.inv(kernel + _RIDGE * np.eye(len(pages), dtype=np.float32))
+        self._inverse = _inverse(kernel + _RIDGE * np.eye(len(pages), dtype=np.float32))
         own = np.array([self._own_odds(each) for each in evidence])
         constant, self._familiarities = self._regress(np.ones(len(pages)))
         self._familiarity, duals = self._features.combined(constant), np.zeros(len(pages))
@@ -194,6 +195,17 @@ class _Features:
     def combined(self, duals: Numbers) -> _LinearModel:
         signs = {sign: float(duals[rows] @ each) for sign, (rows, each) in self._columns.items()}
         return _LinearModel(duals @ self._vectors, signs)
+
+
+def _inverse(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Of a symmetric, positive matrix. SciPy is four times as quick, but slow to import."""
+    if len(matrix) < _WORTH_SCIPY:
+        return np.linalg.inv(matrix)
+    from scipy.linalg.lapack import spotrf, spotri
+
+    upper = spotri(spotrf(matrix)[0])[0]
+    inverse: NDArray[np.float32] = upper + np.triu(upper, 1).T
+    return inverse
 
 
 def _site_genres(pages: Sequence[PageEvidence]) -> dict[str, bool]:
