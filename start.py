@@ -32,7 +32,7 @@ LAUNCHER = ROOT / f"semcrawl.{ENDING}"
 BASE_PYTHON = getattr(sys, "_base_executable", sys.executable)  # outside any environment
 
 # Left to itself, uv would compile a library's newest release in preference to an older wheel.
-WHEELS_ONLY = ["--only-binary", ":all:", "--no-binary", "owlready2", "--no-binary", "jstyleson"]
+WHEELS_ONLY = ["--only-binary=:all:", "--no-binary=semcrawl,owlready2,jstyleson"]
 PIP_TO_UV = {"index-url": "UV_DEFAULT_INDEX", "proxy": "HTTPS_PROXY", "cert": "SSL_CERT_FILE"}
 DESCRIBE = """
 import json, platform, sys, sysconfig as config
@@ -170,10 +170,10 @@ def install(requirement: str) -> None:
         try:
             install_with_uv(requirement, Path(scratch), is_new, bool(unsuitable))
         except InstallError as error:
-            if not unsuitable or PYTHON.exists():
-                install_with_pip(requirement)
-            else:
+            if unsuitable and not PYTHON.exists():
                 sys.exit(f"No suitable Python could be had ({error}). {advice}")
+            say("Going on with pip, which takes a few minutes.")
+            install_with_pip(requirement)
     LOG.unlink()
 
 
@@ -192,6 +192,8 @@ def install_with_uv(requirement: str, scratch: Path, is_new: bool, needs_python:
         python = other if needs_python else BASE_PYTHON
         call(uv, "venv", "--no-project", "--python", python, ENVIRONMENT, **settings)
     wanted = ["--editable", requirement, "pip"]
+    if sys.dont_write_bytecode:  # else Python compiles a module when it is first used, once
+        wanted.append("--compile-bytecode")
     call(uv, "pip", "install", "--python", PYTHON, *WHEELS_ONLY, *wanted, **settings)
 
 
@@ -217,8 +219,8 @@ def install_with_pip(requirement: str) -> None:
         call(PYTHON, "-m", "pip", "install", "--prefer-binary", "--editable", requirement)
     except InstallError as error:
         sys.exit(
-            f"semcrawl could not be installed ({error}). Check the network and the free disk "
-            f"space, and run start.py again. Behind a proxy, set HTTPS_PROXY. {LOG} has the details."
+            f"semcrawl could not be installed ({error}). Check the network and the free disk, "
+            f"and run start.py again. Behind a proxy, set HTTPS_PROXY. {LOG} has the details."
         )
 
 

@@ -3,7 +3,8 @@
 python benchmarks/first_run.py [REPOSITORY ...]
 
 Each repository, by default this one, is cloned at its HEAD and set up in turn, through a proxy on
-loopback that counts bytes. GitHub is left out, as on a network that blocks it, and apt has no lists.
+loopback that counts bytes. GitHub is left out, as on a network that blocks it; apt has no lists,
+and uv is not installed.
 """
 
 import os
@@ -58,7 +59,9 @@ def fresh_environment(scratch: Path, proxy: str) -> dict[str, str]:
     environment |= {name: str(scratch / name) for name in CACHES}
     for name, value in {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "127.0.0.1"}.items():
         environment |= {name: value, name.upper(): value}
+    folders = [folder for folder in os.get_exec_path() if not Path(folder, "uv").exists()]
     return environment | {
+        "PATH": os.pathsep.join(folders),
         "APT_CONFIG": str(scratch / "apt.conf"),
         "SEMCRAWL_DATA_SOURCE": "conda-forge",
         "PYTHONUNBUFFERED": "1",

@@ -21,6 +21,7 @@ from functools import partial
 from typing import IO, Any, NoReturn, cast
 
 from semcrawl.errors import SemcrawlError
+from semcrawl.libraries import loading_error
 from semcrawl.signals import STOP_SIGNALS
 
 MAX_TRACEBACK_SIZE = 16_000  # its end is kept
@@ -213,6 +214,8 @@ def _send(
 
 
 def _portable(error: BaseException) -> SemcrawlError:
+    if isinstance(error, ImportError):
+        return with_traceback(loading_error(error), error)
     if not isinstance(error, SemcrawlError):
         return with_traceback(ChildError(f"{type(error).__name__}: {error}"), error)
     error.__cause__ = error.__context__ = None  # Dask would have them pickled too

@@ -29,7 +29,7 @@ LAYERS = [
     {"storage"},
     {"topic"},
     {"ontology", "language", "web"},
-    {"records", "corrections", "settings", "textio", "child", "files", "certificates"},
+    {"records", "corrections", "settings", "textio", "child", "files", "certificates", "libraries"},
     {"errors", "vocabulary", "bundled", "version", "threads", "signals", "wording", "garbage"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}

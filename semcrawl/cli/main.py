@@ -15,6 +15,7 @@ from importlib import import_module
 from semcrawl.api.formats import printable
 from semcrawl.cli import INTERRUPTED
 from semcrawl.errors import SemcrawlError
+from semcrawl.libraries import loading_error
 from semcrawl.version import VERSION
 
 # Each is a module of this package with `add_arguments` and `execute`, which imports what it needs.
@@ -100,6 +101,8 @@ def main(argv: Sequence[str] | None = None, *, transport: object = None) -> int:
         return INTERRUPTED
     except SemcrawlError as error:
         _say(f"semcrawl: {error}")
+    except ImportError as error:
+        _say(f"semcrawl: {loading_error(error)}")
     except OSError as error:
         _say(
             f"semcrawl: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"

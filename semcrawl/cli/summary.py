@@ -1,5 +1,6 @@
 """What a command says once a crawl has stopped."""
 
+import os
 import textwrap
 from collections.abc import Iterable
 
@@ -102,7 +103,9 @@ def print_stats(stats: RunStats | None) -> None:
 
 
 def print_next(steps: list[tuple[str, str]]) -> None:
-    """Commands, each with what it is for."""
+    """Commands, each with what it is for. start.py says what its user types for `semcrawl`."""
+    launcher = os.environ.get("SEMCRAWL_LAUNCHER", "semcrawl")
+    steps = [(command.replace("semcrawl", launcher, 1), what) for command, what in steps]
     width = max(len(command) for command, _ in steps)
     print("\nNext:", *(f"  {command:{width}}   # {what}" for command, what in steps), sep="\n")
 

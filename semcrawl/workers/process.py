@@ -31,11 +31,11 @@ def start_analysing(topic: TopicSource, max_seconds: float) -> Callable[[Respons
         faulthandler.dump_traceback_later(0.9 * max_seconds)  # where it hangs, before it is killed
         try:
             return analyser.analyse(response)
-        except SemcrawlError:
+        except (SemcrawlError, ImportError):
             raise
         except Exception as error:
             # A missing library or file would fail every page. Nothing else may end a crawl.
-            kind = SemcrawlError if isinstance(error, ImportError | OSError) else AnalysisError
+            kind = SemcrawlError if isinstance(error, OSError) else AnalysisError
             raise with_traceback(kind(f"{type(error).__name__}: {error}"), error) from None
         finally:
             faulthandler.cancel_dump_traceback_later()

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from semcrawl.child import with_traceback
-from semcrawl.errors import AnalysisError, CrawlError, SemcrawlError
+from semcrawl.errors import AnalysisError, CrawlError, SetupError
 from semcrawl.workers import log as worker_log
 from semcrawl.workers import pool
 from semcrawl.workers.log import WorkerLog
@@ -22,7 +22,7 @@ def test_a_page_that_raises_crashes_or_hangs_fails_alone_and_is_logged(topic, lo
         workers = WorkerPool(topic, 1, log)
     with closing(workers):
         fatal = workers.submit(lacks).exception()
-        assert type(fatal) is SemcrawlError and "No module named 'spacy'" in str(fatal)
+        assert type(fatal) is SetupError and "No module named 'spacy'" in str(fatal)
         errors = [workers.submit(page).exception() for page in (raises, crashes)]
         assert "ferry" in workers.submit(HARMLESS).result().text
         monkeypatch.setattr(pool, "MAX_ANALYSIS_SECONDS", 1)

@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semcrawl.errors import SetupError
+from semcrawl.libraries import require_extra
 from semcrawl.records import Reason, Response
 from semcrawl.web.browser.chromium import find_browser, launch_options
 from semcrawl.web.http.messages import headers_for
@@ -76,8 +76,7 @@ class Renderer:
     """
 
     def __init__(self, browser: Path | None = None, *, timeout: float = 20) -> None:
-        if find_spec("playwright") is None:
-            raise SetupError('Rendering needs Playwright: pip install "playwright>=1.50"')
+        require_extra("render", "playwright", "Rendering needs Playwright")
         self._program = find_browser(browser)
         self._timeout = timeout
         self._lock = threading.Lock()

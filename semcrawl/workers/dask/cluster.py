@@ -6,7 +6,6 @@ Dask's client runs in a process of its own, the relay. In the coordinator it wou
 the one thread that bounds a crawl's speed, log to the terminal, and be slow to stop.
 """
 
-import importlib.util
 import logging
 import pickle
 import re
@@ -18,7 +17,8 @@ from pathlib import Path
 from typing import Any
 
 from semcrawl.child import Child, ChildEndedError, ChildError, with_traceback
-from semcrawl.errors import AnalysisError, CrawlError, InputError, SemcrawlError, SetupError
+from semcrawl.errors import AnalysisError, CrawlError, InputError, SemcrawlError
+from semcrawl.libraries import require_extra
 from semcrawl.records import Page, Response
 from semcrawl.workers.dask.relay import start_relay
 from semcrawl.workers.log import WorkerLog
@@ -47,11 +47,7 @@ def scheduler_address(written: str) -> str:
 
 
 def require_dask() -> None:
-    if importlib.util.find_spec("distributed") is None:
-        raise SetupError(
-            "A cluster needs Dask, which is not installed. Install semcrawl's `cluster` extra, or "
-            f'run: "{sys.executable}" -m pip install distributed'
-        )
+    require_extra("cluster", "distributed", "A cluster needs Dask")
 
 
 class ClusterPool:

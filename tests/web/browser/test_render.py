@@ -11,7 +11,7 @@ import pytest
 
 from semcrawl.errors import SetupError
 from semcrawl.records import Reason, Request, Response
-from semcrawl.web.browser import render, tab
+from semcrawl.web.browser import tab
 from semcrawl.web.browser.chromium import find_browser
 from semcrawl.web.browser.render import Renderer
 from semcrawl.web.http.client import HttpTransport
@@ -212,7 +212,7 @@ def test_what_is_missing_is_named(monkeypatch, tmp_path):
     monkeypatch.setattr("shutil.which", lambda _: None)
     with pytest.raises(SetupError, match="Install Chromium"):
         find_browser(None)
-    monkeypatch.setattr(render, "find_spec", lambda _: None)
+    monkeypatch.setattr("semcrawl.libraries.find_spec", lambda _: None)
     with pytest.raises(SetupError, match="pip install"):
         Renderer()
 
