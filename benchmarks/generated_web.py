@@ -268,6 +268,8 @@ def _answer(articles: list[Article], request: bytes, port: int, script: bytes) -
     path = request.split(b" ", 2)[1].decode()
     if path == "/robots.txt":
         kind, body = b"text/plain", b"User-agent: *\nDisallow: /private/\n"
+    elif path == "/.well-known/tdmrep.json":
+        kind, body = b"application/json", b"[]"
     else:
         page = page_at(path)
         kind, body = b"text/html", html(articles, article_of(page), page, links_of(page), port)

@@ -11,6 +11,7 @@ class Reason(StrEnum):
     # Never requested
     ROBOTS = "robots-forbidden"
     ROBOTS_UNREACHABLE = "robots-unreachable"
+    TDM_RESERVED = "tdm-reserved"  # or requested, if only the answer says so
     PRIVATE_ADDRESS = "private-address"
     FILTERED = "filtered"
     TOO_DEEP = "too-deep"
@@ -44,7 +45,6 @@ class Reason(StrEnum):
     EMPTY = "empty"
     OTHER_LANGUAGE = "other-language"
     NOINDEX = "noindex"
-    TDM_RESERVED = "tdm-reserved"
     LISTING = "listing"
     DUPLICATE = "duplicate"
     VANISHED = "vanished"

@@ -6,6 +6,8 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+TDM_PATH = "/.well-known/tdmrep.json"  # a route of "*" leaves it out
+
 
 @dataclass
 class Reply:
@@ -32,7 +34,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site = self.server.site
         site.visits.append(Visit(self.path, dict(self.headers), time.monotonic()))
-        reply = site.routes.get(self.path, site.routes.get("*", Reply("Not found", 404)))
+        other = Reply("Not found", 404)
+        other = other if self.path.endswith(TDM_PATH) else site.routes.get("*", other)
+        reply = site.routes.get(self.path, other)
         if callable(reply):
             reply = reply(self)
         if reply is None:
@@ -79,8 +83,9 @@ class Site:
 
     @property
     def paths(self):
-        """What was requested, in order, robots.txt aside."""
-        return [visit.path for visit in self.visits if visit.path != "/robots.txt"]
+        """What was requested, in order, robots.txt and tdmrep.json aside."""
+        paths = (visit.path for visit in self.visits)
+        return [path for path in paths if path != "/robots.txt" and not path.endswith(TDM_PATH)]
 
     def close(self):
         self.server.shutdown()

@@ -10,6 +10,7 @@ from semcrawl.storage.comparison import AnswerCache
 from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
 from semcrawl.web.transport import FetchError, Transport, next_hop, redirect_target
 from semcrawl.web.urls import origin_of
+from semcrawl.web.usage import TDM_PATH
 
 
 class Recording:
@@ -101,4 +102,4 @@ def _is_passing(response: Response) -> bool:
     """Whether another request may well get another answer."""
     sets_cookie = redirect_target(response) is not None and bool(response.header("Set-Cookie"))
     is_refusal = response.status in (401, 403, 407, 408, 429) or response.status >= 500
-    return sets_cookie or is_refusal or response.url.endswith("/robots.txt")
+    return sets_cookie or is_refusal or response.url.endswith(("/robots.txt", TDM_PATH))

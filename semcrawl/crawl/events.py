@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from semcrawl.crawl.visit import Visit
 from semcrawl.records import Page, Response
-from semcrawl.web.robots import RobotsRules
 
 
 class RobotsRead(NamedTuple):
     visit: Visit
-    answer: Future[RobotsRules]
+    answer: Future[object]
 
 
 class Fetched(NamedTuple):

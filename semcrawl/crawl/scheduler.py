@@ -21,6 +21,7 @@ from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.storage.writer.queue import REVISIT
 from semcrawl.web.robots import RobotsRules
+from semcrawl.web.usage import POLICY, TdmFile
 
 MAX_NAP = 0.1  # seconds that the loop spends on one thing before it looks at the others
 
@@ -127,12 +128,16 @@ class Scheduler:
             self._responses.refused(visit, error.reason, error.detail)
         elif (rules := self._known_rules(origin)) and not rules.allows(lead.url):
             self._responses.refused(visit, Reason.ROBOTS)
+        elif (file := self._known_tdm_file(origin)) and self._is_reserved(lead, file):
+            self._responses.refused(
+                visit, Reason.TDM_RESERVED, file.declaration(lead.url).get(POLICY)
+            )
         elif self._fetcher.politeness.claim(origin):
             self._queues.take(lead.id, origin)
             self._asked[origin] = None
-            if not rules or lead.via is None:
+            if not (rules and file) or lead.via is None:
                 self.limit.exempt.add(lead.id)
-            return visit if rules else visit._replace(needs_robots=True)
+            return visit if rules and file else visit._replace(needs_robots=True)
         return None
 
     def _refusal(self, visit: Visit) -> Reason | None:
@@ -150,3 +155,11 @@ class Scheduler:
             fetcher.remember(stored)
             fetcher.politeness.was_asked(origin, time.time() - self._earlier_run)
         return fetcher.rules(origin)
+
+    def _known_tdm_file(self, origin: str) -> TdmFile | None:
+        if self._fetcher.tdm_file(origin) is None and (stored := self._stored.tdm_file(origin)):
+            self._fetcher.remember_tdm_file(stored)
+        return self._fetcher.tdm_file(origin)
+
+    def _is_reserved(self, lead: Lead, file: TdmFile) -> bool:
+        return not self._frontier.scope.allows_reserved and file.reserves(lead.url)

@@ -11,7 +11,7 @@ from semcrawl.web.urls import origin_of
 class Visit(NamedTuple):
     lead: Lead
     priority: float
-    needs_robots: bool = False  # the host's robots.txt is to be read first
+    needs_robots: bool = False  # the host's robots.txt or tdmrep.json is to be read first
     held: Response | None = None  # the stored answer, if this revisits a page
     redirects: tuple[Response, ...] = ()  # that a revisit has followed
     is_rendered: bool = False

@@ -153,6 +153,11 @@ CREATE TABLE change (revision INTEGER PRIMARY KEY AUTOINCREMENT, url INTEGER NOT
 
 # One statement each: tables, their indexes, and their first rows.
 ADDED_SINCE_FORMAT_1: tuple[str, ...] = (
+    """CREATE TABLE tdm_file (           -- an origin's tdmrep.json; empty if it has none
+        origin TEXT PRIMARY KEY,
+        body BLOB NOT NULL,
+        fetched_at REAL NOT NULL
+    )""",
     """CREATE TABLE usage_term (         -- what its site said of a page's use, at the time
         page INTEGER NOT NULL,
         term TEXT NOT NULL,

@@ -32,6 +32,7 @@ from semcrawl.web.http.messages import (
 )
 from semcrawl.web.transport import PRODUCT_TOKEN, FetchError
 from semcrawl.web.urls import normalize_url, target_of
+from semcrawl.web.usage import TDM_PATH
 
 _CHUNK_SIZE_LINE = re.compile(rb"[0-9A-Fa-f]+[ \t]*(?:;.*)?\r\n")
 # warcio raises AttributeError and the like on records that stop halfway.
@@ -96,7 +97,7 @@ class ReplayTransport:
                     self._index(file)
         except OSError as error:
             raise InputError(f"Can't read {path}: {error.strerror}.") from None
-        pages = (url for url in self._entries if target_of(url) != "/robots.txt")
+        pages = (url for url in self._entries if target_of(url) not in ("/robots.txt", TDM_PATH))
         self.first_url: str = next(pages, "")
         if not self.first_url:
             raise InputError(f"{path} is not a WARC file, or holds no web pages.")

@@ -1,18 +1,23 @@
 """What a site says about the use of its pages.
 
 A reservation of text and data mining (TDM) follows the W3C community group's TDM Reservation
-Protocol, except that its file tdmrep.json isn't read. Preferences about AI are only passed on,
-since semcrawl trains no model of that kind.
+Protocol. Preferences about AI are only passed on, since semcrawl trains no model of that kind.
 """
 
+import json
 import re
+import string
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from urllib.parse import quote
 
 from semcrawl.records import Response
 from semcrawl.web.documents.directives import addressed_to_us
-from semcrawl.web.robots import RobotsRules
+from semcrawl.web.robots import PathPatterns, RobotsRules
 from semcrawl.web.transport import PRODUCT_TOKEN
 
+TDM_PATH = "/.well-known/tdmrep.json"
 MAX_SEARCHED_BYTES = 1024 * 1024  # of a page, for meta tags
 POLICY = "tdm-policy"
 RESERVED = "tdm-reservation: 1"
@@ -26,11 +31,28 @@ _PDF_METADATA = re.compile(rb"""tdm:(reservation|policy)(?:>|=["'])([^<"']{1,500
 _Declaration = dict[str, str]  # the reservation and the policy, as far as they are set
 
 
-def usage_terms(response: Response, robots: RobotsRules) -> tuple[str, ...]:
-    """Each as "name: value". For TDM, the page outranks its headers."""
+class TdmFile:
+    """An origin's tdmrep.json. One that can't be read declares nothing, as the protocol says."""
+
+    def __init__(self, body: bytes = b"") -> None:
+        self._rules = [
+            (PathPatterns(location for location, _ in run), declaration)
+            for declaration, run in groupby(_file_rules(body), key=lambda rule: rule[1])
+        ]
+
+    def declaration(self, url: str) -> _Declaration:
+        """The first rule that matches counts, and not the longest as in robots.txt."""
+        return next((declared for paths, declared in self._rules if paths.match(url)), {})
+
+    def reserves(self, url: str) -> bool:
+        return self.declaration(url).get(_RESERVATION) == "1"
+
+
+def usage_terms(response: Response, robots: RobotsRules, file: TdmFile) -> tuple[str, ...]:
+    """Each as "name: value". For TDM, the page outranks its headers, and they the file."""
     headers = [(name.lower(), value) for name, value in response.headers]
     own = [*headers, *_embedded(response)]
-    tdm = _declaration(own)
+    tdm = file.declaration(response.url) | _declaration(own)
     terms = list(tdm.items() if tdm.get(_RESERVATION) == "1" else {})
     terms += robots.preferences(response.url)
     terms += [(name, value) for name, value in own if name in ("content-signal", "content-usage")]
@@ -49,6 +71,17 @@ def _declaration(pairs: list[tuple[str, str]]) -> _Declaration:
         if (name == _RESERVATION and value in ("0", "1")) or (name == POLICY and value):
             declared[name] = value.encode(errors="replace").decode()
     return declared
+
+
+def _file_rules(body: bytes) -> Iterator[tuple[str, _Declaration]]:
+    rules = []
+    with suppress(ValueError, RecursionError):
+        rules = json.loads(body)
+    for rule in rules if isinstance(rules, list) else [rules]:  # the brackets are often forgotten
+        if isinstance(rule, dict) and isinstance(location := rule.get("location"), str):
+            values = [(name, str(value)) for name, value in rule.items() if value is not None]
+            path = quote(location, string.punctuation, errors="replace")
+            yield path if path.startswith(("/", "*")) else f"/{path}", _declaration(values)
 
 
 def _embedded(response: Response) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from semcrawl.compare import analyses
 from tests.commands import semcrawl
 from tests.crawl.pages import FEVERS, in_turn, irrelevant, numbered, relevant
 from tests.crawl.runs import InlinePool
-from tests.sites import Reply, redirect
+from tests.sites import TDM_PATH, Reply, redirect
 
 pytestmark = pytest.mark.slow
 
@@ -60,7 +60,9 @@ def test_the_command_writes_a_table_and_a_chart_and_fetches_each_page_once(serve
     assert [row["semantic"] for row in table("curves", folder)] == ["1", "2", "3", "4"]
     assert (folder / "harvest.png").read_bytes().startswith(b"\x89PNG")
     assert done.stdout.index("semantic") < done.stdout.index("breadth-first")
-    assert Counter(visit.path for visit in site.visits) == Counter([*two_roads(), "/robots.txt"])
+    assert Counter(visit.path for visit in site.visits) == Counter(
+        [*two_roads(), "/robots.txt", TDM_PATH]
+    )
 
 
 def test_labels_typed_into_the_list_of_pages_judge_the_next_run_and_are_kept(serve, compare):

@@ -50,7 +50,7 @@ def test_resuming_keeps_the_settings_and_the_budget_is_a_total(crawl, serve):
     assert len(site.paths) == 3
     crawl.resume("--max-pages", 50)
     assert sorted(site.paths) == ["/", *list(numbered(8))]
-    assert len(site.visits) == len(site.paths) + 1  # robots.txt is remembered
+    assert len(site.visits) == len(site.paths) + 2  # robots.txt and tdmrep.json are remembered
     agents = {visit.headers["User-Agent"] for visit in site.visits}
     assert len(agents) == 1 and "me@example.org" in agents.pop()
     crawl.resume("--exclude-url", "")
@@ -135,7 +135,9 @@ class StandInWeb:
 
     def get(self, request):
         self.requests.append((request, time.monotonic()))
-        status, body = (404, "") if "robots.txt" in request.url else (200, relevant(request.url))
+        status, body = (
+            (404, "") if request.url.endswith((".txt", ".json")) else (200, relevant(request.url))
+        )
         return Response(request.url, status, (), body.encode(), time.time())
 
     def close(self):
@@ -148,10 +150,10 @@ def test_the_bare_command_has_safe_defaults(crawl, tmp_path, monkeypatch, capsys
     web = StandInWeb()
     assert main(["run", "--ontology", "health.owl"], transport=web) == 0
     assert crawl.folder.stored_settings().max_pages == 500
-    assert len(crawl.sql("SELECT 1 FROM page WHERE relevant")) == len(web.requests) / 2 > 1
+    assert len(crawl.sql("SELECT 1 FROM page WHERE relevant")) == len(web.requests) / 3 > 1
     assert not any(request.allow_private for request, _ in web.requests)
-    robots, page = (at for request, at in web.requests if "who.int" in request.url)
-    assert page - robots >= 0.98
+    robots, tdm, page = (at for request, at in web.requests if "who.int" in request.url)
+    assert min(page - tdm, tdm - robots) >= 0.98
     summary, progress = capsys.readouterr()
     assert "semcrawl query top-pages " in summary and "--crawl" not in summary
     assert "Topic: Health" in progress and "\x1b" not in progress and "\r" not in progress

@@ -19,7 +19,7 @@ from semcrawl.threads import ThreadPool
 from semcrawl.web.robots import MAX_ROBOTS_BYTES, RobotsRules
 from semcrawl.web.transport import FetchError, Transport, follow, next_hop, redirect_target
 from semcrawl.web.urls import normalize_url, origin_of
-from semcrawl.web.usage import usage_terms
+from semcrawl.web.usage import TDM_PATH, TdmFile, usage_terms
 
 if TYPE_CHECKING:
     from semcrawl.web.browser.render import Renderer
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 ROBOTS_LIFETIME = 24 * 3600
 
 _MAX_ROBOTS_HELD = 5000  # the rest are read from the store again
+_TDM_RETRY = 600  # seconds after which a tdmrep.json that gave an error is asked for again
 _ONTOLOGY_TYPES = "application/rdf+xml, text/turtle;q=0.9, */*;q=0.5"
 _VALIDATORS = (("If-None-Match", "ETag"), ("If-Modified-Since", "Last-Modified"))
 _NO_ROBOTS_FILE = (Reason.TOO_LARGE, Reason.UNSUPPORTED_TYPE, Reason.NOT_ARCHIVED)
@@ -45,6 +46,8 @@ class Fetcher:
     ) -> None:
         self.transport, self.politeness, self.scope = transport, politeness, scope
         self._unsaved_robots: deque[RobotsFile] = deque()
+        self._unsaved_tdm_files: deque[RobotsFile] = deque()
+        self._tdm_files: OrderedDict[str, tuple[TdmFile, float]] = OrderedDict()
         self.downloads: dict[str, bytes] = {}
         self._obeys_crawl_delay = obeys_crawl_delay
         self._rules: OrderedDict[str, tuple[RobotsRules, float]] = OrderedDict()
@@ -66,8 +69,10 @@ class Fetcher:
         """A conditional request, and those for any redirects that the crawl may follow."""
         return self._threads.submit(self._get_again, lead, held)
 
-    def fetch_robots(self, origin: str) -> Future[RobotsRules]:
-        return self._threads.submit(self.read_robots, origin)
+    def fetch_robots(self, origin: str) -> Future[object]:
+        """robots.txt, or once that is known, tdmrep.json. Each takes a turn of its own."""
+        read = self._read_tdm_file if self.rules(origin) else self.read_robots
+        return self._threads.submit(read, origin)
 
     def render(self, renderer: "Renderer", response: Response) -> Future[Response]:
         """Needs no turn. What the page's scripts ask for waits for one."""
@@ -84,6 +89,8 @@ class Fetcher:
         """Those read since the last time. Only the writer's thread may call this."""
         while self._unsaved_robots:
             hosts.save_robots(self._unsaved_robots.popleft())
+        while self._unsaved_tdm_files:
+            hosts.save_tdm_file(self._unsaved_tdm_files.popleft())
 
     def rules(self, origin: str) -> RobotsRules | None:
         """None if robots.txt has to be read first."""
@@ -101,8 +108,26 @@ class Fetcher:
                 self._rules.popitem(last=False)
         return rules
 
+    def tdm_file(self, origin: str) -> TdmFile | None:
+        """None if it has to be read first. Where robots.txt forbids that, it declares nothing."""
+        with self._lock:
+            file, good_until = self._tdm_files.get(origin, (None, 0.0))
+        if time.time() < good_until:
+            return file
+        rules = self.rules(origin)
+        return TdmFile() if rules and not rules.allows(origin + TDM_PATH) else None
+
+    def remember_tdm_file(self, file: RobotsFile, lifetime: float = ROBOTS_LIFETIME) -> None:
+        entry = TdmFile(file.body), file.fetched_at + lifetime
+        with self._lock:
+            self._tdm_files[file.origin] = entry
+            if len(self._tdm_files) > _MAX_ROBOTS_HELD:
+                self._tdm_files.popitem(last=False)
+
     def usage_terms(self, response: Response) -> tuple[str, ...]:
-        return usage_terms(response, self.rules(origin_of(response.url)) or RobotsRules())
+        origin = origin_of(response.url)
+        rules, file = self.rules(origin) or RobotsRules(), self.tdm_file(origin) or TdmFile()
+        return usage_terms(response, rules, file)
 
     def forget(self, origin: str) -> None:
         with self._lock:
@@ -165,6 +190,28 @@ class Fetcher:
         self._closed.set()
         self.transport.close()
         self._threads.close()
+
+    def _read_tdm_file(self, origin: str) -> None:
+        """By the protocol, a site that fails to give the file doesn't have one."""
+
+        def is_allowed(url: str) -> bool:
+            """Many sites send every unknown path to their home page."""
+            return ("tdm" in url.lower() or ".json" in url) and not self.scope.is_denied(url)
+
+        try:
+            first = self.get(origin + TDM_PATH)
+            *_, last = first, *self._follow(next_hop(first), is_allowed)
+            is_final = last.status < 500 and last.status != 429
+            is_file = last.status == 200 and not last.body.lstrip().startswith(b"<")
+            body = last.body if is_file else b""
+        except FetchError as error:
+            if error.offline:
+                raise
+            is_final, body = not error.transient, b""
+        file = RobotsFile(origin, body[:MAX_ROBOTS_BYTES], time.time())
+        self.remember_tdm_file(file, ROBOTS_LIFETIME if is_final else _TDM_RETRY)
+        if is_final:
+            self._unsaved_tdm_files.append(file)
 
     def _get_again(self, lead: Lead, held: Response) -> list[Response]:
         def is_allowed(url: str) -> bool:

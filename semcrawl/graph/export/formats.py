@@ -20,6 +20,7 @@ from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.readers.responses import ResponseReader
 from semcrawl.vocabulary import PREFIXES, XSD
+from semcrawl.web.usage import TDM_PATH
 
 if TYPE_CHECKING:
     import rdflib
@@ -141,4 +142,6 @@ def _responses(db: Database) -> Iterator[Response]:
     responses, headers = ResponseReader(db), (("Content-Type", "text/plain"),)
     for robots in responses.robots_files():
         yield Response(f"{robots.origin}/robots.txt", 200, headers, robots.body, robots.fetched_at)
+    for tdm in responses.tdm_files():
+        yield Response(tdm.origin + TDM_PATH, 200, headers, tdm.body, tdm.fetched_at)
     yield from (response for response in responses.all() if not is_local(response.url))

@@ -11,6 +11,8 @@ from semcrawl.storage.schema import State
 
 
 class RobotsFile(NamedTuple):
+    """A file that an origin addresses to robots: robots.txt or tdmrep.json."""
+
     origin: str
     body: bytes
     fetched_at: float
@@ -52,6 +54,15 @@ class ResponseReader:
 
     def robots_files(self) -> Iterator[RobotsFile]:
         query = "SELECT * FROM robots ORDER BY fetched_at, origin"
+        return map(RobotsFile._make, self._db.stream(query))
+
+    def tdm_file(self, origin: str) -> RobotsFile | None:
+        row = self._db.row("SELECT * FROM tdm_file WHERE origin = ?", origin)
+        return RobotsFile._make(row) if row else None
+
+    def tdm_files(self) -> Iterator[RobotsFile]:
+        """Of the origins that have one."""
+        query = "SELECT * FROM tdm_file WHERE length(body) ORDER BY fetched_at, origin"
         return map(RobotsFile._make, self._db.stream(query))
 
     def downloads(self) -> dict[str, bytes]:

@@ -55,6 +55,9 @@ class HostTable:
     def save_robots(self, file: RobotsFile) -> None:
         self._db.write("REPLACE INTO robots VALUES (?, ?, ?)", *file)
 
+    def save_tdm_file(self, file: RobotsFile) -> None:
+        self._db.write("REPLACE INTO tdm_file VALUES (?, ?, ?)", *file)
+
     def forget_robots(self, origin: str) -> None:
         self._db.write("DELETE FROM robots WHERE origin = ?", origin)
 

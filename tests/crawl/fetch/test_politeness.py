@@ -41,7 +41,7 @@ def test_crawl_delay_is_kept_even_from_one_run_to_the_next(crawl, serve):
     site = serve(hub(numbered(2)) | {"/robots.txt": "User-agent: *\nCrawl-delay: 0.5"})
     crawl.start(site, "--max-pages", 2)
     crawl.resume("--max-pages", 3)
-    assert len(site.visits) == 4 and min(gaps(site.visits)) >= 0.49
+    assert len(site.visits) == 5 and min(gaps(site.visits)) >= 0.49
 
 
 def test_hosts_are_asked_at_once_up_to_the_cap_of_their_domain(crawl, proxy):
@@ -96,7 +96,7 @@ def test_retry_after_rests_the_whole_host(crawl, serve, status, as_date):
 
     site = serve(hub({"/busy": busy_once, **numbered(2)}))
     crawl.start(site, "--strategy", "breadth-first")
-    assert site.paths[1] == "/busy" and gaps(site.visits)[2] >= 0.99
+    assert site.paths[1] == "/busy" and gaps(site.visits)[3] >= 0.99
     assert len(crawl.results(site)) == crawl.spent == 4
 
 

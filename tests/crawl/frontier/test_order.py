@@ -56,7 +56,7 @@ class Web:
 
     def get(self, request):
         name = request.url.rpartition("/")[2]
-        if name == "robots.txt":
+        if name in ("robots.txt", "tdmrep.json"):
             return Response(request.url, 404, (), b"", time.time())
         status, targets = self.nodes[int(name)]
         self.answered += [int(name)] * (status != 302)
