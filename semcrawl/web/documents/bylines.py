@@ -47,6 +47,7 @@ _NAME = rf"{_WORD}(?: (?:(?:de|del|van|von|der|da|la|al|bin) )*{_WORD}){{0,3}}"
 _NAMES = rf"{_NAME}(?:(?:, {_NAME})*,? (?:and|&|y|et|und|e) {_NAME})?"
 _BY = r"(?i:(?:(?:written|posted|words|story|escrito) )?(?:by|por|par|von)|auth?ors?):? ?"
 _BYLINE = re.compile(rf"(?:^|[|·•] ?|\d[.,]? (?:[–—-] )?|[ap]m ){_BY}\b({_NAMES})")
+_AROUND_A_NAME = re.compile(r"^[Bb]y | ?[,;|]$")
 _AFTER_A_NAME = re.compile(r" (?:Published|Posted|Updated|On|[A-Z][a-z]+day)\b.*")
 
 
@@ -172,5 +173,5 @@ def _before_any_date(text: str, byline: re.Match[str]) -> str:
 
 
 def _joined(names: list[str]) -> str:
-    people = (re.sub("^[Bb]y ", "", one_line(name)) for name in names if "://" not in name)
+    people = (_AROUND_A_NAME.sub("", one_line(name)) for name in names if "://" not in name)
     return "; ".join(dict.fromkeys(filter(None, people)))[:_MAX_AUTHOR_LENGTH]

@@ -29,6 +29,7 @@ def stated(document):
     [
         '<p class=byline>Published <time datetime="2021-03-09">yesterday</time> | By Ana Ruiz',
         "<p>By Ana Ruiz March 9, 2021",
+        '<meta name="author" content="Ana Ruiz,"><p>March 9, 2021',
         "<p>By Ana Ruiz<p>9th March 2021, 10:30",
         "<p>Updated 1 May 2022<p>Posted on 2021-03-09 by Ana Ruiz",
         "<p>Por Ana Ruiz · 9 de marzo de 2021",
