@@ -1,5 +1,6 @@
 """The immutable records that pass between packages."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -64,6 +65,13 @@ class Request:
     headers: tuple[tuple[str, str], ...] = ()
 
 
+class LanguageData(NamedTuple):
+    """What is at hand for reading a language other than English."""
+
+    model: bool = False  # the multilingual one
+    recognizer: str = ""  # the name of a model of spaCy's
+
+
 @dataclass(frozen=True, slots=True)
 class Response:
     """The answer to one Request. The body is free of transfer and content codings."""
@@ -74,6 +82,7 @@ class Response:
     body: bytes
     fetched_at: float  # seconds since the epoch
     is_wanted: bool = False  # known to be relevant, so analysis gives its mentions in any case
+    languages: Mapping[str, LanguageData] | None = None  # that analysis reads; None for any
 
     def header(self, name: str) -> str:
         """The first header of this name, or an empty string."""

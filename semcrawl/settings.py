@@ -62,6 +62,9 @@ class Settings:
     exclude_urls: tuple[str, ...] = _setting(
         (), "--exclude-url", "TEXT", "follow no link that contains this; * stands for anything"
     )
+    languages: tuple[str, ...] = _setting(
+        (), "--language", "CODE", "keep only pages in this language, such as es; or give any"
+    )
     strategy: str = _setting(
         "semantic", "--strategy", "NAME", "how links are ranked: see `semcrawl strategies`"
     )

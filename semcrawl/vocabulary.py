@@ -40,6 +40,7 @@ EXCLUDED = SC + "excluded"
 REQUIRED = SC + "required"
 CONTEXT_ONLY = SC + "contextOnly"
 NOT_CALLED = SC + "notCalled"
+LANGUAGE = SC + "language"
 
 # What facts and suggestions rest on.
 EVIDENCE = SC + "evidence"

@@ -32,6 +32,7 @@ STEERING = {
     vocabulary.REQUIRED,
     vocabulary.CONTEXT_ONLY,
     vocabulary.NOT_CALLED,
+    vocabulary.LANGUAGE,
 }
 
 
@@ -165,7 +166,7 @@ def test_renewable_energy_shows_every_steering_property():
         term.get("IRI") or term.get("abbreviatedIRI").replace("sc:", vocabulary.SC)
         for term in declared
     }
-    assert iris >= STEERING - {vocabulary.NOT_CALLED}
+    assert iris >= STEERING - {vocabulary.NOT_CALLED, vocabulary.LANGUAGE}
 
 
 def test_every_page_is_labelled_once(pages, labels):

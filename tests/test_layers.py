@@ -30,7 +30,17 @@ LAYERS = [
     {"topic"},
     {"ontology", "language", "web"},
     {"records", "corrections", "settings", "textio", "child", "files", "certificates", "libraries"},
-    {"errors", "vocabulary", "bundled", "version", "threads", "signals", "wording", "garbage"},
+    {
+        "errors",
+        "vocabulary",
+        "bundled",
+        "version",
+        "threads",
+        "signals",
+        "wording",
+        "language_codes",
+        "garbage",
+    },
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 OPTIONAL = {"sklearn", "dask", "distributed", "playwright", "flask", "matplotlib"}

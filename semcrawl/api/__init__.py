@@ -42,6 +42,7 @@ class RunOptions(TypedDict, total=False):
     time_limit: float | None
     max_depth: int | None
     allow_hosts: Sequence[str]
+    languages: Sequence[str]
     deny_hosts: Sequence[str]
     include_urls: Sequence[str]
     exclude_urls: Sequence[str]
@@ -113,13 +114,15 @@ class Crawl:
         *,
         examples: FilePath | None = None,
         query: str | None = None,
+        languages: Iterable[str] | None = None,
         cluster: str | None = None,
     ) -> "Rescored":
         """Analyse the stored pages again, with no network."""
         from semcrawl.api.crawling import rescore
 
         given = _given(ontology=ontology, examples=examples, query=query)
-        return rescore(self._folder, given, cluster=cluster).rescored
+        limit = {} if languages is None else {"languages": languages}
+        return rescore(self._folder, given | limit, cluster=cluster).rescored
 
     def update(
         self,

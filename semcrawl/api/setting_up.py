@@ -1,20 +1,28 @@
 """Fetching the language data ahead of its first use."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from semcrawl.crawl.languages import parse_languages
 from semcrawl.language.background import load_background
 from semcrawl.language.data import data_folder
 from semcrawl.language.embeddings import WordVectors
 from semcrawl.language.glossary import glossary_folder
+from semcrawl.language.multilingual.data import fetch_language, model_path
 from semcrawl.language.ner.export import recognizer_path
 from semcrawl.language.wordnet import load_wordnet
+from semcrawl.language_codes import ENGLISH
 
 
-def fetch_language_data() -> Path:
-    """Returns the folder that holds it."""
+def fetch_language_data(languages: Sequence[str] = ()) -> Path:
+    """That of English, and of any other languages given. Returns the folder that holds it."""
+    others = [code for code in parse_languages(languages) if code != ENGLISH]
     recognizer_path()
     load_wordnet()
     WordVectors()
     load_background()
     glossary_folder()
+    for language in others:
+        model_path()  # whose failure is an error here, and only a warning in a crawl
+        fetch_language(language)
     return data_folder()

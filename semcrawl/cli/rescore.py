@@ -13,7 +13,7 @@ from semcrawl.cli.flags import (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_crawl_flag(parser)
-    add_setting_flags(parser, only=("ontology", "examples", "query"))
+    add_setting_flags(parser, only=("ontology", "examples", "query", "languages"))
     add_cluster_flag(parser)
 
 

@@ -2,11 +2,12 @@
 
 import os
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from semcrawl.api.crawling import Rescored, RunStats, Status, Stop
 from semcrawl.api.formats import printable
 from semcrawl.cli import INTERRUPTED
+from semcrawl.language_codes import ENGLISH, language_name
 from semcrawl.records import Reason
 from semcrawl.settings import DEFAULT_FOLDER, Settings
 from semcrawl.wording import counted
@@ -32,6 +33,10 @@ def concept_list(concepts: Iterable[tuple[str, int]]) -> str:
     return printable(", ".join(f"{label} ({pages:,})" for label, pages in concepts))
 
 
+def language_list(pages: Mapping[str, int]) -> str:
+    return concept_list((language_name(code), count) for code, count in pages.items())
+
+
 def trouble_list(status: Status, most: int) -> str:
     hosts = [f"{host} ({reason})" for host, reason in status.hosts_in_trouble.items()]
     more = f" and {len(hosts) - most:,} more" if len(hosts) > most else ""
@@ -50,6 +55,13 @@ def print_status(status: Status) -> None:
     print(f"{totals(status)}.")
     if status.top_concepts:
         print(f"Top concepts: {concept_list(status.top_concepts)}.")
+    if status.passed_over or status.languages.keys() - {"", ENGLISH}:
+        print(f"Pages by language: {language_list(status.languages) or 'none was read'}.")
+    if status.passed_over:
+        print(f"Passed over for their language: {language_list(status.passed_over)}.")
+    if more := status.often_passed_over:
+        flags = "".join(f" --language {code}" for code in [*status.languages, *more] if code)
+        print(f"That is many. To read them too, add{printable(flags)} to `semcrawl run`.")
     if status.listings:
         print(f"Listings among the pages: {status.listings:,}. They only lead to other pages.")
     if status.top_sections:

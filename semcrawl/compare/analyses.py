@@ -48,7 +48,7 @@ class SharedAnalyses:
         return future
 
     def key(self, topic: CompiledTopic, response: Response) -> bytes:
-        asked = f"{topic.key} {response.url} {response.is_wanted} "
+        asked = f"{topic.key} {response.url} {response.is_wanted} {response.languages} "
         return hashlib.sha256(asked.encode() + response.body).digest()
 
     def close(self) -> None:

@@ -20,7 +20,8 @@ from semcrawl.corrections import (
     TermChanges,
     only,
 )
-from semcrawl.records import Reason
+from semcrawl.language_codes import standard_code
+from semcrawl.records import LanguageData, Reason
 from semcrawl.storage.corrections import read_corrections, to_record
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
@@ -134,7 +135,8 @@ def _with_wordings(
 
     @lru_cache(_REMEMBERED_WORDS)
     def lemmas(words: str, language: str) -> frozenset[str]:
-        return frozenset(wording_key(words, topic.lexicon(language) or topic.english).split())
+        lexicon = topic.lexicon(language, {standard_code(language): LanguageData()})  # no model
+        return frozenset(wording_key(words, lexicon or topic.english).split())
 
     for url_id, language, text in OccurrenceReader(db).texts():
         held = frozenset().union(*(lemmas(word, language) for word in set(text.split())))

@@ -156,10 +156,14 @@ def _best_names(topic: Topic) -> tuple[str, dict[int, Term]]:
     others = [
         (language, _by_node(terms))
         for language, terms in topic.foreign_terms.items()
-        if re.fullmatch("[a-z]{2,3}", language)
+        if language in topic.languages and re.fullmatch("[a-z]{2,3}", language)
     ]
     language, names = max(others, key=lambda other: len(other[1]), default=("en", english))
-    return (language, names) if len(names) > 2 * len(english) else ("en", english)
+    return (
+        (language, names)
+        if len(names) > 2 * len(english.keys() - topic.glosses)
+        else ("en", english)
+    )
 
 
 def _by_node(terms: Iterable[Term]) -> dict[int, Term]:
@@ -211,7 +215,7 @@ class _OntologyLinks:
     def __init__(self, compiled: CompiledTopic, topic: Topic) -> None:
         quads = parse(path=compiled.ontology, format=RdfFormat.TURTLE, lenient=True)
         self._statements = statements = Statements(quad.triple for quad in quads)
-        self._languages = {"en", *topic.foreign_terms}
+        self._languages = {"en", *topic.languages}
         self._namespaces = {split_iri(row[0])[0] for row in compiled.tree()}
         self._axioms: dict[str, list[str]] = defaultdict(list)
         for axiom, concept in statements.pairs(OWL + "annotatedSource"):

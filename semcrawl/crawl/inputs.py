@@ -11,6 +11,7 @@ from typing import Any
 from semcrawl.corrections import TermChanges
 from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.crawl.fetch.process import FetchProcess
+from semcrawl.crawl.languages import parse_languages
 from semcrawl.errors import InputError
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.settings import Settings
@@ -40,6 +41,8 @@ def merge_settings(stored: Settings | None, given: Mapping[str, Any]) -> Setting
         changes[name] = changes[name] and str(Path(changes[name]).expanduser().absolute())
     if "query" in changes:
         changes["query"] = _query_words(changes["query"])
+    if changes.get("languages"):
+        changes["languages"] = parse_languages(Settings(languages=changes["languages"]).languages)
     if changes.get("search"):
         changes["search"] = _search_address(changes["search"])
     seeds = [*(stored.seeds if stored else ()), *map(parse_seed, changes.pop("seeds", ()))]

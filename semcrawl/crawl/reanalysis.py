@@ -7,6 +7,7 @@ from dataclasses import replace
 from semcrawl.crawl import ontology_change
 from semcrawl.crawl.corrections import CorrectionChanges, with_rejections
 from semcrawl.crawl.frontier.frontier import Frontier
+from semcrawl.crawl.languages import LanguageGate
 from semcrawl.crawl.marks import learn_from_marks
 from semcrawl.crawl.pipeline import PagePipeline
 from semcrawl.crawl.plan import RunPlan, plan_topic
@@ -23,6 +24,7 @@ from semcrawl.storage.readers.verdicts import VerdictReader
 from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.strategies.base import Strategy
 from semcrawl.topic.compile.cache import CompiledTopic
+from semcrawl.wording import counted
 from semcrawl.workers.interface import Workers, WorkersMaker
 from semcrawl.workers.pool import default_workers
 
@@ -41,7 +43,8 @@ class Reanalysis:
         make_workers: WorkersMaker,
         make_strategy: Callable[[Settings], Strategy],
     ) -> None:
-        self.topic, self.workers = plan.topic, workers
+        self.topic = plan.topic
+        self.workers = LanguageGate(workers, writer.db, plan.topic, plan.settings.languages)
         self._writer, self._plan, self._frontier = writer, plan, frontier
         self._settings, self._examples = plan.settings, plan.examples
         self._make_workers, self._make_strategy = make_workers, make_strategy
@@ -71,6 +74,7 @@ class Reanalysis:
         self._frontier.scorer.begin(self._context)
         recall(writer.db, self._frontier, self._view, self._settings.strategy)
         self._correct_pages(plan.corrections)
+        self.follow_languages()
         return None
 
     def rescore(self) -> Rescored:
@@ -99,6 +103,13 @@ class Reanalysis:
         save_model(self._writer, self._frontier.scorer, self._settings.strategy)
         self._writer.commit()
         return judged
+
+    def follow_languages(self) -> None:
+        """A new seed or setting may have changed which of them the crawl reads."""
+        if pages := self.workers.misjudged():
+            log.info("The languages have changed: analysing %s again.", counted(len(pages), "page"))
+            self.verdicts.analyse_again(self.workers, pages)
+            self.verdicts.judge_again(self.workers)
 
     def follow_marks(self) -> None:
         """Those that were made while the crawl ran."""
@@ -156,4 +167,5 @@ class Reanalysis:
             self.workers.close()
             count = self._settings.workers or default_workers()
             self.topic = topic
-            self.workers = self._make_workers(topic, count, self._writer.folder.log)
+            workers = self._make_workers(topic, count, self._writer.folder.log)
+            self.workers = LanguageGate(workers, self._writer.db, topic, self._settings.languages)

@@ -126,6 +126,8 @@ class Session:
         if stop and stop.is_early:
             return self.end_run(stop)
         stop = self._run(watch, RunBounds(self.settings.max_pages, deadline))
+        if not stop.is_early:
+            self.analysis.follow_languages()
         troubles = self._health.troubles
         if not stop.is_early or (troubles and stop is Stop.TIME_LIMIT):
             require_a_page(self.writer.db, troubles)

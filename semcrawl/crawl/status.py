@@ -12,6 +12,7 @@ from semcrawl.records import Reason
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.changes import ChangeLog, Revision
 from semcrawl.storage.readers.documents import DocumentReader
+from semcrawl.storage.readers.languages import LanguageReader
 from semcrawl.storage.readers.listings import ListingReader
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.status import FailedUrl, StatusReader
@@ -62,11 +63,21 @@ class Status:
     listings: int = 0  # of `pages`: they lead to results, and are none
     top_sections: tuple[Section, ...] = ()  # by relevant pages; empty in a report of progress
     documents: int = 0  # that the user added: they may be `relevant`, and are not among `pages`
+    languages: dict[str, int] = field(default_factory=dict)  # results; "" where it is unknown
+    passed_over: dict[str, int] = field(default_factory=dict)  # pages in the other languages
 
     @property
     def harvest(self) -> float:
         """The share of the pages and documents that are relevant."""
         return self.relevant / max(1, self.pages + self.documents)
+
+    @property
+    def often_passed_over(self) -> list[str]:
+        """The languages to offer, if many pages were passed over for theirs."""
+        total = sum(self.passed_over.values())
+        if total < _MANY_PASSED_OVER * (total + sum(self.languages.values())):
+            return []
+        return [code for code, pages in self.passed_over.items() if pages >= total / 10][:3]
 
 
 @dataclass(frozen=True)
@@ -96,6 +107,7 @@ Watcher = Callable[[Status], None]
 
 _TOP_CONCEPTS = 8
 _TOP_SECTIONS = 5
+_MANY_PASSED_OVER = 0.1  # as a share of the pages
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 
@@ -118,6 +130,7 @@ def read_status(db: Database, stopped: Stop | None = None) -> Status:
         listings,
         _top_sections(db),
         DocumentReader(db).count(),
+        *LanguageReader(db).counts(),
     )
 
 

@@ -114,6 +114,14 @@ class TextVectors(Protocol):
         ...
 
 
+class CountedVectors(TextVectors, Protocol):
+    def counted(self, text: str) -> tuple[Vectors, Vectors]: ...
+
+
+class PassageEncoder(Protocol):
+    def encode(self, texts: Sequence[str], most_pieces: int = ...) -> Vectors: ...
+
+
 class WordVectors:
     """The mean of a text's word vectors: rougher than the Encoder, and a thousand times faster."""
 

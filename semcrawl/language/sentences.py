@@ -3,22 +3,26 @@
 import re
 from bisect import bisect_right
 
+from semcrawl.language.multilingual.negation import is_denied_in
 from semcrawl.language.negation import is_denied
+from semcrawl.language_codes import ENGLISH
 
 MAX_SENTENCE_LENGTH = 600
 
-_BOUNDARY = re.compile(r"""\n\s*|(?<=[.!?])["'”’)\]]*\s+(?=["'“‘(]?[^\W_a-z])|(?<=[。！？])""")
+_BOUNDARY = re.compile(
+    r"""\n\s*|(?<=[.!?؟।])["'”’»)\]]*\s+(?=["'“‘„«¿¡(]?[^\W_a-zß-öø-ÿα-ωа-я])|(?<=[。！？])"""
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|vs|Fig|ca|approx|e\.g|i\.e)|\b[A-Z])\.$"
 )
-_PROSE_LINE = re.compile(r"^(?=.{25})(?:\S+ ){4}.*?\S[.!?:](?: |$)", re.MULTILINE)
+_PROSE_LINE = re.compile(r"^(?=.{25})(?:\S+ ){4}.*?\S[.!?:؟।](?: |$)|^.{15,}?。", re.MULTILINE)
 
 
 class Sentences:
     """The sentences of one text, looked up by character offset."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, language: str = ENGLISH) -> None:
+        self.text, self._language = text, language
         self.starts = [0]
         for boundary in _BOUNDARY.finditer(text):
             at = boundary.start()
@@ -40,6 +44,8 @@ class Sentences:
         return self.starts[bisect_right(self.starts, offset) - 1]
 
     def is_negated(self, start: int, end: int) -> bool:
+        if self._language != ENGLISH:
+            return is_denied_in(self._language, self.text, start)
         return is_denied(self.text, start, end, self.start_before(start))
 
 

@@ -7,16 +7,22 @@ from itertools import accumulate
 from typing import NamedTuple
 
 # Scripts written without spaces get a token for each character, so phrases still match.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"[^\W_{_UNSPACED}]"
-_TOKEN = re.compile(
-    rf"({_LETTER}+(?:[\u0300-\u036f\u00ad]+{_LETTER}*)*(?:['’][sStT]\b)?"
-    rf"|[{_UNSPACED}]|[.,;:!?()\[\]|\n•—])"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W_{UNSPACED}]"
+# No letters to Python, yet parts of a word: accents, vowel signs and points, the soft hyphen.
+_MARKS = (
+    "\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u05c7\u064b-\u065f\u0670"
+    "\u0900-\u0963\u0970-\u0dff\u200c\u200d"
 )
+PUNCTUATION = frozenset(".,;:!?()[]|\n•—。、，；：！？،؛؟।")
+WORD = rf"{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*"
+_TOKEN = re.compile(
+    rf"({WORD}(?:['’][sStT]\b)?|[{UNSPACED}{re.escape(''.join(sorted(PUNCTUATION)))}])"
+)
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _LETTERS = re.compile(r"[^\W\d_]{2,30}")
 _LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]{1,30}|\d+")
 ACRONYM = re.compile(r"[A-Z](?<!\w.)[A-Z\d]{0,4}")  # a leading \b would slow the search
-PUNCTUATION = frozenset(".,;:!?()[]|\n•—")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "’": "'", "\u00ad": ""})
 _BRITISH = [
     (re.compile(pattern), american)
@@ -84,6 +90,11 @@ def tokenize(text: str) -> Tokens:
     parts = _TOKEN.split(text)
     offsets = list(accumulate(map(len, parts)))
     return Tokens(parts[1::2], offsets[0:-1:2], offsets[1::2])
+
+
+def count_words(text: str, tokens: list[str]) -> int:
+    """Punctuation too. In a script without spaces, a word is taken to be two characters."""
+    return len(tokens) - (0 if text.isascii() else len(_UNSPACED_LETTER.findall(text)) // 2)
 
 
 def bag_words(text: str, min_length: int = 2) -> list[str]:

@@ -65,6 +65,7 @@ def load_ontology(
         concepts=concepts,
         class_count=entities.class_count,
         seeds=_seeds(statements, headers, path),
+        languages=_languages(statements, headers, path),
         prefixes=document.prefixes,
         warnings=(*closure.warnings, *misplaced, *_unsatisfiable_warning(unsatisfiable, concepts)),
         imports=tuple(closure.sought),
@@ -116,6 +117,11 @@ def _seeds(statements: Statements, headers: list[str], path: Path) -> tuple[str,
     """The file's own seeds; failing that, those of its schemes and imports."""
     seeds = [Steering(statements, node, f"{path}: the ontology").seeds() for node in headers]
     return seeds[0] or tuple(sorted({seed for each in seeds for seed in each}))
+
+
+def _languages(statements: Statements, headers: list[str], path: Path) -> tuple[str, ...]:
+    stated = (Steering(statements, node, f"{path}: the ontology").languages() for node in headers)
+    return next(filter(None, stated), ())
 
 
 def _unsatisfiable_warning(iris: set[str], concepts: dict[str, Concept]) -> list[str]:

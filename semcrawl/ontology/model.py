@@ -59,6 +59,7 @@ class Ontology:
     concepts: dict[str, Concept] = field(repr=False)  # in order of IRI
     class_count: int = 0  # as Protégé counts: deprecated classes too, but not owl:Thing
     seeds: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()  # to which it limits the harvest
     prefixes: dict[str, str] = field(default_factory=dict)  # the default one is under ""
     warnings: tuple[str, ...] = ()
     imports: tuple[str, ...] = ()  # the IRIs that were looked for, found or not

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from semcrawl import vocabulary
 from semcrawl.errors import OntologyError
+from semcrawl.language_codes import find_language
 from semcrawl.ontology.model import Concept
 from semcrawl.ontology.source import printable, quoted
 from semcrawl.ontology.statements import Statements
@@ -20,6 +21,7 @@ STEERING = (
     vocabulary.REQUIRED,
     vocabulary.CONTEXT_ONLY,
     vocabulary.NOT_CALLED,
+    vocabulary.LANGUAGE,
 )
 
 _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
@@ -73,6 +75,16 @@ class Steering:
                     raise self._error(vocabulary.SEED_URL, seed, advice)
                 seeds.append(seed if _URL.fullmatch(seed) else f"https://{seed}")
         return tuple(dict.fromkeys(seeds))
+
+    def languages(self) -> tuple[str, ...]:
+        codes = set()
+        for value in self._values(vocabulary.LANGUAGE):
+            for words in re.split(r"[,;\n]", value):
+                if not (code := find_language(words)):
+                    advice = "Give a code such as es, or a name such as Spanish."
+                    raise self._error(vocabulary.LANGUAGE, words.strip(), advice)
+                codes.add(code)
+        return tuple(sorted(codes))
 
     def _flag(self, predicate: str) -> bool:
         values = self._values(predicate)
@@ -133,11 +145,13 @@ def misplaced_steering(statements: Statements, concepts: set[str], headers: set[
     warnings = []
     for predicate in STEERING:
         allowed = concepts | headers if predicate == vocabulary.SEED_URL else concepts
+        home = "a class, SKOS concept or individual"
+        if predicate == vocabulary.LANGUAGE:
+            allowed, home = headers, "the ontology"
         for node in statements.subjects(predicate) - allowed:
             about = statements.links(node, vocabulary.OWL + "annotatedSource")
             place = f"an axiom or annotation of <{about[0]}>" if about else f"<{node}>"
             warnings.append(
-                f"sc:{split_iri(predicate)[1]} on {place} is ignored. "
-                "Put it on a class, SKOS concept or individual itself."
+                f"sc:{split_iri(predicate)[1]} on {place} is ignored. Put it on {home} itself."
             )
     return sorted(set(warnings))

@@ -1,12 +1,10 @@
 """A response and a topic give a Page. Pure, so it can run on any worker, and run again."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from semcrawl.language.embeddings import OverlapVectors, load_encoder
-from semcrawl.language.entities import NamedSpan, recognize
 from semcrawl.language.sentences import Sentences, lead_start
+from semcrawl.language.words import count_words
 from semcrawl.records import (
     Document,
     Entity,
@@ -19,15 +17,15 @@ from semcrawl.records import (
     Subject,
 )
 from semcrawl.topic.branches import Role
+from semcrawl.topic.compile.example_tree import in_english
+from semcrawl.topic.languages.tools import LanguageTools, Recognize, tools_for
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import Named, identify
 from semcrawl.topic.linking.mentions import MentionFinder, SenseCandidate
 from semcrawl.topic.scoring.evidence import page_evidence
 from semcrawl.topic.scoring.genre import filed_under, is_entry, names_a_concept
-from semcrawl.topic.scoring.link_embedding import LinkEmbedder
-from semcrawl.topic.scoring.links import LinkReader
 from semcrawl.topic.scoring.odds import RELEVANT
-from semcrawl.topic.scoring.page_embedding import MAX_WORDING_LENGTH, PageEmbedder, PageEmbedding
+from semcrawl.topic.scoring.page_embedding import MAX_WORDING_LENGTH, PageEmbedding
 from semcrawl.topic.scoring.relevance import (
     Layout,
     Relevance,
@@ -64,16 +62,12 @@ class Analyser:
     def __init__(
         self,
         topic: Topic,
-        recognize: Callable[[str], Sequence[NamedSpan]] = recognize,
+        recognize: Recognize | None = None,
         support: Support = tree_support,
     ) -> None:
+        """`recognize` takes the place of each language's own."""
         self.topic, self._recognize, self._support = topic, recognize, support
-        self._links, self._embedder = LinkReader(topic, None), None
-        if similarity := topic.embedding_similarity:
-            vectors, encoder = topic.vectors, load_encoder()
-            self._links = LinkReader(topic, LinkEmbedder(similarity, vectors, encoder))
-            if not topic.example_similarity:
-                self._embedder = PageEmbedder(similarity, topic.nodes, vectors, encoder)
+        self._tools = {id(topic.english): tools_for(topic, topic.english)}  # by lexicon
 
     def analyse(self, response: Response) -> Page:
         document = read_document(response)
@@ -81,10 +75,11 @@ class Analyser:
             document = replace(document, is_listing=False)
         text = f"{document.title}\n{document.text}"[:MAX_CHARACTERS]
         page = Page(response.url, replace(document, text="", anchors=()), text, document.flaw)
-        lexicon = self.topic.lexicon(document.language)
+        lexicon = self.topic.lexicon(document.language, response.languages)
+        reader = self._tools_for(lexicon or self.topic.english).links
         if document.flaw or document.is_feed or document.redirect or lexicon is None:
             outside = [anchor._replace(start=-1) for anchor in document.anchors]
-            links = self._links.read(outside, lexicon or self.topic.english)
+            links = reader.read(outside, lexicon or self.topic.english)
             flaw = document.flaw or (None if lexicon else Reason.OTHER_LANGUAGE)
             flaw = Reason.LISTING if document.is_listing else flaw
             return replace(
@@ -94,7 +89,7 @@ class Analyser:
         study = self.study(document, text, lexicon, always_ner=response.is_wanted, url=response.url)
         if document.is_listing:  # no result, but its score tells of the pages that it lists
             offset = len(document.title) + 1
-            links = self._links.read(document.anchors, lexicon, text, offset, study.candidates)
+            links = reader.read(document.anchors, lexicon, text, offset, study.candidates)
             return replace(page, flaw=Reason.LISTING, score=study.relevance.score, links=links)
         is_in_full = study.is_promising or response.is_wanted
         return replace(
@@ -104,7 +99,7 @@ class Analyser:
             about=tuple((each.concept, each.score) for each in self.subjects(study)),
             mentions=tuple(self.mentions(study)) if is_in_full else (),
             entities=tuple(self._entities(study)) if is_in_full else (),
-            links=self._links.read(
+            links=reader.read(
                 document.anchors,
                 lexicon,
                 text,
@@ -131,30 +126,34 @@ class Analyser:
         `always_ner` has it read any page, but changes neither the score nor the evidence.
         """
         topic, by_example = self.topic, self.topic.example_similarity
-        finder = MentionFinder(text, lexicon, topic.nodes, topic.vectors)
+        tools = self._tools_for(lexicon)
+        finder = MentionFinder(text, lexicon, topic.english_nodes, tools.vectors)
         rejections, filed = topic.rejections, filed_under(document, url)
         candidates = rejections.of_concepts(finder.candidates(), url, finder.sentences, lexicon)
-        words, is_english = finder.tokens.texts, lexicon is topic.english
+        words = finder.tokens.texts
         lead = len(text) - len(document.text[:MAX_CHARACTERS]) + lead_start(document.text)
         layout = Layout(
-            *(len(document.title), max(0, lead), len(words), len(set(words))),
+            *(len(document.title), max(0, lead), count_words(text, words), len(set(words))),
             is_entry(document),
             any(names_a_concept(topic, lexicon, name) for name in filed),
         )
-        similarity, vector, lead_vector = self._embed(document, candidates, layout, is_english)
+        similarity, vector, lead_vector = self._embed(document, candidates, layout, tools)
         if by_example:
-            relevance = by_example.judge(document.title, document.text)
+            title, body = document.title, document.text
+            if lexicon.data.model:
+                body = in_english(title, body, lexicon.language)
+            relevance = by_example.judge(title, body)
         else:
             relevance = judge(topic, candidates, layout, similarity, self._support)
             is_close = _CLOSE_CALL[0] < relevance.odds < _CLOSE_CALL[1]
-            if self._embedder and similarity and is_close and not document.is_listing:
-                similarity = self._embedder.exactly(document, similarity)
+            if tools.embedder and similarity and is_close and not document.is_listing:
+                similarity = tools.embedder.exactly(document, similarity)
                 relevance = judge(topic, candidates, layout, similarity, self._support)
         needed = RELEVANT if by_example or layout.is_entry else _PROMISING_PROSE
         is_promising = relevance.score >= needed and not document.is_listing
         named: list[Named] = []
-        if is_english and (is_promising or always_ner):
-            spans = self._recognize(text[:MAX_CHARACTERS_FOR_NER])
+        if is_promising or always_ner:
+            spans = (self._recognize or tools.recognize)(text[:MAX_CHARACTERS_FOR_NER])
             named = identify(text, spans, topic.countries)
             candidates = self._with_countries(finder.candidates(spans), named)
             candidates = rejections.of_concepts(candidates, url, finder.sentences, lexicon)
@@ -191,16 +190,24 @@ class Analyser:
             for node, score in study.relevance.main_concepts()
         ]
 
+    def _tools_for(self, lexicon: Lexicon) -> LanguageTools:
+        if id(lexicon) not in self._tools:
+            self._tools[id(lexicon)] = tools_for(self.topic, lexicon)
+        return self._tools[id(lexicon)]
+
     def _embed(
-        self, document: Document, candidates: list[SenseCandidate], layout: Layout, is_english: bool
+        self,
+        document: Document,
+        candidates: list[SenseCandidate],
+        layout: Layout,
+        tools: LanguageTools,
     ) -> PageEmbedding:
-        if not self._embedder or not is_english:
-            vectors = self.topic.vectors if is_english else OverlapVectors()
+        if not tools.embedder:
             text = f"{document.title} {document.text[:MAX_WORDING_LENGTH]}"
-            return PageEmbedding(None, vectors.encode(text))
+            return PageEmbedding(None, tools.vectors.encode(text))
         # An entry that names no concept is seldom relevant.
         names_concept = any(importance(self.topic, r.node) for r in candidates if not r.objection)
-        return self._embedder.roughly(document, layout.is_entry and not names_concept)
+        return tools.embedder.roughly(document, layout.is_entry and not names_concept)
 
     def _with_countries(
         self, candidates: list[SenseCandidate], named: list[Named]

@@ -1,12 +1,18 @@
 """The words and phrases that stand for a topic's concepts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from semcrawl.language.embeddings import Vectors
 from semcrawl.language.words import ARTICLES, FUNCTION_WORDS, PUNCTUATION, fold, stem, tokenize
+from semcrawl.language_codes import ENGLISH
+from semcrawl.records import LanguageData
+
+if TYPE_CHECKING:
+    from semcrawl.language.words import Tokens
+    from semcrawl.topic.linking.scanning import TermMatch
 
 LINKING_WORDS = ARTICLES | {"of", "in", "on", "to"}  # may come and go as word order changes
 MAX_VARIANT_LENGTH = 6
@@ -24,6 +30,8 @@ class Method(StrEnum):
     COORDINATION = "coordination"
     ABBREVIATION = "abbreviation"
     ENTITY = "entity"
+    COMPOUND = "compound"
+    TRANSLATION = "translation"
 
 
 class Case(Enum):
@@ -83,11 +91,18 @@ class Lexicon:
     variants: dict[str, Term] = field(default_factory=dict)
     variant_stems: set[str] = field(default_factory=set)
     foreign_compounds: dict[str, str] = field(default_factory=dict)  # "computer virus" to gloss
-    lemmatize: Callable[[str], str] | None = None  # for languages other than English
+    language: str = ENGLISH
+    data: LanguageData = LanguageData()
 
     def lemma(self, word: str) -> str:
         folded = fold(word)
-        return self.lemmatize(folded) if self.lemmatize else self.lemmas.get(folded, folded)
+        return self.lemmas.get(folded, folded)
+
+    def more_matches(
+        self, text: str, tokens: "Tokens", found: list["TermMatch"]
+    ) -> list["TermMatch"]:
+        """Other languages have further ways to name a concept."""
+        return []
 
     def root(self, lemma: str) -> str:
         reduced = stem(lemma)

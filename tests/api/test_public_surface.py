@@ -32,13 +32,13 @@ CLASSES = {
     "SearchHit": "url title score relevant concepts snippet",
     "SemcrawlError": "",
     "Status": """pages relevant queued harvest top_concepts reasons hosts_in_trouble stopped
-        listings top_sections documents""",
+        listings top_sections documents languages passed_over often_passed_over""",
 }
 TOPIC = "--ontology --root --reason --no-reason"
 CRAWLING = f"""{TOPIC} --examples --query --fetch-imports --no-fetch-imports --seed --seeds --search
     --max-pages --max-depth --allow-host --deny-host --include-url --exclude-url --strategy
     --classifier --delay --timeout --contact --allow-private --no-allow-private --ca-bundle
-    --render --no-render --browser --replay --allow-reserved --no-allow-reserved"""
+    --render --no-render --browser --replay --allow-reserved --no-allow-reserved --language"""
 ARGUMENTS = {
     "run": f"""{CRAWLING} --crawl --time-limit --workers --cluster --retry-failed --corrections
         --stats""",
@@ -60,14 +60,14 @@ ARGUMENTS = {
     "merge": "NAME INTO --crawl",
     "accept": "TERM --crawl --parent --synonym-of",
     "corrections": "--crawl --json --undo --export --import",
-    "rescore": "--crawl --ontology --examples --query --cluster",
+    "rescore": "--crawl --ontology --examples --query --language --cluster",
     "refresh": "--crawl",
     "update": "--crawl --max-requests --time-limit --quiet",
     "report": "--crawl --since --versions --format --output",
     "strategies": "",
     "compare": f"{CRAWLING} --strategies --labels --output",
     "demo": "--crawl --serve --next-week",
-    "setup": "",
+    "setup": "--language",
 }
 ROUTES = {
     "GET": """/ /documents /download /concepts /concepts/children /pages /pages/1 /pages/at

@@ -38,8 +38,8 @@ def name_findings(
     selected = [concepts[node.iri] for node in topic.nodes]
     names = _sort_names(topic, selected)
     languages: dict[int, set[str]] = defaultdict(set)
-    for language, terms in topic.foreign_terms.items():
-        for term in terms:
+    for language in topic.languages:
+        for term in topic.foreign_terms.get(language, ()):
             languages[term.node].add(language)
     sizes = Counter(ancestor for node in topic.nodes for ancestor in node.lineage)
     found = [*_unmeetable(topic, names, languages), *_ambiguous(senses)]

@@ -31,7 +31,10 @@ _LENIENCY, _TEMPERATURE = 1.5, 1.5
 
 _FEED_PRIORITY = -1.5  # sitemaps and feeds are read once the good links run low
 _TEMPLATE_TRUST = 0.3
-_WASTED = (Reason.NOT_FOUND, Reason.DUPLICATE, Reason.EMPTY, Reason.UNSUPPORTED_TYPE)
+_WASTED = (
+    *(Reason.NOT_FOUND, Reason.DUPLICATE, Reason.EMPTY),
+    *(Reason.UNSUPPORTED_TYPE, Reason.OTHER_LANGUAGE),
+)
 _MARK_WORTH = 8  # pages
 
 

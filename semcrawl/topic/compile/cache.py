@@ -17,6 +17,8 @@ from semcrawl.corrections import RejectedMention, RejectedWording, TermChanges
 from semcrawl.errors import SetupError
 from semcrawl.garbage import collector_paused
 from semcrawl.language.data import data_folder, embedding_model_path
+from semcrawl.language.multilingual.data import has_model
+from semcrawl.language_codes import ENGLISH
 
 if TYPE_CHECKING:
     from semcrawl.ontology.model import Ontology
@@ -45,6 +47,9 @@ class CompiledTopic:
     concept_count: int
     imports: dict[str, bool] = field(default_factory=dict)  # whether each was found
     rejections: Sequence[RejectedMention | RejectedWording] = ()  # a crawl's; not in the cache
+    languages: Sequence[str] = (ENGLISH,)  # of its names, the main one first
+    only_languages: Sequence[str] = ()  # to which the ontology limits the harvest
+    lacks_translation: bool = False  # it has no English names, for want of the model
 
     @property
     def folder(self) -> Path:
@@ -144,6 +149,8 @@ def cached_topic(key: str, path: Path = Path()) -> CompiledTopic | None:
         return None
     is_current = all(_hash_file(path.parent / name) == h for name, h in compiled.files.items())
     is_whole = compiled.ontology.is_file() and (compiled.folder / "topic.pickle").is_file()
+    if compiled.lacks_translation and has_embedding_model() and has_model():
+        return None
     if (
         is_current
         and is_whole
@@ -184,6 +191,9 @@ def _compile(key: str, path: Path, roots: Sequence[str], ontology: "Ontology") -
         _context(path, imports, ontology.warnings),
         sum(role is Role.TOPIC for role in roles.values()),
         imports,
+        languages=topic.languages,
+        only_languages=list(ontology.languages),
+        lacks_translation=topic.languages[0] != ENGLISH and not topic.glosses,
     )
     tree = [
         (iri, concept.label, roles[iri].value if iri in roles else "outside", concept.parents)

@@ -9,6 +9,11 @@ from semcrawl.ontology.model import Concept
 from semcrawl.topic.branches import Role, select_nodes
 from semcrawl.topic.compile.senses import SenseChooser
 from semcrawl.topic.compile.terms import english_lexicon, named_terms
+from semcrawl.topic.languages.english_names import (
+    languages_of,
+    with_english_names,
+    with_standard_tags,
+)
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import country_key, country_names
 from semcrawl.topic.sampling import stable_sample
@@ -16,7 +21,6 @@ from semcrawl.topic.scoring.embedding_similarity import fit_to_concepts
 from semcrawl.topic.topic import Topic
 
 _MAX_HYPONYM_NAMES = 600
-_FEWEST_FOREIGN_NAMES = 0.1  # as a share of the concepts; a stray translation isn't a language
 
 
 def compile_topic(
@@ -28,27 +32,26 @@ def compile_topic(
 ) -> Topic:
     """`roots` are IRIs. With none, the whole ontology is the topic."""
     nodes = select_nodes(concepts, roots)
-    selected = [concepts[node.iri] for node in nodes]
+    wordnet = load_wordnet()
+    given = with_standard_tags([concepts[node.iri] for node in nodes], wordnet)
+    languages = languages_of(given)
+    selected = with_english_names(given, languages) if with_model else given
+    glosses = {i: each.label for i, each in enumerate(selected) if each is not given[i]}
     named = named_terms(selected, "en")
     names: list[list[str]] = [[] for _ in nodes]
     for term in named:
         if term.weight == 1 and term.spelling not in names[term.node]:
             names[term.node].append(term.spelling)
 
-    wordnet = load_wordnet()
-    senses = chooser(wordnet, load_text_vectors(with_model), nodes, selected, names)
+    in_english = [node._replace(label=glosses.get(i, node.label)) for i, node in enumerate(nodes)]
+    senses = chooser(wordnet, load_text_vectors(with_model), in_english, selected, names)
     lexicon = english_lexicon(named, senses)
-    languages = {name.language for concept in selected for name in concept.names} - {"", "en"}
-    foreign = {language: named_terms(selected, language) for language in sorted(languages)}
+    tags = {name.language for concept in given for name in concept.names} - {"", "en"}
     countries = country_names(wordnet)
     topic = Topic(
         nodes,
         lexicon,
-        {
-            k: terms
-            for k, terms in foreign.items()
-            if len(terms) >= _FEWEST_FOREIGN_NAMES * len(nodes)
-        },
+        {language: named_terms(given, language) for language in sorted(tags)},
         countries,
         {
             countries[key]: node
@@ -57,6 +60,8 @@ def compile_topic(
             if (key := country_key(name)) in countries and _may_be_country(name, node, senses)
         },
         fit_to_concepts(senses, _hyponyms(lexicon, senses)) if with_model else None,
+        languages=languages,
+        glosses=glosses,
     )
     topic.reject(RejectedWording(words, each.iri) for each in selected for words in each.not_called)
     return topic

@@ -73,3 +73,11 @@ class ExampleTree:
                 parent = NamedNode(self.iri(path[:-1]))
                 triples.append(Triple(concept, NamedNode(RDFS + "subClassOf"), parent))
         return serialize(triples, format=RdfFormat.TURTLE) or b""
+
+
+def in_english(title: str, text: str, language: str) -> str:
+    """Word by word, so that examples and pages of any languages can be compared."""
+    from semcrawl.language.multilingual.dictionary import TranslatedVectors
+
+    english = TranslatedVectors(language).in_english(f"{title}\n{text[:MAX_CHARACTERS]}")
+    return english[:MAX_CHARACTERS]

@@ -1,10 +1,13 @@
 """Compiles a topic from example pages and a query, where there is no ontology."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from semcrawl.language.multilingual.data import has_model
 from semcrawl.language.ner.export import recognizer_path
+from semcrawl.language_codes import ENGLISH, standard_code
 from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.topic.compile.cache import (
     CompiledTopic,
@@ -13,7 +16,7 @@ from semcrawl.topic.compile.cache import (
     save_topic,
     topic_key,
 )
-from semcrawl.topic.compile.example_tree import EXAMPLES_IRI, ExampleTree, Sample
+from semcrawl.topic.compile.example_tree import EXAMPLES_IRI, ExampleTree, Sample, in_english
 
 if TYPE_CHECKING:
     from semcrawl.topic.topic import Topic
@@ -35,10 +38,13 @@ def prepare_example_topic(
     concepts = _concepts(tree, is_named=tree.has_top_folder or bool(query))
     compiled = bare = _bare_topic(tree, concepts)
     if folders or query:
-        key, digest = topic_key([bare.key, folders, query]), [bare.digest, folders, query]
+        languages = _languages(folders)
+        translates = languages != [ENGLISH] and has_embedding_model() and has_model()
+        key = topic_key([bare.key, folders, query, translates])
+        digest = topic_key([bare.digest, folders, query], of_code=False)
         compiled = cached_topic(key) or save_topic(
-            replace(bare, key=key, digest=topic_key(digest, of_code=False)),
-            _trained(bare.load(), folders, query),
+            replace(bare, key=key, digest=digest, languages=languages),
+            _trained(bare.load(), _in_english(folders) if translates else folders, query),
             bare.tree(),
             lambda path: path.write_bytes(tree.turtle()),
         )
@@ -79,6 +85,23 @@ def _bare_topic(tree: ExampleTree, concepts: dict[str, Concept]) -> CompiledTopi
     )
 
 
+def _languages(folders: Mapping[str, list[Sample]]) -> list[str]:
+    """The examples', the commonest first."""
+    found = Counter(standard_code(each.language) for own in folders.values() for each in own)
+    return [language for language, _ in found.most_common() if language] or [ENGLISH]
+
+
+def _in_english(folders: Mapping[str, list[Sample]]) -> dict[str, list[Sample]]:
+    main = _languages(folders)[0]
+
+    def translated(sample: Sample) -> Sample:
+        if (language := standard_code(sample.language) or main) == ENGLISH:
+            return sample
+        return sample._replace(text=in_english(sample.title, sample.text, language))
+
+    return {iri: list(map(translated, own)) for iri, own in folders.items()}
+
+
 def _trained(topic: "Topic", folders: Mapping[str, list[Sample]], query: str) -> "Topic":
     from semcrawl.topic.scoring.embedding_similarity import fit_to_examples
     from semcrawl.topic.scoring.example_similarity import ExampleSimilarity
@@ -89,8 +112,7 @@ def _trained(topic: "Topic", folders: Mapping[str, list[Sample]], query: str) ->
         by_node, query, 0, topic.embedding_similarity is not None
     )
     samples = list(dict.fromkeys(sample for own in folders.values() for sample in own))
-    for language in {sample.language for sample in samples} - {"", "en"}:
-        topic.foreign_terms[language] = []  # so that pages in the examples' languages are judged
+    topic.languages = _languages(folders)
     if topic.embedding_similarity:
         texts = [(query, "")] * bool(query) + [(sample.title, sample.text) for sample in samples]
         topic.embedding_similarity = fit_to_examples(texts, topic.example_similarity.word_centre)

@@ -46,7 +46,7 @@ class MentionFinder:
         self, text: str, lexicon: Lexicon, nodes: Sequence[Node], vectors: TextVectors
     ) -> None:
         self.nodes, self.vectors = nodes, vectors
-        self.sentences = Sentences(text)
+        self.sentences = Sentences(text, lexicon.language)
         self.tokens = tokenize(text)
         self.matches = scan(text, self.tokens, lexicon)
 

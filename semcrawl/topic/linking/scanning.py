@@ -35,6 +35,7 @@ def scan(text: str, tokens: Tokens, lexicon: Lexicon, *, variants: bool = True) 
     distinct = {word: lexicon.lemma(word) for word in set(tokens.texts)}
     lemmas = list(map(distinct.__getitem__, tokens.texts))
     found = _phrases(tokens.texts, lemmas, lexicon)
+    found += lexicon.more_matches(text, tokens, found)
     if variants:
         found += _new_matches(found, _variants(lemmas, lexicon))
         found = _with_abbreviations(text, tokens, found)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semcrawl.language.background import load_background
-from semcrawl.language.embeddings import Encoder, TextVectors, Vectors, unit
+from semcrawl.language.embeddings import PassageEncoder, TextVectors, Vectors, unit
 from semcrawl.records import LINK_VECTOR_SCALE
 from semcrawl.topic.scoring.embedding_similarity import EmbeddingSimilarity, mean_of_nearest
 
@@ -31,7 +31,9 @@ class FirstLook(NamedTuple):
 class LinkEmbedder:
     """What is remembered only saves time: a page's links never depend on earlier pages."""
 
-    def __init__(self, topic: EmbeddingSimilarity, vectors: TextVectors, encoder: Encoder) -> None:
+    def __init__(
+        self, topic: EmbeddingSimilarity, vectors: TextVectors, encoder: PassageEncoder
+    ) -> None:
         self._topic, self._encoder = topic, encoder
         self._word_vector = lru_cache(1 << 10)(vectors.encode)
         self._names = _packed(topic.names).T.astype(np.float32)

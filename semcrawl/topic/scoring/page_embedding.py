@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semcrawl.language.background import load_background
-from semcrawl.language.embeddings import Encoder, TextVectors, Vectors, unit
+from semcrawl.language.embeddings import CountedVectors, PassageEncoder, Vectors, unit
 from semcrawl.language.sentences import lead_start
 from semcrawl.records import Document
 from semcrawl.topic.branches import Node
@@ -32,8 +32,8 @@ class PageEmbedder:
         self,
         topic: EmbeddingSimilarity,
         nodes: Sequence[Node],
-        vectors: TextVectors,
-        encoder: Encoder,
+        vectors: CountedVectors,
+        encoder: PassageEncoder,
     ) -> None:
         self._topic, self._vectors, self._encoder = topic, vectors, encoder
         self._wording = Wording(nodes, topic.word_centre)
@@ -41,7 +41,7 @@ class PageEmbedder:
     def roughly(self, document: Document, is_unlikely: bool) -> PageEmbedding:
         """Of an unlikely page, the lead is left out unless the wording is near the topic's."""
         text = f"{document.title} {document.text[:MAX_WORDING_LENGTH]}"
-        words, wording, topical = self._wording.of(text)
+        words, wording, topical = self._wording.of(text, self._vectors)
         if is_unlikely and wording < _WORTH_A_LOOK:
             return PageEmbedding(PageSimilarity(*_UNRELATED, wording, topical), words)
         lead = self._vectors.encode(" ".join(_lead(document).split()[:_LEAD_WORDS]))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from semcrawl.language.embeddings import Vectors, load_word_vectors, unit
+from semcrawl.language.embeddings import CountedVectors, Vectors, load_word_vectors, unit
 from semcrawl.topic.branches import Node, Role
 
 _MAX_CONCEPTS = 400
@@ -31,9 +31,9 @@ class Wording:
         usual = self._nearness(self._vectors.sample())
         self._mean, self._deviation = usual.mean(), usual.std() + 1e-9
 
-    def of(self, text: str) -> tuple[Vectors, float, float]:
+    def of(self, text: str, vectors: CountedVectors) -> tuple[Vectors, float, float]:
         """The text as a vector, with the `wording` and `topical_words` of a PageSimilarity."""
-        pieces, counts = self._vectors.counted(text)
+        pieces, counts = vectors.counted(text)
         weights = np.sqrt(counts) * np.linalg.norm(pieces, axis=1)  # repeats count less
         deviations = (self._nearness(pieces) - self._mean) / self._deviation
         share = weights @ np.interp(deviations, _TOPICAL, (0, 1)) / (weights.sum() + 5)

@@ -10,7 +10,7 @@ from typing import Any
 _SAMPLE = 600
 _FEWEST_WORDS = 12
 _FEWEST_LETTERS = 40
-_CONFIDENCE = 0.6
+_CONFIDENCE, _CONFIDENCE_IN_NAMES = 0.6, 0.9
 _ENGLISH_WORDS = (
     "the and of that with from this are which you it they have has been were their not or by to "
     "be at his she its but can there when what who would about we our your"
@@ -48,6 +48,14 @@ def language_of(text: str, declared: str = "") -> str:
     if len(english) <= len(foreign) / 3 and _is_foreign_prose(sample, words, foreign):
         return _detect(sample, declared)
     return declared
+
+
+def language_of_names(names: list[str]) -> str:
+    """Of a list of terms. Empty for English, for the Latin of science, and in any doubt."""
+    language, confidence = _detector().classify(", ".join(names))
+    agreeing = sum(language in dict(_detector().rank(name)[:3]) for name in names)
+    is_sure = confidence > _CONFIDENCE_IN_NAMES and 2 * agreeing > len(names)
+    return str(language) if is_sure and language not in ("en", "la") else ""
 
 
 def _sample(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Languages other than English: their words, and what those mean in English."""

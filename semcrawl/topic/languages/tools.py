@@ -1,0 +1,55 @@
+"""What reads a topic's pages in one language. All give their answers in the same space."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from semcrawl.language.embeddings import (
+    CountedVectors,
+    OverlapVectors,
+    PassageEncoder,
+    TextVectors,
+    load_encoder,
+    load_word_vectors,
+)
+from semcrawl.language.entities import NamedSpan, recognize
+from semcrawl.topic.lexicon import Lexicon
+from semcrawl.topic.scoring.link_embedding import LinkEmbedder
+from semcrawl.topic.scoring.links import LinkReader
+from semcrawl.topic.scoring.page_embedding import PageEmbedder
+from semcrawl.topic.topic import Topic
+
+Recognize = Callable[[str], Sequence[NamedSpan]]
+
+
+class LanguageTools(NamedTuple):
+    vectors: TextVectors
+    embedder: PageEmbedder | None  # None without a model, and for a topic by example
+    links: LinkReader
+    recognize: Recognize
+
+
+def tools_for(topic: Topic, lexicon: Lexicon) -> LanguageTools:
+    similarity, is_english = topic.embedding_similarity, lexicon is topic.english
+    find_names = recognize if is_english else _recognizer(lexicon.data.recognizer)
+    if not (similarity and (is_english or lexicon.data.model)):
+        return LanguageTools(OverlapVectors(), None, LinkReader(topic, None), find_names)
+    models = (load_word_vectors(), load_encoder()) if is_english else _bridged(lexicon.language)
+    links = LinkReader(topic, LinkEmbedder(similarity, *models))
+    if topic.example_similarity:
+        return LanguageTools(models[0], None, links, find_names)
+    embedder = PageEmbedder(similarity, topic.english_nodes, *models)
+    return LanguageTools(models[0], embedder, links, find_names)
+
+
+def _bridged(language: str) -> tuple[CountedVectors, PassageEncoder]:
+    from semcrawl.language.multilingual.bridge import load_bridge
+    from semcrawl.language.multilingual.dictionary import TranslatedVectors
+
+    return TranslatedVectors(language), load_bridge()
+
+
+def _recognizer(model: str) -> Recognize:
+    from semcrawl.language.multilingual.entities import recognize_with
+
+    return partial(recognize_with, model) if model else lambda _: ()

@@ -1,0 +1,210 @@
+"""Finds the words and phrases of a page that mean what a name in another language means."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from semcrawl.language.embeddings import Vectors, load_word_vectors, unit
+from semcrawl.language.multilingual.bridge import load_bridge
+from semcrawl.language.multilingual.data import MODEL_FOLDER
+from semcrawl.language.multilingual.dictionary import (
+    CAPITALISES_NOUNS,
+    MAX_REMEMBERED_WORDS,
+    KeyedWord,
+    Meaning,
+    TranslatedVectors,
+    load_dictionary,
+)
+from semcrawl.language.multilingual.neighbours import VectorIndex
+from semcrawl.language.vector_cache import remembered_vectors
+from semcrawl.language.words import Tokens, plain
+from semcrawl.topic.lexicon import Ambiguity, Case, Method, Term
+from semcrawl.topic.linking.scanning import TermMatch
+
+MAX_NAMES = 15_000  # each takes the model two milliseconds, once
+MAX_WORDS = 20_000  # of a text
+
+_MAX_NAME_WORDS = 4
+_MAX_PHRASE_WORDS, _MAX_TELLING_WORDS = 5, 3
+_CANDIDATES = 8  # names, for each word
+# Cosines in the multilingual model's space: docs/development/languages.md.
+_SAME_MEANING = 0.78
+_MARGIN = 0.05  # by which an everyday English word may be nearer than the name
+_CLEARLY_NEARER = 0.08  # than any such word
+_SUGGESTIVE = 0.6  # a word so near a name may be a part of its translation
+_WORTH_EMBEDDING = 0.72  # of the sum of a phrase's words
+_GAIN_OVER_PARTS = 0.03
+_AGREEMENT = 0.4  # among English word vectors
+_COGNATE = 0.8  # the share of their letters that two spellings have in common
+_JOINS_WORDS = re.compile(r"[ '’-]?(?:\w[ '’])?")
+
+
+class _Reading(NamedTuple):
+    """A word or phrase, beside the names."""
+
+    meant: int | None  # the row of the name that it means
+    suggested: list[int]  # those of which it may be a part
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    row: int
+
+
+class TranslatedNames:
+    """Shared by all languages, since the model puts a name and its translations in one place."""
+
+    def __init__(self, terms: Iterable[Term]) -> None:
+        short = (term for term in terms if term.spelling.count(" ") < _MAX_NAME_WORDS)
+        ranked = sorted(short, key=lambda t: (not t.is_listed, -t.weight, t.spelling.count(" ")))
+        best = {plain(term.spelling): term for term in reversed(ranked[:MAX_NAMES])}
+        self._terms = list(best.values())
+        self._readings: dict[str, _Reading] = {}  # these two only save time
+        self._promises: dict[tuple[str, ...], bool] = {}
+
+    def find(
+        self, text: str, tokens: Tokens, vectors: TranslatedVectors, named: Sequence[TermMatch]
+    ) -> list[TermMatch]:
+        """Those that add to the matches in `named`: they lie apart from each, or hold it."""
+        if not self._terms:
+            return []
+        if len(self._readings) + len(self._promises) > 3 * MAX_REMEMBERED_WORDS:
+            self._readings, self._promises = {}, {}
+        words = vectors.words(text)[:MAX_WORDS]
+        meanings = self._look_up(word.key for word in words)
+        found = [
+            _Found(word.start, word.end, row)
+            for word in words
+            if (row := self._readings[word.key].meant) is not None
+        ]
+        found += self._phrases(text, words, meanings, vectors)
+        holders = {i: match for match in named for i in range(match.first, match.last + 1)}
+        taken: set[int] = set()
+        matches = []
+        for start, end, row in sorted(found, key=lambda each: each.start - each.end):
+            span = range(bisect_right(tokens.ends, start), bisect_left(tokens.starts, end))
+            term = self._terms[row]
+            rivals = (holders[index] for index in span if index in holders)
+            if span and taken.isdisjoint(span) and all(_holds(span, term, r) for r in rivals):
+                taken.update(span)
+                term = _without_names(term) if vectors.language in CAPITALISES_NOUNS else term
+                matches.append(TermMatch(span[0], span[-1], (term,), Method.TRANSLATION))
+        return matches
+
+    def _phrases(
+        self,
+        text: str,
+        words: list[KeyedWord],
+        meanings: dict[str, Meaning],
+        vectors: TranslatedVectors,
+    ) -> Iterator[_Found]:
+        """Those that mean a name better than any of their parts does."""
+        phrases = {
+            KeyedWord(run[0].start, run[-1].end, vectors.key(text[run[0].start : run[-1].end])): run
+            for run in _runs(text, words, meanings)
+            if self._has_promise(tuple(word.key for word in run), meanings)
+        }
+        whole = self._look_up(phrase.key for phrase in phrases)
+        rated = []
+        for phrase, run in phrases.items():
+            if (row := self._readings[phrase.key].meant) is not None:
+                nearness = float(self._vectors[row] @ whole[phrase.key].vector)
+                parts = (self._vectors[row] @ meanings[word.key].vector for word in run)
+                if nearness >= max(parts) + _GAIN_OVER_PARTS:
+                    rated.append((nearness, _Found(phrase.start, phrase.end, row)))
+        taken: set[int] = set()
+        for _, each in sorted(rated, reverse=True):
+            if taken.isdisjoint(range(each.start, each.end)):
+                taken.update(range(each.start, each.end))
+                yield each
+
+    def _has_promise(self, keys: tuple[str, ...], meanings: dict[str, Meaning]) -> bool:
+        """A phrase is embedded only if each of its words brings their sum nearer to some name."""
+        if not (rows := [row for key in keys for row in self._readings[key].suggested]):
+            return False
+        if keys not in self._promises:
+            parts = np.array([meanings[key].vector for key in keys], np.float32)
+            total = parts.sum(axis=0)
+            nearness = self._vectors[rows] @ unit(np.vstack([total, total - parts])).T
+            enough = np.maximum(_WORTH_EMBEDDING, nearness[:, 1:].max(axis=1))
+            self._promises[keys] = bool((nearness[:, 0] > enough).any())
+        return self._promises[keys]
+
+    def _look_up(self, keys: Iterable[str]) -> dict[str, Meaning]:
+        meanings = load_dictionary().look_up(keys)
+        if new := [key for key in meanings if key not in self._readings]:
+            vectors = np.array([meanings[key].vector for key in new], np.float32)
+            for key, near in zip(new, self._index.nearest(vectors, _CANDIDATES), strict=True):
+                self._readings[key] = self._reading(key, meanings[key], *near)
+        return meanings
+
+    def _reading(self, key: str, meaning: Meaning, rows: list[int], cosines: Vectors) -> _Reading:
+        if not meaning.is_telling or cosines[0] < _SUGGESTIVE:
+            return _Reading(None, [])
+        enough = max(_SAME_MEANING, meaning.nearness - _MARGIN, cosines[0] - _MARGIN)
+        static, meant, suggested = unit(meaning.static.astype(np.float32)), [], []
+        for row, cosine in zip(rows, cosines.tolist(), strict=True):
+            term = self._terms[row]
+            if term.case is Case.EXACT:  # to the model, all acronyms look much alike
+                is_same = key == term.spelling or cosine >= enough
+                if is_same and sorted(key) == sorted(term.spelling):
+                    return _Reading(row, [])
+                continue
+            # The model lumps together the words that it hardly knows, so a second sign is needed.
+            agreement = float(load_word_vectors().encode(term.spelling) @ static)
+            is_clear = cosine >= meaning.nearness + _CLEARLY_NEARER
+            if cosine >= _SUGGESTIVE and (is_clear or agreement >= _AGREEMENT / 2):
+                suggested.append(row)
+            if cosine >= enough and (is_clear or agreement >= _AGREEMENT or _is_cognate(key, term)):
+                meant.append((cosine + agreement / 4 + term.weight / 10, row))
+        return _Reading(max(meant)[1] if meant else None, suggested)
+
+    @cached_property
+    def _vectors(self) -> Vectors:
+        names = [t.spelling if t.case is Case.EXACT else t.spelling.lower() for t in self._terms]
+        return remembered_vectors(f"{MODEL_FOLDER} names", names, load_bridge().encode_names)
+
+    @cached_property
+    def _index(self) -> VectorIndex:
+        return load_bridge().index(self._vectors)
+
+
+def _runs(
+    text: str, words: list[KeyedWord], meanings: dict[str, Meaning]
+) -> Iterator[list[KeyedWord]]:
+    """The telling words of each unbroken stretch that begins and ends with one."""
+    is_telling = [meanings[word.key].is_telling for word in words]
+    for first in (index for index, tells in enumerate(is_telling) if tells):
+        run = [words[first]]
+        for last in range(first + 1, min(len(words), first + _MAX_PHRASE_WORDS)):
+            is_joined = _JOINS_WORDS.fullmatch(text, words[last - 1].end, words[last].start)
+            if not is_joined or len(run) == _MAX_TELLING_WORDS:
+                break
+            if is_telling[last]:
+                run = [*run, words[last]]
+                yield run
+
+
+def _is_cognate(words: str, term: Term) -> bool:
+    return SequenceMatcher(None, plain(words), plain(term.spelling)).ratio() >= _COGNATE
+
+
+def _holds(span: range, term: Term, inner: TermMatch) -> bool:
+    is_longer = len(span) > inner.last - inner.first + 1 or inner.method is Method.COMPOUND
+    is_around = inner.first in span and inner.last in span
+    return is_longer and is_around and term.node != inner.terms[0].node
+
+
+def _without_names(term: Term) -> Term:
+    """Where every noun has a capital, that is no sign of a name."""
+    if not term.ambiguity:
+        return term
+    senses, vectors = term.ambiguity
+    kept = [row for row, sense in enumerate(senses) if not (row and sense.is_name)]
+    return term._replace(ambiguity=Ambiguity(tuple(senses[row] for row in kept), vectors[kept]))
