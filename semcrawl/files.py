@@ -1,9 +1,11 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Writing a file so that it appears whole or not at all, and telling whether it has changed."""
 
 import glob
+import hashlib
 import os
 import secrets
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +15,8 @@ from semcrawl.errors import WriteError
 PARTIAL = ".partial"  # ends the name of a file that is being written
 
 _MAX_STEM = 50  # characters of a name that its temporary file repeats; systems allow 255 bytes
+
+_looking = threading.Lock()  # else one look at a lock would take another for its holder
 
 
 @contextmanager
@@ -41,6 +45,31 @@ def replacing(path: Path, *, private: bool = False, keep: bool = False) -> Itera
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def stamp(path: Path) -> tuple[float, int]:
+    """When it was last written, and its size. Zeros if it is missing."""
+    with suppress(OSError):
+        return (found := path.stat()).st_mtime, found.st_size
+    return 0, 0
+
+
+def is_locked(path: Path) -> bool:
+    """This holds the lock for an instant, so whoever wants it must be willing to wait that long."""
+    from filelock import FileLock, Timeout
+
+    if not os.path.isfile(path):
+        return False
+    try:
+        with _looking, FileLock(path, timeout=0):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
 
 
 def sync_to_disk(path: Path) -> None:

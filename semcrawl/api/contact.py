@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from semcrawl.errors import SemcrawlError
@@ -28,19 +29,31 @@ def with_contact(
     is_new = not (folder and folder.stored_settings())
     if "contact" in given or not is_new or not given.keys() & {"ontology", "examples", "query"}:
         return given
-    file = data_folder() / "contact.txt"
-    if file.is_file():
-        return {**given, "contact": read_text(file).strip()}
+    if (usual := usual_contact()) is not None:
+        return {**given, "contact": usual}
     if not ask or _stays_on_this_machine(given):
         return given
-    answer = ask(_QUESTION.format(file=file)).strip()
+    answer = ask(_QUESTION.format(file=_file())).strip()
     while answer and not has_address(answer):
         answer = ask(_AGAIN).strip()
-    with suppress(OSError, SemcrawlError):  # the next crawl asks again
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(file) as partial:
-            partial.write_text(answer + "\n", encoding="utf-8")
+    keep_contact(answer)
     return {**given, "contact": answer}
+
+
+def usual_contact() -> str | None:
+    """None if the user has never been asked."""
+    return read_text(_file()).strip() if _file().is_file() else None
+
+
+def keep_contact(contact: str) -> None:
+    with suppress(OSError, SemcrawlError):  # the next crawl asks again
+        _file().parent.mkdir(parents=True, exist_ok=True)
+        with replacing(_file()) as partial:
+            partial.write_text(contact + "\n", encoding="utf-8")
+
+
+def _file() -> Path:
+    return data_folder() / "contact.txt"
 
 
 def _stays_on_this_machine(given: Mapping[str, Any]) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from semcrawl.api import crawling
 from semcrawl.bundled import bundled_folder
 from semcrawl.errors import CrawlError, InputError
+from semcrawl.settings import Settings
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.threads import ThreadPool
 
@@ -67,19 +68,25 @@ def crawl_site(
 ) -> crawling.Status:
     """For health.owl. `display` takes the site's URL before what `crawling.run` gives it."""
     ontology = str(bundled_folder("ontologies") / "health.owl")
-    with serving(SITE, _earlier_port(folder), "Start afresh with --crawl DIR.") as seed:
+    if folder.stored_settings() and not is_demo(folder):
+        raise CrawlError(
+            f"{folder.path} holds another crawl. Give the demo its own with --crawl DIR."
+        )
+    with serving_for(folder, "Start afresh with --crawl DIR.") as seed:
         given = {"ontology": ontology, "seeds": [seed], **_SETTINGS}
         return crawling.run(folder, given, partial(display, seed)).status
 
 
-def _earlier_port(folder: CrawlFolder) -> int:
-    """A second demo in one folder goes on with the first, so it needs the same URLs."""
+def serving_for(
+    folder: CrawlFolder, advice: str = "Try again later."
+) -> AbstractContextManager[str]:
+    """A crawl that goes on needs the same URLs as before."""
     stored = folder.stored_settings()
-    if stored is None:
-        return 0
-    seeds = [urlsplit(seed) for seed in stored.seeds]
-    if [seed.hostname for seed in seeds] != ["127.0.0.1"] or stored.max_pages != _BUDGET:
-        raise CrawlError(
-            f"{folder.path} holds another crawl. Give the demo its own with --crawl DIR."
-        )
-    return seeds[0].port or 0
+    port = urlsplit(stored.seeds[0]).port if stored and stored.seeds else None
+    return serving(SITE, port or 0, advice)
+
+
+def is_demo(folder: CrawlFolder) -> bool:
+    stored = folder.stored_settings() or Settings()
+    seeds = [(seed.hostname, seed.path) for seed in map(urlsplit, stored.seeds)]
+    return seeds == [("127.0.0.1", "/index.html")] and stored.max_pages == _BUDGET

@@ -46,11 +46,13 @@ def export_crawl(
         export(part, format, stream, all_pages=all_pages, compress=compress, beside=beside)
 
 
-def export_to_temporary(folder: CrawlFolder, format: str) -> BinaryIO:
+def export_to_temporary(
+    folder: CrawlFolder, format: str, all_pages: bool = False, since: Since = None
+) -> BinaryIO:
     """Ready to be read, and deleted when it is closed. So a failure sends nothing."""
-    with ExitStack() as on_failure:
+    with narrowed(folder, since) as part, ExitStack() as on_failure:
         stream = on_failure.enter_context(TemporaryFile())
-        export(folder, format, stream)
+        export(part, format, stream, all_pages=all_pages)
         stream.seek(0)
         on_failure.pop_all()
     return stream

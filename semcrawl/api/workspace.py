@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from semcrawl.api.jobs import Job
 from semcrawl.errors import InputError
 from semcrawl.files import replacing
 from semcrawl.storage.folder import CrawlFolder
@@ -28,8 +29,11 @@ class Workspace:
     def folders(self) -> dict[str, CrawlFolder]:
         """By their keys."""
         near = [path for parent in (self.home, Path()) for path in _subfolders(parent)]
-        found = [self.first, *map(CrawlFolder, [*near, *self._opened()])]
+        found = [self.first, *map(CrawlFolder, near), *map(CrawlFolder, self._opened())]
         return {key_of(folder): folder for folder in reversed(found) if is_begun(folder)}
+
+    def with_jobs(self) -> list[CrawlFolder]:
+        return [folder for folder in self.folders().values() if Job(folder).is_running()]
 
     def find(self, key: str) -> CrawlFolder | None:
         if key not in self._known:
@@ -76,7 +80,8 @@ def key_of(folder: CrawlFolder) -> str:
 
 
 def is_begun(folder: CrawlFolder) -> bool:
-    return folder.has_crawl()
+    """It may have no crawl yet: its topic is being compiled, or that has failed."""
+    return folder.has_crawl() or Job(folder).record() is not None or folder.is_busy()
 
 
 def _subfolders(parent: Path) -> list[Path]:

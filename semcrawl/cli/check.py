@@ -5,7 +5,6 @@ import json
 import shutil
 import textwrap
 from dataclasses import asdict
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from semcrawl.api.formats import printable
@@ -20,21 +19,6 @@ if TYPE_CHECKING:
 MAX_OF_A_KIND = 8
 MAX_SENSES = 15
 MAX_CHOICES = 6
-
-_HEADINGS = {
-    "bad-seed": "Seeds that would stop a crawl",
-    "unmeetable-requirement": "Requirements that no page can meet",
-    "missing-import": "Missing imports",
-    "file": "Faults in the file",
-    "unmatchable": "Concepts that can't match",
-    "ambiguous": "Dangerously ambiguous names",
-    "no-seeds": "No seeds",
-    "unused-name": "Names that aren't used",
-    "shared-name": "Names that two concepts share",
-    "other-language": "Concepts with no English name",
-    "acronym": "Very short names",
-    "long-name": "Very long names",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,8 +54,8 @@ def _print_checkup(checkup: "Checkup") -> None:
             print(f"\n{heading} ({len(items):,})")
             print(*(f"  {printable(item)}" for item in items[:MAX_OF_A_KIND]), sep="\n")
             _print_rest(len(items) - MAX_OF_A_KIND)
-    for kind, findings in groupby(checkup.findings, key=lambda finding: finding.kind):
-        _print_findings(_HEADINGS[kind], list(findings))
+    for heading, findings in checkup.by_heading().items():
+        _print_findings(heading, findings)
     if checkup.senses:
         _print_senses(checkup.senses)
     if not checkup.has_vocabulary and (checkup.senses or not checkup.seeds):

@@ -104,7 +104,7 @@ def discover_seeds(settings: Settings, compiled: CompiledTopic, fetcher: Fetcher
                 f"There is nowhere to start: {name} has no seed URL and no usable link to a page. "
                 f"{error} Give a page with --seed URL or --seeds FILE, or add the annotation "
                 '"seed URL" in Protégé.'
-            ) from None
+            ) from error
         log.warning("%s Going on with the seeds found so far.", error)
     log.info("Seeds found: %d.", len(seeds))
     return seeds

@@ -13,6 +13,7 @@ from semcrawl.crawl.fetch.fetcher import Fetcher
 from semcrawl.crawl.fetch.process import FetchProcess
 from semcrawl.crawl.languages import parse_languages
 from semcrawl.errors import InputError
+from semcrawl.files import file_digest
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.settings import Settings
 from semcrawl.topic.compile.cache import CompiledTopic, prepare_topic
@@ -104,13 +105,17 @@ def make_transport(
 def compile_settings_topic(
     settings: Settings, fetcher: Fetcher, terms: TermChanges | None = None
 ) -> CompiledTopic:
-    return prepare_topic(
-        find_ontology(settings.ontology),
+    """Its `files` include the ontology's own, so that a later save of that can be noticed."""
+    path = find_ontology(settings.ontology)
+    own = {path.name: file_digest(path)} if os.access(path, os.R_OK) else {}
+    topic = prepare_topic(
+        path,
         settings.roots,
         reason=settings.reason,
         fetch_import=fetcher.download if settings.fetch_imports else None,
         terms=terms,
     )
+    return replace(topic, files=topic.files | own)
 
 
 def seeds_for(

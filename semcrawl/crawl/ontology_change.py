@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from semcrawl.errors import CrawlError, OntologyError
+from semcrawl.files import file_digest
 from semcrawl.settings import Settings
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
@@ -66,16 +67,12 @@ def save_topic(writer: CrawlWriter, topic: CompiledTopic) -> None:
 
     The digest covers every axiom and prefix, since the RDF index is rebuilt when it changes.
     """
-    turtle, copy = _file_digest(topic.ontology), writer.folder.ontology
+    turtle, copy = file_digest(topic.ontology), writer.folder.ontology
     facts = {name: getattr(topic, name) for name in ("iri", "title", "prefixes", "roots")}
     facts["concepts"] = topic.digest
     facts["digest"] = hashlib.sha256(json.dumps([turtle, facts]).encode()).hexdigest()[:32]
     if MetaReader(writer.db).topic() != (stored := StoredTopic(**facts)):
         writer.save_topic(stored, topic.tree())
-    if not copy.is_file() or _file_digest(copy) != turtle:
+    writer.save_meta("ontology_files", topic.files)
+    if not copy.is_file() or file_digest(copy) != turtle:
         writer.save_ontology(topic.ontology)
-
-
-def _file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

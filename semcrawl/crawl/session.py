@@ -70,7 +70,8 @@ def open_session(
     began, make_workers = time.monotonic(), workers or workers_maker(cluster)
     with ExitStack() as resources:
         writer = resources.enter_context(open_writer(folder)) if folder.stored_settings() else None
-        db = writer.db if writer else None
+        if not (db := writer.db if writer else None):
+            resources.enter_context(folder.announced())
         plan = resources.enter_context(
             plan_run(
                 folder, db, given, strategy, transport, will_fetch, bool(cluster), corrections or {}

@@ -7,16 +7,20 @@ from semcrawl.bundled import bundled_folder
 from semcrawl.errors import OntologyError
 
 
+def bundled_ontologies() -> dict[str, Path]:
+    return {
+        each.name: each
+        for each in sorted(bundled_folder("ontologies").glob("*.owl"))
+        if each.name != "semcrawl.owl"  # the vocabulary, which isn't a topic
+    }
+
+
 def find_ontology(name: str | Path) -> Path:
     """The file if it exists, else the bundled ontology of that name."""
     path = Path(os.path.expanduser(name))
     if os.path.isfile(path):
         return path
-    bundled = {
-        each.name: each
-        for each in sorted(bundled_folder("ontologies").glob("*.owl"))
-        if each.name != "semcrawl.owl"  # the vocabulary, which isn't a topic
-    }
+    bundled = bundled_ontologies()
     if found := bundled.get(str(name)) or bundled.get(f"{name}.owl"):
         return found
     if str(name).startswith(("http:", "https:")):

@@ -1,12 +1,13 @@
 """A crawl folder: its files, and the way in for readers."""
 
+import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from semcrawl.errors import BusyError, CrawlError
-from semcrawl.files import PARTIAL, replacing
+from semcrawl.files import PARTIAL, is_locked, replacing
 from semcrawl.settings import Settings
 from semcrawl.storage.database import Database
 from semcrawl.storage.manifest import manifest_text, not_a_crawl, read_manifest
@@ -15,7 +16,7 @@ from semcrawl.storage.readers.meta import MetaReader
 
 STAGED = ".staged"  # ends the name of a file that waits for a commit
 
-_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "run.lock", "crawl.cookies"}
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "run.lock", "crawl.cookies", "job"}
 
 
 class CrawlFolder:
@@ -31,6 +32,7 @@ class CrawlFolder:
         self.cookies = self.path / "crawl.cookies"
         self.log = self.path / "workers.log"
         self.index = self.path / "index"  # can be deleted: the next query builds it again
+        self.job = self.path / "job"  # how a run that the web page started stands
 
     def create(self, settings: Settings) -> None:
         with replacing(self.manifest) as partial:
@@ -87,7 +89,7 @@ class CrawlFolder:
 
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            held = FileLock(self.path / "run.lock").acquire(timeout=0)
+            held = FileLock(self.path / "run.lock").acquire(timeout=0.1)
         except Timeout:
             raise BusyError(
                 f"Another semcrawl is already running in {self.path}. Wait for it or stop it, "
@@ -96,19 +98,43 @@ class CrawlFolder:
         with held:
             yield
 
+    @contextmanager
+    def announced(self) -> Iterator[None]:
+        """Let others see that a crawl is coming, while nothing may be written in its folder."""
+        from filelock import FileLock
+
+        with ExitStack() as resources:
+            with suppress(OSError):  # as when another run has announced it
+                self._announcement.parent.mkdir(parents=True, exist_ok=True)
+                resources.push(lock := FileLock(self._announcement, timeout=0.1))
+                lock.acquire()
+                resources.callback(_remove, self._announcement)
+            yield
+
+    def is_busy(self) -> bool:
+        """Whether some process is writing to it, or preparing its first run."""
+        return is_locked(self.path / "run.lock") or is_locked(self._announcement)
+
+    @property
+    def _announcement(self) -> Path:
+        from semcrawl.language.data import data_folder
+
+        name = hashlib.sha256(os.fsencode(self.path.resolve())).hexdigest()[:16]
+        return data_folder() / "new-crawls" / f"{name}.lock"
+
     def owns(self, path: Path) -> bool:
         """Whether writing there could harm the crawl, by whatever name or link it is reached."""
         place = path.expanduser().resolve()
         files = [self.manifest, self.database, self.ontology, self.cookies, self.log]
         files += [self.marks, self.corrections]
         for each in (place, *place.parents):
-            if _is_same(each, self.index):
+            if _is_same(each, self.index) or _is_same(each, self.job):
                 return True
             if _is_same(each.parent, self.path):
                 name = each.name.casefold()  # as some systems do
                 # A name also stands for its -wal, its .staged copies and the like.
                 is_own = any(f"{name}.".startswith((f"{f.name}.", f"{f.name}-")) for f in files)
-                if is_own or name == self.index.name or name.endswith((".lock", PARTIAL)):
+                if is_own or name in ("index", "job") or name.endswith((".lock", PARTIAL)):
                     return True
         return any(_is_same(place, file) for file in files)
 
@@ -129,6 +155,11 @@ def _is_litter(entry: Path) -> bool:
     """What a system leaves in any folder, or a run that ended before it made its crawl."""
     is_ours = entry.name.lstrip(".").startswith(("crawl.json.", "crawl.cookies."))
     return entry.name in _LITTER or (is_ours and entry.suffix == PARTIAL)
+
+
+def _remove(lock: Path) -> None:
+    with suppress(OSError):  # Windows can't while it is held, and does so on release
+        lock.unlink()
 
 
 def _is_same(one: Path, other: Path) -> bool:

@@ -18,10 +18,12 @@ from semcrawl.api.origins import parse_origins
 from semcrawl.api.sparql_service import MAX_QUERY_BYTES, TEMPORARY_ERRORS
 from semcrawl.api.workspace import Workspace
 from semcrawl.errors import InputError, SemcrawlError
+from semcrawl.language_codes import language_name
 from semcrawl.ui import (
     access,
     concepts,
     context,
+    control,
     corrections,
     documents,
     downloads,
@@ -33,11 +35,15 @@ from semcrawl.ui import (
     pictures,
     report,
     search,
+    start,
     suggestions,
 )
+from semcrawl.ui.forms import short_path, without_commands
 from semcrawl.wording import counted
 
 _VIEWS = (
+    start,
+    control,
     overview,
     report,
     concepts,
@@ -67,6 +73,8 @@ def create_app(
     app.config["MAX_FORM_MEMORY_SIZE"] = app.config["MAX_CONTENT_LENGTH"] = MAX_QUERY_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "finalize": _without_controls}
     app.jinja_env.filters.update(number="{:,}".format, counted=counted, day=_day, place=place_of)
+    for wording in (language_name, short_path, without_commands):
+        app.add_template_filter(wording)
     context.install(app, Workspace(folder), timeout)
     app.before_request(guards.check_request)
     app.before_request(access.check_request)
@@ -108,6 +116,8 @@ def _explain(error: Exception) -> ResponseReturnValue:
     elif not isinstance(error, SemcrawlError):
         message = f"The crawl's folder can't be used: {error}."
     is_foreign = status == 403 and not isinstance(error, access.NoSecretError)
+    if request.blueprint in ("start", "control"):
+        message = without_commands(message)
     if is_foreign or request.path.startswith("/sparql"):
         return Response(message + "\n", status, headers, mimetype="text/plain")
     return render_template("error.html", message=message), status, headers

@@ -1,24 +1,40 @@
-"""The relevant pages as a file."""
+"""Every export, as a download."""
 
-from flask import Blueprint, Response, abort, request, send_file
+from typing import NamedTuple
 
-from semcrawl.ui.context import served
+from flask import Blueprint, Response, abort, render_template, request, send_file
+
+from semcrawl.ui.context import asked_since, served
 
 views = Blueprint("downloads", __name__)
 
+
+class ExportFile(NamedTuple):
+    name: str
+    media_type: str
+
+
 _FILES = {
-    "csv": ("pages.csv", "text/csv"),
-    "jsonl": ("pages.jsonl", "application/jsonl"),
-    "passages": ("passages.jsonl", "application/jsonl"),
+    "csv": ExportFile("pages.csv", "text/csv"),
+    "jsonl": ExportFile("pages.jsonl", "application/jsonl"),
+    "passages": ExportFile("passages.jsonl", "application/jsonl"),
+    "warc": ExportFile("crawl.warc.gz", "application/gzip"),
+    "owl": ExportFile("harvest.owl", "application/rdf+xml"),
+    "turtle": ExportFile("crawl.ttl", "text/turtle"),
+    "jsonld": ExportFile("crawl.jsonld", "application/ld+json"),
+    "rdfxml": ExportFile("crawl.rdf", "application/rdf+xml"),
+    "nquads": ExportFile("crawl.nq", "application/n-quads"),
 }
 
 
 @views.get("/download")
-def download() -> Response:
+def download() -> Response | str:
+    """With no format, the list of them."""
     from semcrawl.api.exporting import export_to_temporary
 
-    if (format := request.args.get("format", "")) not in _FILES:
-        abort(404, f"The pages can be downloaded as {', '.join(_FILES)}.")
-    name, media_type = _FILES[format]
-    file = export_to_temporary(served().folder, format)
-    return send_file(file, media_type, as_attachment=True, download_name=name)
+    if (format := request.args.get("format")) is None:
+        return render_template("downloads.html", files=_FILES)
+    if format not in _FILES:
+        abort(404, f"The crawl can be downloaded as {', '.join(_FILES)}.")
+    file = export_to_temporary(served().folder, format, "all" in request.args, asked_since())
+    return send_file(file, _FILES[format].media_type, True, _FILES[format].name)

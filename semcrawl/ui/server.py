@@ -32,7 +32,7 @@ def serving(
     secret: Secret | None = None,
 ) -> Iterator[str]:
     """Yields the page's URL. `timeout` limits each SPARQL query."""
-    folder.require_crawl()
+    folder.stored_settings()  # which refuses a folder that is neither a crawl nor empty
     logging.getLogger("waitress").setLevel(logging.ERROR)  # else it remarks on every busy moment
     channels: dict[int, Any] = {}
     with _listen(port) as listener:
@@ -57,6 +57,14 @@ def serving(
             wasyncore.close_all(channels)
 
 
+def is_taken(port: int) -> bool:
+    try:
+        _listen(port).close()
+    except InputError:
+        return True
+    return False
+
+
 def _pump(channels: dict[int, Any], stopping: threading.Event) -> None:
     """Waitress's own loop can be ended only by a signal, and then waits for every query."""
     while not stopping.is_set():
@@ -70,6 +78,6 @@ def _listen(port: int) -> socket.socket:
     try:
         return socket.create_server((_HOST, port))
     except OSError as error:
-        is_taken = error.errno == errno.EADDRINUSE
-        cause = "is in use" if is_taken else f"can't be used ({os.strerror(error.errno or 0)})"
+        is_used = error.errno == errno.EADDRINUSE
+        cause = "is in use" if is_used else f"can't be used ({os.strerror(error.errno or 0)})"
         raise InputError(f"Port {port} {cause}. Choose another with --port N.") from None

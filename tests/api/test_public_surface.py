@@ -45,7 +45,7 @@ ARGUMENTS = {
     "add": f"PATH --crawl {TOPIC} --remove",
     "query": "QUERY --crawl --concept --format --output --timeout --since",
     "export": "--crawl --format --output --all --to --ca-bundle --since",
-    "serve": "--crawl --port --timeout --allow-origin",
+    "serve": "--crawl --start --port --timeout --allow-origin",
     "search": "WORDS --crawl --sense --limit --json --since",
     "status": "--crawl --json --stats",
     "explain": "URL --crawl --json",
@@ -74,10 +74,13 @@ ROUTES = {
         /graph /search
         /suggestions /query /sparql /sparql/ /static/page.js /report /report/versions
         /concepts/choices /report/page.js /review /pages/1/correct /corrections /corrections/news
-        /corrections.owl""",
+        /corrections.owl /start /start/crawls /start/files /start/word /start/check /start/findings
+        /start/branch /start/seeds /crawl /crawl/activity /crawl/rescore""",
     "POST": """/documents /pages/1/mark /suggestions /suggestions.owl /report/update /query
         /sparql /sparql/ /suggestions/accept /suggestions/reject /corrections /corrections/reject
-        /corrections/merge /corrections/undo""",
+        /corrections/merge /corrections/undo /start/open /start/example /start/ontology
+        /start/seeds/file /start/seeds/search /start/crawl /crawl /crawl/pause /crawl/continue
+        /crawl/rescore""",
 }
 
 

@@ -1,6 +1,10 @@
 from contextlib import ExitStack, closing
 
+import time
 import pytest
+from semcrawl.api import contact, workspace
+from semcrawl.api.jobs import Job
+from semcrawl.storage.folder import CrawlFolder
 
 from tests.graph.crawls import Crawl
 from tests.ui.servers import serving
@@ -12,6 +16,19 @@ def crawl(tmp_path):
     crawl = Crawl(tmp_path / "crawl")
     with closing(crawl.db):
         yield crawl
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """Where new crawls go. No job outlives the test, and the user's contact is left alone."""
+    monkeypatch.setattr(workspace, "HOME", str(home := tmp_path / "home"))
+    monkeypatch.setattr(contact, "_file", lambda: tmp_path / "contact.txt")
+    monkeypatch.chdir(tmp_path)
+    yield home
+    for job in (Job(CrawlFolder(path.parent)) for path in tmp_path.rglob("job")):
+        job.pause()
+        while job.is_running():
+            time.sleep(0.05)
 
 
 @pytest.fixture

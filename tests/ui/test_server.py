@@ -58,7 +58,7 @@ def test_the_command_serves_until_ctrl_c(crawl, capsys):
 
 def test_mistakes_get_one_message(crawl, capsys):
     for arguments, cause in [
-        (["--crawl", str(crawl.folder.path / "none")], "There is no crawl"),
+        (["--crawl", str(crawl.folder.path.parent)], "not a crawl"),
         (["--crawl", str(crawl.folder.path), "--port", "70000"], "--port must be"),
         (["--timeout", "0"], "--timeout must be"),
     ]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,22 @@ class FindingKind(StrEnum):
     LONG_NAME = "long-name"
 
 
+_HEADINGS = {
+    "bad-seed": "Seeds that would stop a crawl",
+    "unmeetable-requirement": "Requirements that no page can meet",
+    "missing-import": "Missing imports",
+    "file": "Faults in the file",
+    "unmatchable": "Concepts that can't match",
+    "ambiguous": "Dangerously ambiguous names",
+    "no-seeds": "No seeds",
+    "unused-name": "Names that aren't used",
+    "shared-name": "Names that two concepts share",
+    "other-language": "Concepts with no English name",
+    "acronym": "Very short names",
+    "long-name": "Very long names",
+}
+
+
 @dataclass(frozen=True)
 class Finding:
     kind: FindingKind
@@ -65,3 +82,7 @@ class Checkup:
     missing_imports: list[str]
     findings: list[Finding]  # the most important first
     senses: list[SenseReport]
+
+    def by_heading(self) -> dict[str, list[Finding]]:
+        kinds = groupby(self.findings, key=lambda finding: finding.kind)
+        return {_HEADINGS[kind]: list(findings) for kind, findings in kinds}

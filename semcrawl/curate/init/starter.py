@@ -109,13 +109,18 @@ def _find_sense(wordnet: WordNet, word: str) -> Synset:
             f'"{word}" has {len(lemmas)} senses in WordNet:{rows}\n'
             f'Name the one that you mean, as in: semcrawl init "{lemmas[0].synset().name()}"'
         )
-    name = word.lower().replace(" ", "_")
-    near = difflib.get_close_matches(name, [n for n in wordnet.nouns if n[:1] == name[:1]], 4, 0.8)
-    hint = f"Did you mean {', '.join(near).replace('_', ' ')}? " if near else ""
+    near = similar_nouns(wordnet, word)
+    hint = f"Did you mean {', '.join(near)}? " if near else ""
     raise InputError(
         f'"{word}" is neither a file nor a noun in WordNet. {hint}'
         "For a subject that WordNet lacks, list its terms in a text file and name that."
     )
+
+
+def similar_nouns(wordnet: WordNet, word: str) -> list[str]:
+    name = word.lower().replace(" ", "_")
+    near = difflib.get_close_matches(name, [n for n in wordnet.nouns if n[:1] == name[:1]], 4, 0.8)
+    return [noun.replace("_", " ") for noun in near]
 
 
 def _listed_choices(wordnet: WordNet, word: str) -> str:

@@ -50,6 +50,11 @@ class UrlReader:
     def by_id(self, url_id: int) -> UrlRecord:
         return UrlRecord._make(self._db.row(f"{_SELECT} FROM url WHERE id = ?", url_id))
 
+    def first_seeds(self, most: int) -> list[UrlRecord]:
+        """Those among the first URLs that the crawl met."""
+        query = f"{_SELECT} FROM url WHERE id <= ? AND depth = 0 AND via IS NULL AND NOT is_listing"
+        return list(map(UrlRecord._make, self._db.rows(query, most)))
+
     def find(self, url: str) -> UrlRecord | None:
         row = self._db.row(f"{_SELECT} FROM url WHERE url = ?", url)
         return UrlRecord._make(row) if row else None

@@ -20,12 +20,19 @@ export function on(type, selector, action) {
   });
 }
 
-export async function ask(url, options) {
+export async function fetchPage(url, options) {
   const response = await fetch(url, options).catch(() => {
-    throw new Error("semcrawl serve has stopped. Start it again to go on.");
+    throw new Error("semcrawl has stopped showing this page. Start it again: a crawl that was running has gone on.");
   });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (response.status >= 400) throw new Error((one("#problem", page) ?? page.body).textContent);
+  page.redirectedTo = response.redirected && response.url;
+  return page;
+}
+
+/** For what the user asked for: its success takes an earlier notice away. */
+export async function ask(url, options) {
+  const page = await fetchPage(url, options);
   tell("");
   return page;
 }

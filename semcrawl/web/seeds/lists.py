@@ -91,19 +91,24 @@ def read_seed_file(path: Path) -> list[str]:
 
 def read_url_file(path: Path) -> list[Bookmark]:
     """As `read_seed_file`, with the folders of bookmarks. One URL may be in several."""
-    text = visible(read_text(path))
+    return parse_url_list(read_text(path), str(path))
+
+
+def parse_url_list(text: str, name: str) -> list[Bookmark]:
+    """`name` is what an error calls the list."""
+    text = visible(text)
     if _JSON.match(text):
-        raise InputError(f"{path} is JSON. In the browser, export the bookmarks as HTML.")
+        raise InputError(f"{name} is JSON. In the browser, export the bookmarks as HTML.")
     try:
         found = (
             _bookmarks(text) if HTML_START.match(text) else map(Bookmark, _seeds(split_rows(text)))
         )
         bookmarks = list(dict.fromkeys(found))
     except InputError as error:
-        raise InputError(f"{path}, {error}") from None
+        raise InputError(f"{name}, {error}") from None
     if not bookmarks:
         advice = "" if HTML_START.match(text) else " Write one on each line."
-        raise InputError(f"{path} holds no URLs.{advice}")
+        raise InputError(f"{name} holds no URLs.{advice}")
     return bookmarks
 
 
