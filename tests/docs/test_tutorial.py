@@ -1,4 +1,4 @@
-"""Does what docs/guide/tutorial.md says, and looks for the answers that it shows."""
+"""Does what docs/guide/terminal.md says, and looks for the answers that it shows."""
 
 import re
 import shlex
@@ -57,7 +57,7 @@ def concepts_view(arguments):
 
 
 def test_the_tutorial(example_site, here, inline_workers):
-    page = text("guide/tutorial.md").replace("127.0.0.1:8000", example_site)
+    page = text("guide/terminal.md").replace("127.0.0.1:8000", example_site)
     done, printed = [], ""
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if kind == "txt":
