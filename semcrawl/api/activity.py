@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
-from semcrawl.api.jobs import Job, JobRecord
+from semcrawl.api.jobs import CrawlJob, JobRecord
 from semcrawl.crawl.status import Stop
 from semcrawl.curate.explain.reasons import reason_words
 from semcrawl.errors import SemcrawlError
@@ -67,7 +67,7 @@ class Activity:
 
 def activity(folder: CrawlFolder) -> Activity:
     """Never fails: a crawl that can't be read is one with a problem."""
-    job = Job(folder)
+    job = CrawlJob(folder)
     is_running = job.is_running()  # asked first: if it isn't, the record is final
     record = job.record() or JobRecord()
     found = Activity(folder, record, title=record.title or folder.path.resolve().name)
@@ -99,7 +99,7 @@ def _read_crawl(found: Activity) -> None:
             found.is_ontology_saved = _is_saved_since(found.folder, db, Path(settings.ontology))
 
 
-def _phase_of_job(job: Job, record: JobRecord) -> Phase:
+def _phase_of_job(job: CrawlJob, record: JobRecord) -> Phase:
     if job.pause_request.exists():
         return Phase.PAUSING
     if record.is_fetching:

@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from semcrawl.api import crawling, demo
 from semcrawl.api.crawling import CrawlFolder, Rescored, Stop
-from semcrawl.api.jobs import Job, JobRecord
+from semcrawl.api.jobs import CrawlJob, JobRecord
 from semcrawl.errors import SemcrawlError
 from semcrawl.signals import STOP_SIGNALS
 
@@ -24,7 +24,7 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 class JobRunner(logging.Handler):
-    def __init__(self, job: Job, record: JobRecord) -> None:
+    def __init__(self, job: CrawlJob, record: JobRecord) -> None:
         super().__init__()
         self._job, self._record = job, record
 
@@ -87,7 +87,7 @@ class JobRunner(logging.Handler):
             time.sleep(0.05)
 
 
-def _interrupt_on_request(job: Job) -> None:
+def _interrupt_on_request(job: CrawlJob) -> None:
     """By a file, since on Windows no signal reaches a process that has no terminal."""
     while not job.pause_request.exists():
         time.sleep(_SECONDS_BETWEEN_LOOKS)
@@ -95,7 +95,7 @@ def _interrupt_on_request(job: Job) -> None:
 
 
 def main() -> None:
-    job, record = Job(CrawlFolder(sys.argv[1])), JobRecord(**json.load(sys.stdin.buffer))
+    job, record = CrawlJob(CrawlFolder(sys.argv[1])), JobRecord(**json.load(sys.stdin.buffer))
     runner, logger = JobRunner(job, record), logging.getLogger("semcrawl")
     logger.setLevel(logging.INFO)
     logger.addHandler(runner)

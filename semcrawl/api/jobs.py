@@ -41,7 +41,7 @@ class JobRecord:
     moved: list[int] = field(default_factory=list)  # how many joined and left, if it rescored
 
 
-class Job:
+class CrawlJob:
     """The one that is running in a folder, or else the last."""
 
     def __init__(self, folder: CrawlFolder) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from semcrawl.api import demo
 from semcrawl.api.contact import keep_contact
-from semcrawl.api.jobs import Job, JobRecord
+from semcrawl.api.jobs import CrawlJob, JobRecord
 from semcrawl.api.workspace import Workspace
 from semcrawl.errors import BusyError, InputError
 from semcrawl.ontology.locating import find_ontology
@@ -26,7 +26,7 @@ def begin(
     if "contact" in given and not is_example:
         keep_contact(given["contact"])
     folder = workspace.new_folder(f"{title} example" if is_example else title)
-    Job(folder).start(JobRecord(given, title, crawls=True, is_example=is_example))
+    CrawlJob(folder).start(JobRecord(given, title, crawls=True, is_example=is_example))
     return folder
 
 
@@ -35,13 +35,13 @@ def go_on(folder: CrawlFolder, given: Mapping[str, Any], *, retry_failed: bool =
     _check(given)
     record = _next_record(folder, given)
     record.crawls, record.retries_failed = True, retry_failed
-    Job(folder).start(record)
+    CrawlJob(folder).start(record)
 
 
 def rescore(folder: CrawlFolder, ontology: str = "") -> None:
     """A job that is crawling goes on afterwards. `ontology` names the file if it has moved."""
     folder.require_crawl()
-    job, given = Job(folder), {"ontology": str(find_ontology(ontology))} if ontology else {}
+    job, given = CrawlJob(folder), {"ontology": str(find_ontology(ontology))} if ontology else {}
     record, running = _next_record(folder, given), job.record() if job.is_running() else None
     record.rescores = True
     record.crawls = bool(running and running.crawls and not job.pause_request.exists())
@@ -59,7 +59,7 @@ def typed_languages(text: str) -> list[str]:
 
 
 def _next_record(folder: CrawlFolder, given: Mapping[str, Any]) -> JobRecord:
-    job = Job(folder)
+    job = CrawlJob(folder)
     last = job.record() or JobRecord()
     if folder.is_busy() and not job.is_running():
         raise BusyError("Another task is at work on this crawl. Try again when it has ended.")

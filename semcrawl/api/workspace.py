@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from semcrawl.api.jobs import Job
+from semcrawl.api.jobs import CrawlJob
 from semcrawl.errors import InputError
 from semcrawl.files import replacing
 from semcrawl.storage.folder import CrawlFolder
@@ -33,7 +33,7 @@ class Workspace:
         return {key_of(folder): folder for folder in reversed(found) if is_begun(folder)}
 
     def with_jobs(self) -> list[CrawlFolder]:
-        return [folder for folder in self.folders().values() if Job(folder).is_running()]
+        return [folder for folder in self.folders().values() if CrawlJob(folder).is_running()]
 
     def find(self, key: str) -> CrawlFolder | None:
         if key not in self._known:
@@ -81,7 +81,7 @@ def key_of(folder: CrawlFolder) -> str:
 
 def is_begun(folder: CrawlFolder) -> bool:
     """It may have no crawl yet: its topic is being compiled, or that has failed."""
-    return folder.has_crawl() or Job(folder).record() is not None or folder.is_busy()
+    return folder.has_crawl() or CrawlJob(folder).record() is not None or folder.is_busy()
 
 
 def _subfolders(parent: Path) -> list[Path]:

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from semcrawl.api import crawling, steering
 from semcrawl.api.activity import Activity, activity
 from semcrawl.api.browsing import ListedPage
-from semcrawl.api.jobs import Job
+from semcrawl.api.jobs import CrawlJob
 from semcrawl.api.workspace import is_begun
 from semcrawl.ui.context import served, snapshot
 from semcrawl.ui.forms import crawl_settings
@@ -47,7 +47,7 @@ def settings() -> ResponseReturnValue:
 
 @views.post("/pause")
 def pause() -> str:
-    Job(served().folder).pause()
+    CrawlJob(served().folder).pause()
     return bar()
 
 
@@ -73,7 +73,7 @@ def rescore() -> ResponseReturnValue:
 
 @views.get("/rescore")
 def rescored() -> str:
-    now, done = crawl_activity(), Job(served().folder).rescored()
+    now, done = crawl_activity(), CrawlJob(served().folder).rescored()
     is_waiting = now.has_job and now.job.rescores
     moved = [done.joined, done.left] if done and not is_waiting else [[], []]
     joined, left = (_listed(urls[:MAX_MOVED]) for urls in moved)

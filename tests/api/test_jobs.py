@@ -8,7 +8,7 @@ import pytest
 from semcrawl.api import crawling, steering
 from semcrawl.api.activity import Phase, activity
 from semcrawl.api.job_process import JobRunner
-from semcrawl.api.jobs import Job, JobRecord
+from semcrawl.api.jobs import CrawlJob, JobRecord
 from semcrawl.api.workspace import Workspace
 from semcrawl.errors import BusyError
 from semcrawl.storage.folder import CrawlFolder
@@ -39,7 +39,7 @@ def begin(home, monkeypatch, tmp_path):  # noqa: F811
         }
         return steering.begin(Workspace(CrawlFolder("crawl")), "Fevers", given, **options)
 
-    monkeypatch.setattr(Job, "start", start_and_wait)
+    monkeypatch.setattr(CrawlJob, "start", start_and_wait)
     monkeypatch.setattr(interface, "WorkerPool", InlinePool)
     write_ontology(tmp_path, DISEASES + "<http://example.org/t> owl:imports <http://x.test/more> .")
     (tmp_path / "more.ttl").write_text(MORE)
@@ -99,7 +99,7 @@ def test_the_example_site_is_served_again_at_the_same_address(begin):
 def test_a_killed_job_and_a_command_at_work_are_told_apart(begin, serve):
     folder = begin([serve(hub(numbered(4))).url()])
     crawling.rescore(folder, {"max_pages": 10})
-    Job(folder).save_record(JobRecord(crawls=True, is_fetching=True))
+    CrawlJob(folder).save_record(JobRecord(crawls=True, is_fetching=True))
     assert activity(folder).phase is Phase.CUT_SHORT
     with folder.locked():
         assert activity(folder).phase is Phase.BUSY

@@ -1,11 +1,11 @@
+import time
 from contextlib import ExitStack, closing
 
-import time
 import pytest
-from semcrawl.api import contact, workspace
-from semcrawl.api.jobs import Job
-from semcrawl.storage.folder import CrawlFolder
 
+from semcrawl.api import contact, workspace
+from semcrawl.api.jobs import CrawlJob
+from semcrawl.storage.folder import CrawlFolder
 from tests.graph.crawls import Crawl
 from tests.ui.servers import serving
 
@@ -25,7 +25,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setattr(contact, "_file", lambda: tmp_path / "contact.txt")
     monkeypatch.chdir(tmp_path)
     yield home
-    for job in (Job(CrawlFolder(path.parent)) for path in tmp_path.rglob("job")):
+    for job in (CrawlJob(CrawlFolder(path.parent)) for path in tmp_path.rglob("job")):
         job.pause()
         while job.is_running():
             time.sleep(0.05)

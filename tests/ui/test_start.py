@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semcrawl.api.jobs import Job
+from semcrawl.api.jobs import CrawlJob
 from semcrawl.api.workspace import key_of
 from semcrawl.crawl import session
 from semcrawl.errors import InputError
@@ -37,7 +37,7 @@ def owner(home):
 def started(monkeypatch):
     """The records of the jobs, which aren't run."""
     records = []
-    monkeypatch.setattr(Job, "start", lambda job, record: records.append(record))
+    monkeypatch.setattr(CrawlJob, "start", lambda job, record: records.append(record))
     return records
 
 

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from semcrawl.api.activity import activity
-from semcrawl.api.jobs import Job
+from semcrawl.api.jobs import CrawlJob
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.ui.access import Secret
 from semcrawl.ui.server import serving
@@ -31,11 +31,11 @@ def test_the_whole_job(tab, home, serve, tmp_path, monkeypatch):  # noqa: F811
         may_answer.wait(120)
         return html("After a stroke", STROKE)
 
-    def start_briskly(job, record, start=Job.start):
+    def start_briskly(job, record, start=CrawlJob.start):
         record.given |= {"delay": 0, "workers": 1}
         start(job, record)
 
-    monkeypatch.setattr(Job, "start", start_briskly)
+    monkeypatch.setattr(CrawlJob, "start", start_briskly)
     may_answer, phase = threading.Event(), tab.locator("#activity .phase")
     site = serve(hub(numbered(3) | {"/stroke": held_back}))
     with socket.create_server(("127.0.0.1", 0)) as closed:
