@@ -22,7 +22,7 @@ LAYERS = [
     {"api"},
     {"curate", "search", "compare", "report"},
     {"graph"},
-    {"facts"},
+    {"facts", "events"},
     {"crawl"},
     {"workers"},
     {"strategies"},

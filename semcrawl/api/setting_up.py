@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from semcrawl.crawl.languages import parse_languages
+from semcrawl.events.gazetteer import load_gazetteer
 from semcrawl.language.background import load_background
 from semcrawl.language.data import data_folder
 from semcrawl.language.embeddings import WordVectors
@@ -22,6 +23,7 @@ def fetch_language_data(languages: Sequence[str] = ()) -> Path:
     WordVectors()
     load_background()
     glossary_folder()
+    load_gazetteer()
     for language in others:
         model_path()  # whose failure is an error here, and only a warning in a crawl
         fetch_language(language)

@@ -1,8 +1,11 @@
-"""What a stored page mentions and states. Facts are worked out here: the database has none."""
+"""What a stored page mentions and states. Facts and events are worked out here, not stored."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
+from semcrawl.corrections import RejectedEntity, RejectedMention, only
+from semcrawl.events.model import Event
 from semcrawl.facts.extraction import FactFinder
 from semcrawl.facts.model import Fact, Relation
 from semcrawl.graph.iris import entity_iri
@@ -11,6 +14,9 @@ from semcrawl.storage.database import Database
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.corrections import AppliedCorrections
 from semcrawl.storage.readers.pages import PageReader, StoredPage
+
+if TYPE_CHECKING:
+    from semcrawl.events.atlas import Atlas
 
 
 class Annotations(NamedTuple):
@@ -24,7 +30,8 @@ class Annotations(NamedTuple):
 class AnnotationReader:
     def __init__(self, db: Database, relations: Sequence[Relation]) -> None:
         self._pages, self._corrections = PageReader(db), AppliedCorrections(db)
-        self._finder = FactFinder(relations, ConceptReader(db).lineage)
+        self._concepts = ConceptReader(db)
+        self._finder = FactFinder(relations, self._concepts.lineage)
 
     def of(self, page: StoredPage) -> Annotations:
         text, entities = self._pages.text(page.id), self._pages.entities(page.id)
@@ -37,6 +44,38 @@ class AnnotationReader:
         claims = self._claims(page.url, page.language, text, of_concepts)
         facts, denials = ([c for c in claims if c.denied == denied] for denied in (False, True))
         return Annotations(text, sorted(mentions.values()), entities, facts, denials)
+
+    def events(self, page: StoredPage, found: Annotations) -> list[Event]:
+        """`found` is what `of` gave. A query on a current index imports none of this."""
+        from semcrawl.events.extraction import find_events
+
+        if page.language not in ("", "en"):
+            return []
+        mentions = [each for each in found.mentions if each.concept in self._labels]
+        mentions.sort(key=lambda mention: (mention.start, -mention.end))
+        everywhere, somewhere = self._rejected_names
+        events = find_events(
+            self.atlas, found.text, page.published, mentions, found.entities, somewhere
+        )
+        return [each for each in events if each.location.name.casefold() not in everywhere]
+
+    @cached_property
+    def atlas(self) -> "Atlas":
+        from semcrawl.events.atlas import Atlas
+
+        return Atlas(self._labels, self._concepts.edges())
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return self._concepts.labels()
+
+    @cached_property
+    def _rejected_names(self) -> tuple[set[str], set[str]]:
+        """Those that the expert says are no entity: on every page, and on any."""
+        corrections = self._corrections.all
+        everywhere = {each.name.casefold() for each in only(RejectedEntity, corrections)}
+        mentions = only(RejectedMention, corrections)
+        return everywhere, everywhere | {it.words.casefold() for it in mentions if not it.concept}
 
     def facts(self, url: str, language: str, text: str, mentions: list[Mention]) -> list[Fact]:
         """Of any version of the page at this URL."""

@@ -4,6 +4,7 @@ import re
 from hashlib import blake2b
 from urllib.parse import quote
 
+from semcrawl.events.model import Event
 from semcrawl.facts.model import Fact
 from semcrawl.vocabulary import RESOURCE
 
@@ -37,6 +38,15 @@ def claim_iri(fact: Fact) -> str:
 
 def _claim_key(fact: Fact) -> str:
     return short_hash(f"{fact.subject} {fact.predicate} {fact.object}")
+
+
+def event_iri(url: str, event: Event) -> str:
+    parts = f"{event.concept} {event.location.key} {event.date} {event.number} {event.unit}"
+    return f"{RESOURCE}event/{short_hash(url)}/{event.start}-{event.end}/{short_hash(parts)}"
+
+
+def location_iri(key: str) -> str:
+    return f"{RESOURCE}location/{key}"
 
 
 def correction_iri(subject: str) -> str:

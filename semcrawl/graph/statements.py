@@ -13,6 +13,7 @@ from types import SimpleNamespace
 from pyoxigraph import RdfFormat, parse
 
 from semcrawl.corrections import Mark
+from semcrawl.events.model import Event, Location
 from semcrawl.facts.relations import read_relations
 from semcrawl.graph.annotations import AnnotationReader, Annotations
 from semcrawl.graph.iris import (
@@ -20,7 +21,9 @@ from semcrawl.graph.iris import (
     correction_iri,
     crawl_iri,
     entity_iri,
+    event_iri,
     fact_iri,
+    location_iri,
     page_iri,
     short_hash,
 )
@@ -97,6 +100,14 @@ P = SimpleNamespace(
     claim=f"<{SC}claim>",
     evidence=f"<{EVIDENCE}>",
     confidence=f"<{CONFIDENCE}>",
+    concept=f"<{SC}concept>",
+    location=f"<{SC}location>",
+    date=f"<{SC}date>",
+    number=f"<{SC}number>",
+    unit=f"<{SC}unit>",
+    country=f"<{SC}country>",
+    region=f"<{SC}region>",
+    within=f"<{SC}within>",
 )
 ENTITY_CLASSES: dict[str, tuple[str, ...]] = {
     EntityKind.PERSON: (f"<{SCHEMA}Person>",),
@@ -108,6 +119,7 @@ ENTITY_CLASSES: dict[str, tuple[str, ...]] = {
 WEB_PAGE = f"<{SCHEMA}WebPage>"
 DATE_TYPES = {4: "gYear", 7: "gYearMonth", 10: "date"}  # by the length of the text
 _BOOLEANS = (f'"false"^^<{XSD}boolean>', f'"true"^^<{XSD}boolean>')
+_GEO = "http://www.w3.org/2003/01/geo/wgs84_pos#"
 _REMEMBERED_LINKS = 200_000
 
 Property = tuple[str, str]
@@ -125,6 +137,7 @@ class CrawlGraph:
         self._history = HistoryReader(db)
         self._verdicts = VerdictReader(db)
         self._link_target = lru_cache(_REMEMBERED_LINKS)(self._node_behind)
+        self._described_locations: set[str] = set()
 
     def everything(self, *, structured_data: bool = True) -> Iterator[str]:
         """All but the ontology's own statements, in pieces that share no blank node."""
@@ -136,7 +149,7 @@ class CrawlGraph:
         yield from self.entities()
 
     def page(self, page: StoredPage) -> str:
-        """A page, its links, and the mentions and facts of a relevant one."""
+        """A page, its links, and the mentions, facts and events of a relevant one."""
         node = f"<{page_iri(page.url)}>"
         texts = {P.media_type: page.media_type, P.language: page.language, P.author: page.author}
         properties = [
@@ -169,6 +182,9 @@ class CrawlGraph:
             named = sorted({mention.concept for mention in found.mentions})
             properties += [(P.mentions, f"<{iri}>") for iri in named]
             annotations = _mentions(page.url, node, found) + _facts(page.url, node, found)
+            for event in self._annotations.events(page, found):
+                annotations += _event(page.url, node, event, found.text)
+                annotations += self._new_location(event.location)
         return _about(node, properties) + self.connections(page) + annotations + marked
 
     def connections(self, page: StoredPage) -> str:
@@ -204,6 +220,28 @@ class CrawlGraph:
         properties += [(P.broader, f"<{iri}>") for iri in self.concepts.parents(concept.iri)]
         return _about(f"<{concept.iri}>", properties)
 
+    def _new_location(self, location: Location) -> str:
+        """Nothing for one that an earlier page has brought."""
+        if location.key in self._described_locations:
+            return ""
+        self._described_locations.add(location.key)
+        country, region, concepts = self._annotations.atlas.situation(location)
+        names = {P.name: location.name, P.country: country and country.name, P.region: region}
+        degrees = {f"<{_GEO}lat>": location.latitude, f"<{_GEO}long>": location.longitude}
+        return _about(
+            f"<{location_iri(location.key)}>",
+            [
+                (P.type, f"<{SC}Location>"),
+                *((predicate, quoted(name)) for predicate, name in names.items() if name),
+                *((P.within, f"<{iri}>") for iri in concepts),
+                *(
+                    (p, _typed(decimal_text(d), "decimal"))
+                    for p, d in degrees.items()
+                    if d is not None
+                ),
+            ],
+        )
+
     def _topic(self) -> Iterator[str]:
         concepts = self.concepts.all()
         on_topic = {concept.iri for concept in concepts if concept.role == "topic"}
@@ -229,6 +267,10 @@ def timestamp(seconds: float) -> str:
 
 def decimal_text(number: float) -> str:
     return f"{number:.6f}".rstrip("0").rstrip(".")
+
+
+def number_type(number: float) -> str:
+    return "decimal" if number % 1 else "integer"
 
 
 def _about(node: str, properties: list[Property]) -> str:
@@ -293,6 +335,22 @@ def _facts(url: str, page: str, found: Annotations) -> str:
         ]
         parts.append(_about(f"<{fact_iri(url, fact)}>", properties))
     return "".join(parts)
+
+
+def _event(url: str, page: str, event: Event, text: str) -> str:
+    properties = [
+        (P.type, f"<{SC}Event>"),
+        (P.concept, f"<{event.concept}>"),
+        (P.location, f"<{location_iri(event.location.key)}>"),
+        (P.evidence, quoted(text[event.start : event.end])),
+        (P.derived_from, page),
+    ]
+    if event.date:
+        properties.append((P.date, quoted(event.date)))
+    if event.number is not None:
+        number = _typed(decimal_text(event.number), number_type(event.number))
+        properties += [(P.number, number), (P.unit, quoted(event.unit))]
+    return _about(f"<{event_iri(url, event)}>", properties)
 
 
 def _mark(iri: str, page: str, mark: AppliedMark) -> str:

@@ -14,6 +14,7 @@ _BOUNDARY = re.compile(
 )
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|vs|Fig|ca|approx|e\.g|i\.e)|\b[A-Z])\.$"
+    r"|\b(?:Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\.$"
 )
 _PROSE_LINE = re.compile(r"^(?=.{25})(?:\S+ ){4}.*?\S[.!?:؟।](?: |$)|^.{15,}?。", re.MULTILINE)
 

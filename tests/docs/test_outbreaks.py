@@ -52,13 +52,14 @@ def test_the_analysts_week(here, inline_workers):
     pages = {url.rpartition("/")[2] for (url,) in columns(here / "pages.csv", "url")}
     assert {"dengue.html", "cholera.html", "west-nile.html", "clinic.md"} <= pages
     assert not {"football.html", "diabetes.html", "cholera-africa.html"} & pages
-    places = columns(here / "places.csv", "what", "where", "when")
+    places = columns(here / "events.csv", "what", "place", "date")
     assert {("dengue", "Brazil", "2024"), ("dengue", "Haiti", "")} <= places
-    assert not {"West Nile", "Meadow"} & {where for _, where, _ in places}
+    assert not {"West Nile", "Meadow", "Soho"} & {where for _, where, _ in places}
+    assert columns(here / "brazil.csv", "country") == {("Brazil",)}
     facts = columns(here / "facts.csv", "subject", "property", "object")
     assert ("dengue", "has symptom", "joint pain") in facts
 
-    new_places = columns(here / "new-places.csv", "what", "where", "when")
+    new_places = columns(here / "new-events.csv", "what", "place", "date")
     assert ("cholera", "Kenya", "2022-10") in new_places - places
     assert ("dengue", "Brazil", "2024") not in new_places
     report = (here / "week.html").read_text("utf-8")

@@ -173,7 +173,7 @@ def contents(store):
 
 
 def change_something(crawl, chance, paths, most_words=8):
-    path, words = chance.choice(paths), [*TERMS, *NAMES, "\nNo", "\n"]
+    path, words = chance.choice(paths), [*TERMS, *NAMES, "\nNo", "\n", "\ndengue in", "flu in"]
     action = chance.choice(["add", "add", "add", "repeat", "redirect", "retire"])
     if action == "add":
         crawl.add(

@@ -27,7 +27,7 @@ _KEPT = {
 # OWL 2 DL reserves RDF's own names for the parts of a statement.
 _RENAMED = {RDF + part: SC + part for part in ("subject", "predicate", "object")}
 _NOT_IN_OWL = {XSD + name for name in ("date", "gYear", "gYearMonth")}
-_DROPPED_CLASSES = (OA, RDF, SC + "Denial")
+_DROPPED_CLASSES = (OA, RDF, SC + "Denial", SC + "Event", SC + "Location")
 
 
 class Harvest:

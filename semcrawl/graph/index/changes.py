@@ -103,7 +103,11 @@ class CatchUp:
             if node.value.startswith(RESOURCE):
                 for selector in self._objects(node, P.selector):
                     self._remove(selector)
+                locations = self._objects(node, P.location)
                 self._remove(node)
+                for location in locations:
+                    if not any(self.store.quads_for_pattern(None, _NODE[P.location], location)):
+                        self._remove(location)
         for quad in self._quads(page):
             is_type = quad.predicate == _NODE[P.type]
             if quad.object == _WEB_PAGE if is_type else quad.predicate in _OF_PAGES:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from functools import cached_property
 
+from semcrawl.events.model import Location
 from semcrawl.facts.relations import read_relations
 from semcrawl.graph.annotations import AnnotationReader
 from semcrawl.graph.index.changes import is_in_crawls_terms
@@ -12,7 +13,13 @@ from semcrawl.graph.index.store import ontology_basis
 from semcrawl.graph.iris import entity_iri
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.indexes.saved_queries import FactRow, SavedQueryTables, Spelling
+from semcrawl.storage.indexes.saved_queries import (
+    EventRow,
+    FactRow,
+    LocationRow,
+    SavedQueryTables,
+    Spelling,
+)
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.pages import StoredPage
 
@@ -33,15 +40,11 @@ class GraphTables(SavedQueryTables):
         for quad in read_ontology(self.folder.ontology):
             if is_in_crawls_terms(quad) and str(quad.subject) in described:
                 self.add_overlap(str(quad.subject))
-                return
+                break
         super().add_topic()
 
     def replace(self, url_ids: Sequence[int]) -> None:
-        if (
-            len(url_ids) >= 10 * WORTH_A_NOTICE
-            and self.folder.keeps_index
-            and not self.has_overlap()
-        ):
+        if len(url_ids) >= 10 * WORTH_A_NOTICE and self.folder.keeps_index:
             count = f"{len(url_ids):,}"
             logger.info("Indexing %s pages. Later saved queries won't have to wait.", count)
         super().replace(url_ids)
@@ -67,6 +70,16 @@ class GraphTables(SavedQueryTables):
                 for fact in (*found.facts, *found.denials)
             ),
         )
+        for event in self._annotations.events(page, found):
+            details = event.date or None, event.number, event.unit or None
+            place, sentence = self._location(event.location), found.text[event.start : event.end]
+            self.add_event(page.id, EventRow(event.concept, place, *details, sentence))
+
+    def _location(self, place: Location) -> LocationRow:
+        country, region, concepts = self._annotations.atlas.situation(place)
+        key, name = country[:2] if country else (None, None)
+        point = place.latitude, place.longitude
+        return LocationRow(*place[:3], key, name, region or None, *point, concepts)
 
     @cached_property
     def _relation_names(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from typing import Any
 from semcrawl.graph.index.tables import GraphTables
 from semcrawl.graph.query.limits import MAX_ANSWER_BYTES, too_large, too_slow
 from semcrawl.graph.query.saved import sql_for
-from semcrawl.graph.statements import DATE_TYPES, decimal_text
+from semcrawl.graph.statements import DATE_TYPES, decimal_text, number_type
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.vocabulary import XSD
 
@@ -83,6 +83,7 @@ def _date(iso: str) -> str:
 _TERMS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("iri", "type"), _iri),
     **dict.fromkeys(("pages", "links", "mentions", "year", "denials"), partial(_typed, "integer")),
-    **dict.fromkeys(("score", "best", "confidence"), _decimal),
+    **dict.fromkeys(("score", "best", "confidence", "latitude", "longitude"), _decimal),
+    "number": lambda number: _typed(number_type(number), decimal_text(number)),
     "published": _date,
 }

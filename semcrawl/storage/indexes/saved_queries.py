@@ -27,7 +27,7 @@ CREATE TABLE thing (
 CREATE INDEX thing_role ON thing (role) WHERE role IS NOT NULL;
 CREATE TABLE parent (parent INTEGER, child INTEGER, PRIMARY KEY (parent, child)) WITHOUT ROWID;
 CREATE INDEX parent_child ON parent (child);
--- A row if the ontology itself describes a concept in the crawl's terms. The rest is then empty.
+-- A row if the ontology itself describes a concept in the crawl's terms.
 CREATE TABLE overlap (iri TEXT);
 
 -- Of all results. An alias is another URL of one.
@@ -64,6 +64,20 @@ CREATE TABLE fact (
 CREATE INDEX fact_page ON fact (page);
 CREATE INDEX fact_subject ON fact (subject, object, denied);
 CREATE INDEX fact_object ON fact (object);
+CREATE TABLE event (
+    page INTEGER, concept INTEGER, location INTEGER, date TEXT, number REAL, unit TEXT,
+    sentence TEXT
+);
+CREATE INDEX event_page ON event (page);
+CREATE INDEX event_concept ON event (concept);
+CREATE INDEX event_location ON event (location);
+
+-- A place's id is a thing's. It is within each of the ontology's places that it is or lies in.
+CREATE TABLE location (
+    id INTEGER PRIMARY KEY, key TEXT, place TEXT, level TEXT, country_key TEXT, country TEXT,
+    region TEXT, latitude REAL, longitude REAL
+);
+CREATE TABLE within (thing INTEGER, location INTEGER, PRIMARY KEY (thing, location)) WITHOUT ROWID;
 """
 _DESCRIBE_ENTITIES = """
 UPDATE thing SET (kind, key, name) = (
@@ -74,7 +88,7 @@ WHERE id IN (SELECT value FROM json_each(?)) AND id IN (SELECT thing FROM spelli
 """
 # What each of `queries/*.sql` may select from, besides the tables. :concept is an IRI or NULL.
 # CROSS JOIN fixes the order of a join, so that each starts from the concepts.
-_COMMON = f"""
+COMMON_TABLES = f"""
 WITH RECURSIVE under (id) AS (
     SELECT id FROM thing WHERE iri = :concept
     UNION SELECT child FROM under JOIN parent ON parent = id),
@@ -91,6 +105,11 @@ said AS (
     FROM asked CROSS JOIN mention ON thing = asked.id),
 claimed AS (
     SELECT * FROM fact WHERE subject IN (SELECT id FROM asked) OR object IN (SELECT id FROM asked)),
+occurred AS (
+    SELECT event.*, thing.name AS what, location.* FROM event
+        CROSS JOIN thing ON thing.id = concept CROSS JOIN location ON location.id = location
+    WHERE concept IN (SELECT id FROM asked) OR (+role = 'topic'
+        AND location IN (SELECT location FROM asked CROSS JOIN within ON thing = asked.id))),
 together AS (
     SELECT said.id AS own, said.name AS own_name, said.sentence, page, thing.*
     FROM said CROSS JOIN mention USING (sentence, negated) CROSS JOIN thing ON thing.id = thing
@@ -115,8 +134,29 @@ class FactRow(NamedTuple):
     evidence: str
 
 
+class LocationRow(NamedTuple):
+    key: str
+    name: str
+    level: str
+    country_key: str | None
+    country: str | None
+    region: str | None
+    latitude: float | None
+    longitude: float | None
+    within: Sequence[str]  # IRIs
+
+
+class EventRow(NamedTuple):
+    concept: str  # an IRI
+    location: LocationRow
+    date: str | None
+    number: float | None
+    unit: str | None
+    sentence: str
+
+
 class SavedQueryTables(Follower):
-    """A subclass adds what only the graph knows: entities' IRIs, and facts."""
+    """A subclass adds what only the graph knows: entities' IRIs, facts and events."""
 
     name, schema, version, purpose = "saved-queries", _SCHEMA, 1, "queried"
 
@@ -134,7 +174,7 @@ class SavedQueryTables(Follower):
         deadline = time.monotonic() + timeout
         self.index.set_progress_handler(lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CHECKS)
         try:
-            with closing(self.index.execute(_COMMON + sql, {"concept": concept})) as rows:
+            with closing(self.index.execute(COMMON_TABLES + sql, {"concept": concept})) as rows:
                 yield [name for name, *_ in rows.description], rows
         except sqlite3.Error as cause:
             if (error := DatabaseError(self.index.path, cause)).code != sqlite3.SQLITE_INTERRUPT:
@@ -156,8 +196,6 @@ class SavedQueryTables(Follower):
         self._insert("parent", edges)
 
     def replace(self, url_ids: Sequence[int]) -> None:
-        if self.has_overlap():
-            return
         for url_id in url_ids:
             if not self.is_new:
                 self._remove_page(url_id)
@@ -171,7 +209,7 @@ class SavedQueryTables(Follower):
         self.index.write(_DESCRIBE_ENTITIES, respelt)
 
     def annotate(self, page: StoredPage) -> None:
-        """Add a relevant page's mentions, spellings and facts."""
+        """Add a relevant page's mentions, spellings, facts and events."""
         raise NotImplementedError
 
     def add_mentions(self, page: int, text: str, found: Iterable[Mention]) -> None:
@@ -196,6 +234,14 @@ class SavedQueryTables(Follower):
     def add_facts(self, page: int, facts: Iterable[FactRow]) -> None:
         self._insert("fact", [(page, *map(self._id, fact[:3]), *fact[3:]) for fact in facts])
 
+    def add_event(self, page: int, event: EventRow) -> None:
+        *place, within = event.location
+        location = self._id(event.location.key)
+        if not self.index.row("SELECT 1 FROM location WHERE id = ?", location):
+            self._insert("location", [(location, *place)])
+            self._insert("within", [(self._id(iri), location) for iri in within])
+        self._insert("event", [(page, self._id(event.concept), location, *event[2:])])
+
     def _add_page(self, page: StoredPage) -> None:
         self._insert("link", [(page.id, target) for target in self._pages.link_targets(page.id)])
         if page.relevant:
@@ -208,7 +254,7 @@ class SavedQueryTables(Follower):
     def _remove_page(self, page: int) -> None:
         self._respelt.update(self.index.column("SELECT thing FROM spelling WHERE page = ?", page))
         self.index.write("DELETE FROM page WHERE id = ?", page)
-        for table in ("link", "about", "wording", "spelling", "fact"):
+        for table in ("link", "about", "wording", "spelling", "fact", "event"):
             self.index.write(f"DELETE FROM {table} WHERE page = ?", page)
         bounds = page << _PAGE_SHIFT, (page + 1) << _PAGE_SHIFT
         for table, key in (("sentence", "id"), ("mention", "sentence")):

@@ -11,12 +11,27 @@ DENGUE, FLU, LUNGS = SITE + "dengue", SITE + "flu", "http://other.test/a?f[0]=10
 MAY = date(2019, 5, 4)
 COMPARED = "The WHO compared dengue with flu."
 FLU_SENSE = ("wordnet-synonym", "flu%1:26:00::")
+VIETNAM = ("Vietnam", "Southeast Asia", 16.166667, 107.833333)
+FLU_EVENT = (
+    *("influenza", "Vietnam", "2020-06", None, None, "In June 2020 flu hit Vietnam."),
+    *(FLU, "2020-07", *VIETNAM),
+)
+DENGUE_EVENT = (
+    *("dengue", "Brazil", "2019-05-03", None, None),
+    *("On 3 May 2019 dengue reached Brazil, said Zoë Ito.", DENGUE, MAY),
+    *("Brazil", "South America", -10, -55),
+)
+UNDATED_EVENT = (
+    *("dengue", "Vietnam", None, None, None, "In Viet Nam, dengue is common."),
+    *(FLU, "2020-07", *VIETNAM),
+)
 
 # For each query: its answer with no concept, a concept, and its answer with that.
 ANSWERS = {
     "facts": ([], "dengue", []),  # it has no object properties; see tests/facts
     "facts-merged": ([], "dengue", []),
     "facts-denied": ([], "dengue", []),
+    "events": ([FLU_EVENT, DENGUE_EVENT, UNDATED_EVENT], "Brazil", [DENGUE_EVENT]),
     "claimed-types": ([(SCHEMA + "NewsArticle", 1)], "asthma", []),
     "countries": ([("Brazil", "BR", 1), ("Vietnam", "VN", 1)], "influenza", [("Vietnam", "VN", 1)]),
     "denials": ([("dengue", "No dengue was seen in Vietnam in 1998.", DENGUE)], "asthma", []),

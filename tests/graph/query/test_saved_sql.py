@@ -21,7 +21,7 @@ from semcrawl.graph.query.saved import query_text, saved_queries, sql_for
 from semcrawl.graph.query.saved_answers import saved_answer
 from semcrawl.graph.query.sparql import bind_concept
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.vocabulary import PREFIXES
+from semcrawl.vocabulary import PREFIXES, SCHEMA
 from tests.graph.crawls import (
     CONCEPTS,
     EX,
@@ -136,9 +136,9 @@ def test_a_saved_query_needs_no_rdf_index_and_follows_without_a_rebuild(plain, m
 @pytest.mark.slow
 def test_what_an_ontology_says_in_the_crawls_terms_is_heeded(plain):
     plain.add("a", "A", "dengue and flu")
-    assert rows(plain.folder, "where-and-when") == []
-    plain.set_topic(PLAIN_ONTOLOGY + ":Influenza a schema:Place .", CONCEPTS, "second")
-    assert rows(plain.folder, "where-and-when") == [("dengue", "influenza", None, 1, SITE + "a")]
+    assert rows(plain.folder, "who") == []
+    plain.set_topic(PLAIN_ONTOLOGY + ":Influenza a schema:Person .", CONCEPTS, "second")
+    assert rows(plain.folder, "who") == [("influenza", SCHEMA + "Person", 1)]
     plain.set_topic(PLAIN_ONTOLOGY + '[] a schema:Person ; schema:name "Ana" .', CONCEPTS, "third")
     assert saved_answer(plain.folder, query_text("who"), None, 60)
     plain.set_topic(ONTOLOGY, CONCEPTS, "fourth")

@@ -1,0 +1,1 @@
+"""Where and when pages say that a concept occurred, and how much."""
