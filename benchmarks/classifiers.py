@@ -65,8 +65,8 @@ def page_set(topic: dict[str, Any], size: int, seed: int) -> list[Document]:
 
 
 def main_concepts(analyser: Analyser, document: Document, text: str) -> list[str]:
-    relevance = analyser.study(document, text, analyser.topic.english).relevance
-    return [analyser.topic.nodes[node].iri for node, _ in relevance.main_concepts()]
+    study = analyser.study(document, text, analyser.topic.english)
+    return [subject.concept for subject in analyser.subjects(study)]
 
 
 def samples(topic: dict[str, Any], documents: Sequence[Document]) -> dict[str, list[Bag]]:

@@ -22,6 +22,7 @@ _METHODS = {
     "wordnet-synonym": "a synonym from WordNet",
     "wordnet-hyponym": "a kind of it, says WordNet",
     "variant": "its words in another form",
+    "paraphrase": "nearly its words",
     "coordination": 'its words around "and" or "or"',
     "abbreviation": "an abbreviation that the page defines",
     "entity": "a name that spaCy found",

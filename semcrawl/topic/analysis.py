@@ -34,6 +34,7 @@ from semcrawl.topic.scoring.relevance import (
     judge,
     tree_support,
 )
+from semcrawl.topic.subjects import TextSubjects
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
 from semcrawl.web.documents.structured_data import read_structured_data
@@ -56,6 +57,7 @@ class Study(NamedTuple):
     relevance: Relevance
     evidence: PageEvidence
     is_promising: bool
+    subjects: list[tuple[int, float]]  # nodes with their scores, the best first
 
 
 class Analyser:
@@ -127,7 +129,7 @@ class Analyser:
         """
         topic, by_example = self.topic, self.topic.example_similarity
         tools = self._tools_for(lexicon)
-        finder = MentionFinder(text, lexicon, topic.english_nodes, tools.vectors)
+        finder = MentionFinder(text, lexicon, topic.english_nodes, tools.vectors, tools.encoder)
         rejections, filed = topic.rejections, filed_under(document, url)
         candidates = rejections.of_concepts(finder.candidates(), url, finder.sentences, lexicon)
         words = finder.tokens.texts
@@ -164,7 +166,14 @@ class Analyser:
         evidence = page_evidence(
             topic, relevance, host_of(url), (vector, lead_vector), signs, filed, bool(similarity)
         )
-        return Study(finder.sentences, candidates, named, relevance, evidence, is_promising)
+        if by_example or document.is_listing:  # the folder of the nearest examples, or nothing
+            subjects = [(node, 1.0) for node in relevance.evidence if by_example]
+        else:
+            of_labels = topic.vectors if tools.embedder else tools.vectors
+            subjects = TextSubjects(finder, layout.title_end, vector, of_labels).best(candidates)
+        return Study(
+            finder.sentences, candidates, named, relevance, evidence, is_promising, subjects
+        )
 
     def mentions(self, study: Study) -> list[Mention]:
         return [
@@ -179,15 +188,14 @@ class Analyser:
                 round(candidate.confidence, 2),
             )
             for candidate in study.candidates
-            if not candidate.objection
-            and self.topic.nodes[candidate.node].role is not Role.EXCLUDED
+            if candidate.is_mention and self.topic.nodes[candidate.node].role is not Role.EXCLUDED
         ]
 
     def subjects(self, study: Study) -> list[Subject]:
         nodes = self.topic.nodes
         return [
             Subject(nodes[node].iri, nodes[node].label, round(score, 4))
-            for node, score in study.relevance.main_concepts()
+            for node, score in study.subjects
         ]
 
     def _tools_for(self, lexicon: Lexicon) -> LanguageTools:
@@ -213,8 +221,8 @@ class Analyser:
         self, candidates: list[SenseCandidate], named: list[Named]
     ) -> list[SenseCandidate]:
         """A country that the ontology has is found in any spelling that spaCy picks out."""
-        taken = {(r.start, r.node) for r in candidates if not r.objection}
-        taken |= {(r.end, r.node) for r in candidates if not r.objection}
+        taken = {(r.start, r.node) for r in candidates if r.is_mention}
+        taken |= {(r.end, r.node) for r in candidates if r.is_mention}
         for entity in named:
             node = self._country_node(entity)
             if node is not None and taken.isdisjoint({(entity.start, node), (entity.end, node)}):
@@ -231,7 +239,7 @@ class Analyser:
         """Those that aren't concepts: spaCy takes many a disease for a person or a place."""
         holders: dict[int, SenseCandidate] = {}
         for candidate in reversed(study.candidates):
-            if not candidate.objection:
+            if candidate.is_mention:
                 holders.update(dict.fromkeys(range(candidate.start, candidate.end), candidate))
         entities = []
         for named in study.named:

@@ -1,5 +1,6 @@
 """The words and phrases that stand for a topic's concepts."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
@@ -12,11 +13,11 @@ from semcrawl.records import LanguageData
 
 if TYPE_CHECKING:
     from semcrawl.language.words import Tokens
-    from semcrawl.topic.linking.scanning import TermMatch
+    from semcrawl.topic.linking.matches import TermMatch
 
 LINKING_WORDS = ARTICLES | {"of", "in", "on", "to"}  # may come and go as word order changes
 MAX_VARIANT_LENGTH = 6
-_LOOSE = 0.7  # the weight below which a synonym is only related, and its variants too far off
+LOOSE = 0.7  # the weight below which a synonym is only related, and its variants too far off
 
 
 class Method(StrEnum):
@@ -27,6 +28,7 @@ class Method(StrEnum):
     WORDNET_SYNONYM = "wordnet-synonym"
     WORDNET_HYPONYM = "wordnet-hyponym"
     VARIANT = "variant"
+    PARAPHRASE = "paraphrase"
     COORDINATION = "coordination"
     ABBREVIATION = "abbreviation"
     ENTITY = "entity"
@@ -50,6 +52,7 @@ class Sense(NamedTuple):
     is_name: bool
     is_noun: bool
     entity_type: str  # what spaCy would call it, or ""
+    is_abstract: bool = False  # a feeling, a thought or a state, as figures of speech become
 
 
 class Ambiguity(NamedTuple):
@@ -65,6 +68,13 @@ class Ambiguity(NamedTuple):
         return sum(s.share for s in senses if s.fits_topic) / sum(s.share for s in senses)
 
 
+class NeededContext(NamedTuple):
+    """What a text must be about for a general word to mean a concept: "clubs", gymnastics."""
+
+    name: str
+    vector: Vectors
+
+
 class Term(NamedTuple):
     spelling: str
     node: int
@@ -73,6 +83,10 @@ class Term(NamedTuple):
     case: Case = Case.ANY
     sense: str = ""  # a WordNet sense key
     ambiguity: Ambiguity | None = None
+    familiarity: int = 0  # of a single word: its senses and its uses in WordNet's tagged texts
+    is_common: bool = False  # a single word that WordNet writes in lower case
+    branch_share: float = 0  # of the names that have that word, those in the concept's branch
+    needs: NeededContext | None = None
 
     @property
     def is_listed(self) -> bool:
@@ -88,9 +102,11 @@ class Lexicon:
     roots: dict[str, str] = field(default_factory=dict)  # stem to the stem it stands for
     phrases: dict[str, tuple[Term, ...]] = field(default_factory=dict)
     prefixes: set[str] = field(default_factory=set)
-    variants: dict[str, Term] = field(default_factory=dict)
-    variant_stems: set[str] = field(default_factory=set)
+    variants: dict[str, tuple[Term, ...]] = field(default_factory=dict)
+    variant_stems: Counter[str] = field(default_factory=Counter)  # how many names have each
+    substitutes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a root's near synonyms
     foreign_compounds: dict[str, str] = field(default_factory=dict)  # "computer virus" to gloss
+    adjectives: frozenset[str] = frozenset()  # to tell "high fever" from "cup fever"
     language: str = ENGLISH
     data: LanguageData = LanguageData()
 
@@ -108,6 +124,10 @@ class Lexicon:
         reduced = stem(lemma)
         return self.roots.get(reduced, reduced)
 
+    def rarest(self, roots: Iterable[str]) -> str:
+        """The word that tells most of a name."""
+        return min(roots, key=self.variant_stems.__getitem__)
+
     def lemmas_of(self, spelling: str) -> list[str]:
         return [self.lemma(word) for word in tokenize(spelling).texts]
 
@@ -123,12 +143,17 @@ class Lexicon:
         if (
             2 <= len(roots) <= MAX_VARIANT_LENGTH
             and term.is_listed
-            and term.weight > _LOOSE
+            and LINKING_WORDS.isdisjoint(
+                words[-1:] + words[:1] * (words[0] != "the")
+            )  # "vitamin A"
+            and term.weight > LOOSE
             and term.case is Case.ANY
             and not all(word in FUNCTION_WORDS or len(word) < 3 for word in words[1:])
         ):
-            self.variants.setdefault(variant_key(roots), term)
-            self.variant_stems.update(roots)
+            rivals = self.variants.get(key := variant_key(roots), ())
+            if all(rival.node != term.node for rival in rivals):
+                self.variants[key] = (*rivals, term)
+                self.variant_stems.update(roots)
 
     def add_prefixes(self, lemmas: Sequence[str]) -> str:
         """Let the scanner walk this phrase, and return its key."""
@@ -140,8 +165,14 @@ def variant_key(roots: Iterable[str]) -> str:
     return " ".join(sorted(roots))
 
 
+def is_plural(term: Term) -> bool:
+    return term.spelling.endswith("s")
+
+
 def _outranks(held: Term, term: Term) -> bool:
     if held.case is not term.case or (held.case is Case.EXACT and held.spelling != term.spelling):
         return held.case is Case.ANY and held.node == term.node
+    if held.node != term.node and term.weight == 1 and is_plural(held) != is_plural(term):
+        return False  # "wood" and "woods"
     are_labels = held.method is term.method is Method.LABEL
     return not (are_labels and held.node != term.node and held.weight == term.weight)

@@ -167,5 +167,5 @@ def _quote(topic: Topic, study: Study, candidate: SenseCandidate) -> Quote:
         study.sentences.is_negated(candidate.start, candidate.end),
         text[first:last],
         first,
-        candidate.objection,
+        candidate.objection or (candidate.doubt and f"only a hint of the topic: {candidate.doubt}"),
     )

@@ -23,6 +23,7 @@ _ABSTRACT_DEPTH = 4  # hypernyms above this, such as "abstraction", say nothing 
 _FITTING_SIMILARITY = 0.42
 _NEAR_SYNONYMS = 0.26
 _COMPOUND_ON_TOPIC = 0.3
+_ABSTRACT = ("noun.feeling", "noun.cognition", "noun.state")
 _NAME_TYPES = {"noun.person": "PERSON", "noun.location": "GPE", "noun.group": "ORG"}
 
 
@@ -143,7 +144,8 @@ class SenseChooser:
         is_name = lemma.name()[0].isupper()
         entity_type = _NAME_TYPES.get(synset.lexname(), "") if is_name else ""
         share = self.wordnet.count(lemma) + (1.0 if synset.pos() == "n" else 0.5)
-        return Sense(wn.gloss(synset), share, fits, is_name, synset.pos() == "n", entity_type)
+        is_noun, is_abstract = synset.pos() == "n", synset.lexname() in _ABSTRACT
+        return Sense(wn.gloss(synset), share, fits, is_name, is_noun, entity_type, is_abstract)
 
     def _centre(self) -> Vectors:
         """The middle of the labels and of their senses' words, which say more than Latin names."""

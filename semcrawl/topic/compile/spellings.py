@@ -7,8 +7,10 @@ from semcrawl.language.words import FUNCTION_WORDS, plain
 MAX_NAME_LENGTH = 200
 
 _QUALIFIER = re.compile(r"\s+[(\[][^()\[\]]*[)\]]|\s+<[^<>]*>|,? NOS$")
+_SCOPES = ("exact", "narrow", "broad", "related", "general", "singular", "plural")
 _OWN_ACRONYM = re.compile(r"\s\(([A-Z][A-Z0-9-]{2,})\)$")
 _ALTERNATIVES = re.compile(r"([^\W\d_]{4,})/([^\W\d_]{4,})")
+_FIRST_TYPE = re.compile(r",? type [1I]$")  # was the only one when it got its name
 _PREFIX = re.compile(r"\b(pre|post|non|anti|sub|semi|multi)(?=[a-z]{5})", re.IGNORECASE)
 
 
@@ -25,11 +27,20 @@ def spellings(name: str) -> list[str]:
         found += [_ALTERNATIVES.sub(r"\1", bare), _ALTERNATIVES.sub(r"\2", bare)]
     if "-" in bare and not bare.isupper():
         found.append(bare.replace("-", ""))
+    if _FIRST_TYPE.search(bare):
+        found.append(_FIRST_TYPE.sub("", bare))
     if _PREFIX.search(bare):
         found.append(_PREFIX.sub(r"\1-", bare))
     if (acronym := _OWN_ACRONYM.search(name)) and acronym[1][0] == bare[:1].upper():
         found.append(acronym[1])
     return [spelling for spelling in found if can_match(spelling)]
+
+
+def qualifier(name: str) -> str:
+    """What tells "clubs (rhythmic gymnastics)" from other clubs."""
+    found = _QUALIFIER.search(name)
+    words = found[0].strip(" ,()[]<>") if found else ""
+    return "" if words.isupper() or words.lower() in _SCOPES else words
 
 
 def is_acronym(spelling: str) -> bool:

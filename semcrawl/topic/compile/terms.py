@@ -10,7 +10,9 @@ from semcrawl.language.wordnet import Lemma, Synset, WordNet
 from semcrawl.language.words import FUNCTION_WORDS, fold, plain, plurals, tokenize
 from semcrawl.ontology.model import Concept, NameKind
 from semcrawl.topic.branches import Role
-from semcrawl.topic.compile.roots import shared_roots
+from semcrawl.topic.compile.adjectives import adjectives
+from semcrawl.topic.compile.general_words import GeneralWords
+from semcrawl.topic.compile.roots import NamingHabits
 from semcrawl.topic.compile.senses import SenseChooser
 from semcrawl.topic.compile.spellings import can_match, is_acronym, spellings
 from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
@@ -51,7 +53,7 @@ def named_terms(concepts: Sequence[Concept], language: str) -> list[Term]:
 
 def _is_part(spelling: str, name: str) -> bool:
     """ "A/B of C" gives "A of C", which must give way to a concept of just that name."""
-    return "/" in name and "/" not in spelling
+    return any(mark in name and mark not in spelling for mark in ("/", " type "))
 
 
 def english_lexicon(named: list[Term], senses: SenseChooser) -> Lexicon:
@@ -63,10 +65,16 @@ def english_lexicon(named: list[Term], senses: SenseChooser) -> Lexicon:
         for term in (*_synonyms(senses), *_hyponyms(senses))
         if uses[term.spelling.lower()] < _BUILDING_BLOCK
     ]
+    terms = list(map(GeneralWords(senses).marked, terms))
     lexicon = Lexicon(lemmas=_inflections(terms, senses.wordnet))
-    lexicon.roots = shared_roots(named, lexicon, senses.wordnet)
-    for term in terms:
+    habits = NamingHabits(named, senses.nodes, lexicon, senses.wordnet)
+    lexicon.roots = habits.shared_roots()
+    for term in (*terms, *adjectives(terms, senses)):
         lexicon.add(term)
+    lexicon.substitutes = habits.substitutes()
+    lexicon.variants = habits.shortened() | lexicon.variants
+    lexicon.variants = habits.narrower_variants() | lexicon.variants
+    lexicon.adjectives = frozenset(filter(str.isalpha, senses.wordnet.words("a")))
     _add_foreign_compounds(lexicon, senses)
     return lexicon
 

@@ -11,7 +11,7 @@ from semcrawl.language.words import Tokens, tokenize
 from semcrawl.records import LanguageData
 from semcrawl.topic.languages.translations import TranslatedNames
 from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
-from semcrawl.topic.linking.scanning import TermMatch
+from semcrawl.topic.linking.matches import TermMatch
 
 
 class ForeignLexicon(Lexicon):

@@ -27,6 +27,7 @@ class LanguageTools(NamedTuple):
     embedder: PageEmbedder | None  # None without a model, and for a topic by example
     links: LinkReader
     recognize: Recognize
+    encoder: PassageEncoder | None = None  # for English sentences whose sense is in doubt
 
 
 def tools_for(topic: Topic, lexicon: Lexicon) -> LanguageTools:
@@ -39,7 +40,7 @@ def tools_for(topic: Topic, lexicon: Lexicon) -> LanguageTools:
     if topic.example_similarity:
         return LanguageTools(models[0], None, links, find_names)
     embedder = PageEmbedder(similarity, topic.english_nodes, *models)
-    return LanguageTools(models[0], embedder, links, find_names)
+    return LanguageTools(models[0], embedder, links, find_names, models[1] if is_english else None)
 
 
 def _bridged(language: str) -> tuple[CountedVectors, PassageEncoder]:

@@ -24,7 +24,7 @@ from semcrawl.language.multilingual.neighbours import VectorIndex
 from semcrawl.language.vector_cache import remembered_vectors
 from semcrawl.language.words import Tokens, plain
 from semcrawl.topic.lexicon import Ambiguity, Case, Method, Term
-from semcrawl.topic.linking.scanning import TermMatch
+from semcrawl.topic.linking.matches import TermMatch
 
 MAX_NAMES = 15_000  # each takes the model two milliseconds, once
 MAX_WORDS = 20_000  # of a text

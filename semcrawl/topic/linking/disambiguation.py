@@ -2,15 +2,19 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
-from semcrawl.language.embeddings import TextVectors, Vectors
+import numpy as np
+
+from semcrawl.language.embeddings import PassageEncoder, Vectors, unit
 from semcrawl.language.entities import NamedSpan
-from semcrawl.language.sentences import Sentences
-from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, Tokens, plain
+from semcrawl.language.words import plain
 from semcrawl.topic.branches import Node
-from semcrawl.topic.lexicon import Ambiguity, Case, Sense, Term
-from semcrawl.topic.linking.scanning import TermMatch
+from semcrawl.topic.lexicon import Ambiguity, Case, Lexicon, NeededContext, Sense, Term
+from semcrawl.topic.linking.borrowed import BorrowedUses
+from semcrawl.topic.linking.contexts import MatchContexts
+from semcrawl.topic.linking.matches import TermMatch
 
 _HONORIFICS = frozenset(
     {"mr", "mrs", "ms", "miss", "dr", "doctor", "prof", "professor", "sir", "dame", "lord", "lady"}
@@ -26,6 +30,11 @@ _CONTEXT_GAIN = 20.0
 _LISTED_PRIOR_GAIN = 0.6
 _LISTED_BONUS = 1.6
 _NEIGHBOUR_BONUS = 0.7
+_PASSAGE, _TITLE = 150, 12  # tokens
+_SMALL_BRANCH = 0.45  # specificity
+_IN_CONTEXT = 0.12
+_MAX_SECOND_OPINIONS = 3  # the model is asked only in a text with so few matches
+_HOPELESS, _UNRELATED, _CLEAR_LEAD = 0.3, 0.04, 0.15
 
 
 class Disambiguator:
@@ -33,19 +42,31 @@ class Disambiguator:
 
     def __init__(
         self,
-        sentences: Sentences,
-        tokens: Tokens,
+        contexts: MatchContexts,
         matches: Sequence[TermMatch],
+        lexicon: Lexicon,
         nodes: Sequence[Node],
-        vectors: TextVectors,
         entities: Sequence[NamedSpan] | None,
+        encoder: PassageEncoder | None,
     ) -> None:
-        self.sentences, self.tokens, self.nodes = sentences, tokens, nodes
-        self.vectors, self.entities = vectors, entities
+        self.contexts, self.tokens = contexts, contexts.tokens
+        self.nodes, self.entities = nodes, entities
         self._entity_starts = [entity.start for entity in entities or ()]
         self._sure = [c for c in matches if not c.terms[0].ambiguity and not c.compound]
         self._sure_positions = [match.first for match in self._sure]
-        self._contexts: dict[tuple[int, int], Vectors] = {}
+        self._settled = [c for c in matches if not c.terms[0].needs and not c.compound]
+        self._settled_positions = [match.first for match in self._settled]
+        self._borrowed = BorrowedUses(contexts, lexicon, nodes)
+        # A text mostly uses a name for one thing.
+        self._bearers = {
+            self._word(match): bearer
+            for match in matches
+            if self._may_be_borrowed(match, term := match.terms[0])
+            and self._word(match).istitle()
+            and (bearer := self._borrowed.as_name(match, term))
+        }
+        is_lone = entities is not None and len(matches) <= _MAX_SECOND_OPINIONS
+        self._encoder = encoder if is_lone else None
 
     def weigh(self, match: TermMatch, term: Term) -> tuple[float, str]:
         """The chance that the match means the term's concept, and what speaks against it."""
@@ -56,22 +77,76 @@ class Disambiguator:
         is_person = term.ambiguity and term.ambiguity.senses[0].entity_type == "PERSON"
         if "PERSON" not in expected and not is_person and self._is_surname(match, term, entity):
             return 0.0, "a person's name"
+        if objection := self._objection(match, term, entity):
+            return 0.0, objection
         if not term.ambiguity:
             return 1.0, ""
         if expected and self.entities is not None:
             if entity and (entity.label in expected or {entity.label} | expected <= _PLACES):
                 return 1.0, ""
             return 0.0, f"spaCy does not take it for {' or '.join(sorted(expected))}"
-        return self._by_context(match, term, term.ambiguity, entity)
+        verdict = self._by_context(match, term, term.ambiguity, entity)
+        if verdict[0] > _HOPELESS and (rival := self._clear_rival(match, term, term.ambiguity)):
+            return 0.0, f'the context suggests "{rival}"'
+        return verdict
+
+    def _objection(self, match: TermMatch, term: Term, entity: NamedSpan | None) -> str:
+        if term.needs and not self._has_context(match, term, term.needs):
+            return f'the text around it is not about "{term.needs.name}"'
+        if not self._may_be_borrowed(match, term):
+            return ""
+        if bearer := self._bearers.get(self._word(match)):
+            return f'the name of something else ("{bearer}")'
+        return (
+            "" if self._neighbours(match, term) else self._borrowed.objection(match, term, entity)
+        )
+
+    def _may_be_borrowed(self, match: TermMatch, term: Term) -> bool:
+        is_word = match.first == match.last and match.method is term.method
+        is_common = term.is_common or term.spelling.islower()
+        return is_word and is_common and not self.nodes[term.node].entity_types
+
+    def _word(self, match: TermMatch) -> str:
+        return self.tokens.texts[match.first].replace("’", "'").removesuffix("'s")
+
+    def _has_context(self, match: TermMatch, term: Term, needs: NeededContext) -> bool:
+        """By its wording, or by a concept of the same small branch in the title or nearby."""
+        if self.contexts.of(match) @ needs.vector >= _IN_CONTEXT:
+            return True
+        above = self.nodes[term.node].lineage[1:]
+        branch = {a for a in above if self.nodes[a].specificity >= _SMALL_BRANCH}
+        branch.update(a for a in above if self.nodes[a].label.lower() == needs.name.lower())
+        first = bisect_left(self._settled_positions, match.first - _PASSAGE)
+        last = bisect_right(self._settled_positions, match.last + _PASSAGE)
+        opening = self._settled[: bisect_left(self._settled_positions, _TITLE)]
+        near = {
+            c.terms[0].node for c in (*opening, *self._settled[first:last]) if c.terms[0].is_listed
+        }
+        return term.node in near or any(branch.intersection(self.nodes[n].lineage) for n in near)
+
+    def _clear_rival(self, match: TermMatch, term: Term, ambiguity: Ambiguity) -> str:
+        """Word vectors can't tell that "infected the servers" is about software. The model can."""
+        if not self._encoder or self._neighbours(match, term):
+            return ""
+        sentences = self.contexts.sentences
+        span = sentences.around(self.tokens.starts[match.first], self.tokens.ends[match.last])
+        senses = tuple(sense for sense in ambiguity.senses if sense.is_noun and not sense.is_name)
+        if not ambiguity.senses[0].is_name and not all(sense.fits_topic for sense in senses):
+            vectors = _gloss_vectors(self._encoder.encode, term.spelling, senses)
+            nearness = vectors @ self._encoder.encode([sentences.text[slice(*span)]])[0]
+            own = max(near for near, s in zip(nearness, senses, strict=True) if s.fits_topic)
+            if own < _UNRELATED and nearness.max() - own >= _CLEAR_LEAD:
+                return senses[nearness.argmax()].gloss
+        return ""
 
     def _by_context(
         self, match: TermMatch, term: Term, ambiguity: Ambiguity, entity: NamedSpan | None
     ) -> tuple[float, str]:
-        closeness = (ambiguity.vectors @ self._context(match)).tolist()
+        closeness = (ambiguity.vectors @ self.contexts.of(match)).tolist()
         word = self.tokens.texts[match.first]
         before = plain(self.tokens.texts[match.first - 1]) if match.first else "."
         after = "".join(self.tokens.texts[match.last + 1 : match.last + 2])
-        is_named = word[0].isupper() and not self._is_capital_anyway(match)
+        is_named = word[0].isupper() and not self.contexts.is_capital_anyway(match)
         support = _NEIGHBOUR_BONUS * self._neighbours(match, term)
         # The expert wrote the ontology's own names, so their senses are no longer rare ones.
         support, prior_gain = (
@@ -94,15 +169,6 @@ class Disambiguator:
             total += (total - fitting) * 2 + fitting / 2  # a name that WordNet may not know
         return fitting / total, f'the context suggests "{best_rival[1] or "a name"}"'
 
-    def _context(self, match: TermMatch) -> Vectors:
-        """The sentence counts most, and the text around it settles what that leaves open."""
-        span = self.sentences.around(self.tokens.starts[match.first], self.tokens.ends[match.last])
-        if span not in self._contexts:
-            text, (start, end) = self.sentences.text, span
-            around = self.vectors.encode(text[max(0, start - 300) : end + 300])
-            self._contexts[span] = 0.6 * self.vectors.encode(text[start:end]) + 0.4 * around
-        return self._contexts[span]
-
     def _neighbours(self, match: TermMatch, term: Term) -> int:
         """How many other concepts of the same standing are named nearby beyond doubt, up to 3."""
         first = bisect_left(self._sure_positions, match.first - _NEIGHBOURHOOD)
@@ -111,7 +177,7 @@ class Disambiguator:
         near = {
             c.terms[0].node for c in self._sure[first:last] if c.terms[0].case is not Case.EXACT
         }
-        return min(3, sum(self.nodes[node].role is role for node in near))
+        return min(3, sum(self.nodes[node].role is role for node in near - {term.node}))
 
     def _entity_at(self, match: TermMatch) -> NamedSpan | None:
         index = bisect_right(self._entity_starts, self.tokens.starts[match.first]) - 1
@@ -139,17 +205,14 @@ class Disambiguator:
         has_forename = entity and entity.start < self.tokens.starts[match.first]
         return bool(could_be_one and has_forename and entity and entity.label == "PERSON")
 
-    def _is_capital_anyway(self, match: TermMatch) -> bool:
-        """At the start of a sentence, or in a heading that capitalises every word."""
-        start, end = self.sentences.around(
-            self.tokens.starts[match.first], self.tokens.ends[match.last]
-        )
-        if not any(map(str.isalnum, self.sentences.text[start : self.tokens.starts[match.first]])):
-            return True
-        words = self.sentences.text[start:end].split()
-        return not any(
-            w[0].islower() and w not in FUNCTION_WORDS for w in words if w not in PUNCTUATION
-        )
+
+@lru_cache(maxsize=1024)
+def _gloss_vectors(
+    encode: Callable[[list[str]], Vectors], word: str, senses: tuple[Sense, ...]
+) -> Vectors:
+    """Apart from the word, which they all share."""
+    vectors = encode([word, *(sense.gloss for sense in senses)])
+    return unit(vectors[1:] - np.outer(vectors[1:] @ vectors[0], vectors[0]))
 
 
 def _form_evidence(

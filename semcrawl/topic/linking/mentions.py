@@ -3,26 +3,33 @@
 import math
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from itertools import compress
 from typing import NamedTuple
 
-from semcrawl.language.embeddings import TextVectors
+from semcrawl.language.embeddings import PassageEncoder, TextVectors
 from semcrawl.language.entities import NamedSpan
 from semcrawl.language.sentences import Sentences
 from semcrawl.language.words import tokenize
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Case, Lexicon, Method, Term
+from semcrawl.topic.linking.confidence import ConfidenceModel
+from semcrawl.topic.linking.contexts import MatchContexts
 from semcrawl.topic.linking.disambiguation import Disambiguator
-from semcrawl.topic.linking.scanning import TermMatch, scan
+from semcrawl.topic.linking.matches import TermMatch
+from semcrawl.topic.linking.scanning import scan, with_paraphrases
 
 _LIKELY = 0.5
 _VERY_LIKELY = 0.7  # for a name that only WordNet gives
 _MAX_SWAY = 2.0  # log-odds that a word's other uses can add to one of them, or take from it
 _KIN_GAIN, _MAX_KIN_SWAY = 1.2, 2.0  # log-odds that the other words of its branch can add
 _STRAY_KIN = 2  # so few words of a branch are found in any text, and add nothing
-_METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6}
+_METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6, Method.PARAPHRASE: 0.5}
 _SHORT_ACRONYM_STRENGTH = 0.3
+_WITH_GAPS = (Method.COORDINATION, Method.PARAPHRASE)
+_AKIN = 0.4  # the specificity of a branch whose concepts overlap: cleft lip, cleft palate
+_GENERAL = 0.25  # the specificity of a concept that stands above much of the ontology
 
 
 class SenseCandidate(NamedTuple):
@@ -36,74 +43,128 @@ class SenseCandidate(NamedTuple):
     strength: float  # how sure and how close a name it is, from 0 to 1
     is_nested: bool = False
     objection: str = ""
-    confidence: float = 1.0  # the chance that it means the concept
+    confidence: float = 1.0  # the chance that it means just this concept
+    doubt: str = ""  # why it only hints at the topic, and is no mention
+
+    @property
+    def is_mention(self) -> bool:
+        return not (self.objection or self.doubt)
 
 
 class MentionFinder:
-    """Scans a text once, so that it can be read cheaply first and again with spaCy's entities."""
+    """Scans a text once, so that it can be read cheaply first and closely if it is promising."""
 
     def __init__(
-        self, text: str, lexicon: Lexicon, nodes: Sequence[Node], vectors: TextVectors
+        self,
+        text: str,
+        lexicon: Lexicon,
+        nodes: Sequence[Node],
+        vectors: TextVectors,
+        encoder: PassageEncoder | None = None,
     ) -> None:
-        self.nodes, self.vectors = nodes, vectors
+        self.lexicon, self.nodes, self._encoder = lexicon, nodes, encoder
         self.sentences = Sentences(text, lexicon.language)
         self.tokens = tokenize(text)
         self.matches = scan(text, self.tokens, lexicon)
+        self._contexts = MatchContexts(self.sentences, self.tokens, nodes, vectors)
 
     def candidates(self, entities: Sequence[NamedSpan] | None = None) -> list[SenseCandidate]:
-        """Every candidate in order, the rejected ones included."""
+        """Every candidate in order, the rejected ones included.
+
+        A close reading has spaCy's entities, looks for paraphrases too, and weighs each confidence.
+        """
+        matches = self.matches
+        if entities is not None:
+            matches = with_paraphrases(self.tokens, self.lexicon, matches)
+        if not matches:
+            return []
+        terms = self._terms(matches)
+        verdicts = self._verdicts(matches, terms, entities)
+        model = None
+        if entities is not None:
+            likely = (chance >= _LIKELY for chance, _ in verdicts)
+            model = ConfidenceModel(
+                self._contexts, self.nodes, compress(zip(matches, terms, strict=True), likely)
+            )
+        return self._nested(map(partial(self._read, model), matches, terms, verdicts))
+
+    def _terms(self, matches: list[TermMatch]) -> list[Term]:
+        """Of names that fit alike, the nearest in meaning; of equal ones, the text's own branch."""
+        named = {c.terms[0].node for c in matches if len(c.terms) == 1 and c.terms[0].is_listed}
+        branches = Counter(ancestor for node in named for ancestor in self.nodes[node].lineage)
+
+        def fit(match: TermMatch, term: Term) -> tuple[float, float]:
+            likeness = self._contexts.likeness(match.words, term.spelling) if match.words else 1
+            return round(likeness, 2), self._kinship(term, branches)
+
+        return [max(c.terms, key=partial(fit, c)) if c.terms[1:] else c.terms[0] for c in matches]
+
+    def _verdicts(
+        self, matches: list[TermMatch], terms: list[Term], entities: Sequence[NamedSpan] | None
+    ) -> list[tuple[float, str]]:
         judge = Disambiguator(
-            self.sentences, self.tokens, self.matches, self.nodes, self.vectors, entities
+            self._contexts, matches, self.lexicon, self.nodes, entities, self._encoder
         )
-        branches = Counter(
-            ancestor
-            for node in {
-                c.terms[0].node for c in self.matches if len(c.terms) == 1 and c.terms[0].is_listed
-            }
-            for ancestor in self.nodes[node].lineage
-        )
-        terms = [max(c.terms, key=lambda t: self._kinship(t, branches)) for c in self.matches]
-        verdicts = _in_concert(terms, list(map(judge.weigh, self.matches, terms)))
+        verdicts = _in_concert(terms, list(map(judge.weigh, matches, terms)))
         breaks = [index for index, word in enumerate(self.tokens.texts) if word == "\n"]
-        paragraphs = [bisect(breaks, match.first) for match in self.matches]
-        verdicts = _among_kin(self.nodes, terms, paragraphs, verdicts)
+        return _among_kin(self.nodes, terms, [bisect(breaks, c.first) for c in matches], verdicts)
+
+    def _nested(self, found: Iterable[SenseCandidate]) -> list[SenseCandidate]:
         candidates: list[SenseCandidate] = []
         outer: list[SenseCandidate] = []
-        for candidate in map(self._read, self.matches, terms, verdicts):
+        for candidate in found:
             outer = [around for around in outer if around.end > candidate.start]
             holders = [around for around in outer if around.end >= candidate.end]
             if any(around.node == candidate.node for around in holders):
                 continue
             if holders and not self._is_meant_too(candidate, holders):
-                continue
-            candidates.append(candidate._replace(is_nested=bool(holders)))
-            if not candidate.objection:
+                longer = self.sentences.text[holders[0].start : holders[0].end]
+                candidate = candidate._replace(objection=f'part of the longer name "{longer}"')
+            candidates.append(candidate._replace(is_nested=True) if holders else candidate)
+            if candidate.is_mention:
                 outer.append(candidate)
         return candidates
 
     def _is_meant_too(self, inner: SenseCandidate, holders: list[SenseCandidate]) -> bool:
-        """A name's head word is a mention only if the ontology puts its concept above the name's.
+        """A long name beats a short one where the ontology says that they differ.
 
-        A basal cell carcinoma is a carcinoma, but hay fever is no fever.
+        A basal cell carcinoma is a carcinoma, but hay fever is no fever, nor a limb bud a limb.
+        Lung cancer does tell of the lung, which is in another tree.
         """
         if inner.method in (Method.WORDNET_HYPONYM, Method.WORDNET_SYNONYM):
             return False
-        if inner.method is Method.VARIANT:  # "hypoplastic nails", after "aplastic or"
-            return all(holder.method is Method.COORDINATION for holder in holders)
-        is_one_word = " " not in self.sentences.text[inner.start : inner.end]
-        is_head = is_one_word and any(holder.end == inner.end for holder in holders)
-        return not is_head or any(inner.node in self.nodes[h.node].lineage for h in holders)
+        node, whole = self.nodes[inner.node], [h for h in holders if h.method not in _WITH_GAPS]
+        above = {ancestor for holder in whole for ancestor in self.nodes[holder.node].lineage}
+        if node.specificity < _GENERAL:  # that a nerve cell is a cell says nothing
+            return not whole and " " in self.sentences.text[inner.start : inner.end]
+        if not whole or inner.node in above:
+            return True
+        shared = [self.nodes[a].specificity for a in above.intersection(node.lineage)]
+        if " " in self.sentences.text[inner.start : inner.end]:
+            return not shared or max(shared) >= _AKIN
+        is_head = any(holder.end == inner.end for holder in whole)
+        return not shared and not is_head and inner.method is not Method.VARIANT
 
     def _kinship(self, term: Term, branches: Counter[int]) -> float:
         """Of concepts that share a label, prefer the one whose branch the text is about."""
         lineage = self.nodes[term.node].lineage
         return sum(branches[a] * self.nodes[a].specificity for a in lineage) if branches else 0
 
-    def _read(self, match: TermMatch, term: Term, verdict: tuple[float, str]) -> SenseCandidate:
+    def _read(
+        self,
+        model: ConfidenceModel | None,
+        match: TermMatch,
+        term: Term,
+        verdict: tuple[float, str],
+    ) -> SenseCandidate:
         chance, objection = verdict
         strength = chance * term.weight * _METHOD_STRENGTH.get(match.method, 1)
         if term.case is Case.EXACT and len(term.spelling) <= 3 and match.method is term.method:
             strength *= _SHORT_ACRONYM_STRENGTH
+        confidence, doubt = 0.0, ""
+        if chance >= (_LIKELY if term.is_listed else _VERY_LIKELY):
+            confidence, doubt = model.assess(match, term) if model else (1.0, "")
+            objection = doubt if match.method is Method.PARAPHRASE else ""
         return SenseCandidate(
             self.tokens.starts[match.first],
             self.tokens.ends[match.last],
@@ -111,8 +172,9 @@ class MentionFinder:
             match.method,
             term.sense,
             strength,
-            objection="" if chance >= (_LIKELY if term.is_listed else _VERY_LIKELY) else objection,
-            confidence=chance,
+            objection=objection,
+            confidence=chance * confidence,
+            doubt=doubt,
         )
 
 

@@ -18,7 +18,6 @@ _LEAD_WEIGHT = 2.0
 _LEAD_LENGTH = 300
 _OPENING_LENGTH = 150
 _REPETITION = 0.8  # a concept's evidence grows as this power of its mentions
-_MAX_MAIN_CONCEPTS = 5
 # The highest log-odds that a page can have by itself. Pages on a neighbouring subject share the
 # topic's wording, and with any more they would draw each other into the harvest.
 _WITHOUT_CONCEPTS = -2.0
@@ -95,12 +94,6 @@ class Relevance(NamedTuple):
         """What each part adds to the log-odds of the score."""
         terms = zip(self.parts._fields, self.parts, self.weights, strict=True)
         return {name: part * weight for name, part, weight in terms if weight}
-
-    def main_concepts(self) -> list[tuple[int, float]]:
-        """The concepts that stand out, with their share of the evidence."""
-        total, most = sum(self.evidence.values()), max(self.evidence.values(), default=0)
-        leading = list(self.evidence.items())[:_MAX_MAIN_CONCEPTS]
-        return [(node, amount / total) for node, amount in leading if amount >= 0.4 * most]
 
 
 def importance(topic: Topic, node: int) -> float:

@@ -1,0 +1,107 @@
+"""Tells where a text only borrows a concept's word: as a name, or as a figure of speech.
+
+WordNet lacks most such uses, so they go by their construction.
+"""
+
+import re
+from collections.abc import Sequence
+
+from semcrawl.language.entities import NamedSpan
+from semcrawl.language.words import FUNCTION_WORDS
+from semcrawl.topic.branches import Node
+from semcrawl.topic.lexicon import Lexicon, Term
+from semcrawl.topic.linking.contexts import MatchContexts
+from semcrawl.topic.linking.matches import TermMatch
+
+_RELATED = 0.15  # the likeness of words that may be about the same things
+_SAME_KIND = 0.3
+_NARROW = 0.45  # specificity. A wider concept follows "is a" in definitions
+_REACH = 80  # characters
+_NAME_TYPES = frozenset({"PERSON", "ORG", "FAC", "WORK_OF_ART", "PRODUCT"})
+
+_BEARER = (
+    r"(?P<bearer>band|duo|trio|group|singer|rapper|musician|dj|artist|actor|wrestler|character"
+    r"|villain|superhero|album|song|single|track|tour|film|movie|novel|book|poem|play|musical|opera"
+    r"|show|series|episode|game|painting|magazine|newspaper|company|firm|brand|label|team|club"
+    r"|restaurant|bar|pub|nightclub|shop|hotel|festival|ship|boat|yacht|horse|racehorse|dog|cat"
+    r"|app|software|program|perfume|cocktail|operation|codename)"
+)
+_CAPITALS = r"(?:[A-Z][\w'’]* )*"
+_BEARER_BEFORE = re.compile(
+    rf"\b(?:[Tt]he|[Aa]n?|[Hh]is|[Hh]er|[Tt]heir|\w+['’]s) (?:[\w-]+ ){{0,3}}{_BEARER},? "
+    rf"(?:(?:called|named|titled|entitled) )?[\"“‘']?{_CAPITALS}$"
+)
+_BEARER_AFTER = re.compile(
+    rf"(?: [A-Z]\w*)*[\"”’']?(?: \(|['’]s? |(?:,| is| are| was| were) (?:an?|the) "
+    rf"| \w+ed (?:their|his|her) )(?:(?!(?:of|in|for|that|and) )[\w-]+ ){{0,3}}{_BEARER}\b(?! of)"
+)
+_ANY_BEARER = re.compile(rf"\b(?:{_BEARER}|concert|gig)\b")
+_MASS_OF = re.compile(r"\b[Aa]n? (?:\w+ )?$"), re.compile(r" of ((?!an? |the )[a-z]+(?: [a-z]+)?)")
+_CALLED_ONE = (
+    re.compile(r"\b(?:is|are|was|were|be|been|becomes?|became) an? (?:\w+ )?$"),
+    re.compile(r" (?:for|on|at|in) "),
+)
+_MODIFIED = re.compile(
+    r"(?:^|[,;:\"“] ?|\b(?:[Tt]he|[Aa]n?|[Aa]s|by|in|when|while|that|[A-Z]\w+) )([A-Za-z]{3,}) $"
+)
+_HAVING = re.compile(r"\b(?:ha(?:ve|s|d|ving)|with|from|of|g[eo]ts?|caught|catch) (?:\w+ ){0,2}$")
+
+
+class BorrowedUses:
+    """Of one text."""
+
+    def __init__(self, contexts: MatchContexts, lexicon: Lexicon, nodes: Sequence[Node]) -> None:
+        self._contexts, self._lexicon, self._nodes = contexts, lexicon, nodes
+
+    def as_name(self, match: TermMatch, term: Term) -> str:
+        """What bears the name, as the band does in "the band Anthrax"."""
+        before, after = self._around(match)
+        found = _BEARER_BEFORE.search(before) or _BEARER_AFTER.match(after)
+        is_concept = found and self._likeness(found["bearer"], term) >= _SAME_KIND
+        return found["bearer"] if found and not is_concept else ""
+
+    def objection(self, match: TermMatch, term: Term, entity: NamedSpan | None) -> str:
+        """To a common noun that has no other concept beside it."""
+        before, after = self._around(match)
+        if self._is_name(match, entity, before, after):
+            objection = "the name of something else"
+        elif self._is_figure(before, after, term):
+            objection = "a figure of speech"
+        else:
+            return ""
+        return objection if self._contexts.nearness(match, term) < _RELATED else ""
+
+    def _is_name(self, match: TermMatch, entity: NamedSpan | None, before: str, after: str) -> bool:
+        word = self._contexts.tokens.texts[match.first]
+        if not word.istitle() or self._contexts.is_capital_anyway(match):
+            return False
+        is_part = entity and entity.label in _NAME_TYPES and entity.end - entity.start > len(word)
+        is_quoted = before.endswith(('"', "“", "‘")) and after.startswith(('"', "”", "’"))
+        return bool(is_part or is_quoted or _ANY_BEARER.search(f"{before} {after}"))
+
+    def _is_figure(self, before: str, after: str, term: Term) -> bool:
+        if (of := _MASS_OF[1].match(after)) and _MASS_OF[0].search(before):  # a rash of thefts
+            return self._likeness(of[1], term) < _RELATED
+        senses = term.ambiguity.senses if term.ambiguity else ()
+        has_figure = any(sense.is_abstract and not sense.fits_topic for sense in senses)
+        if _CALLED_ONE[1].match(after) and _CALLED_ONE[0].search(before):  # is a headache for
+            return has_figure or self._nodes[term.node].specificity >= _NARROW
+        if has_figure and (found := _MODIFIED.search(before)) and not _HAVING.search(before):
+            word = found[1].lower()  # cup fever
+            is_noun = word not in self._lexicon.adjectives and word not in FUNCTION_WORDS
+            is_noun &= not word.endswith(("s", "ed", "ly"))
+            return is_noun and self._likeness(word, term) < _RELATED
+        return False
+
+    def _likeness(self, words: str, term: Term) -> float:
+        labels = (self._nodes[above].label for above in self._nodes[term.node].lineage[:4])
+        return max(self._contexts.likeness(words, label) for label in labels)
+
+    def _around(self, match: TermMatch) -> tuple[str, str]:
+        """Within its sentence."""
+        sentences, tokens = self._contexts.sentences, self._contexts.tokens
+        start, end = tokens.starts[match.first], tokens.ends[match.last]
+        end -= len("'s") * sentences.text.endswith(("'s", "’s"), start, end)
+        first, last = sentences.around(start, end)
+        text = sentences.text
+        return text[max(first, start - _REACH) : start], text[end : min(last, end + _REACH)]
