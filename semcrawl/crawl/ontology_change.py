@@ -5,9 +5,11 @@ import json
 import logging
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from semcrawl.errors import CrawlError, OntologyError
 from semcrawl.files import file_digest
+from semcrawl.garbage import collector_paused
 from semcrawl.settings import Settings
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
@@ -15,8 +17,11 @@ from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.storage.readers.meta import MetaReader, StoredTopic
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.writer.writer import CrawlWriter
-from semcrawl.topic.compile.cache import CompiledTopic
+from semcrawl.topic.compile.cache import CompiledTopic, code_version, topic_in_cache
 from semcrawl.topic.compile.example_tree import EXAMPLES_IRI
+
+if TYPE_CHECKING:
+    from semcrawl.topic.edits import LocalEdit
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +65,30 @@ def is_edited(writer: CrawlWriter, topic: CompiledTopic) -> bool:
             "Give this one a folder of its own with --crawl DIR."
         )
     return True
+
+
+def local_edit_of(writer: CrawlWriter, topic: CompiledTopic) -> "LocalEdit | None":
+    """None unless this code analysed every page, for a topic that is still in the cache."""
+    from semcrawl.topic.edits import local_edit
+
+    meta = MetaReader(writer.db)
+    key, code = meta.get("analysed") or ("", "")
+    old, held = topic_in_cache(key) if code == _analysing_code() else None, meta.topic()
+    if not (old and held) or old.digest != held.concepts:  # an edited import keeps the key
+        return None
+    with collector_paused():
+        return local_edit(replace(old, rejections=topic.rejections).load(), topic.load())
+
+
+def note_analysis(writer: CrawlWriter, topic: CompiledTopic, *, of_all_pages: bool) -> None:
+    """Pages are to be analysed for this topic by this code, as all may have been already."""
+    _, code = MetaReader(writer.db).get("analysed") or ("", "")
+    is_uniform = of_all_pages or code == _analysing_code() or not PageReader(writer.db).count()
+    writer.save_meta("analysed", [topic.key, _analysing_code()] if is_uniform else None)
+
+
+def _analysing_code() -> str:
+    return code_version("ontology", "language", "topic", "web")
 
 
 def save_topic(writer: CrawlWriter, topic: CompiledTopic) -> None:

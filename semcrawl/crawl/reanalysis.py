@@ -11,7 +11,7 @@ from semcrawl.crawl.languages import LanguageGate
 from semcrawl.crawl.marks import learn_from_marks
 from semcrawl.crawl.pipeline import PagePipeline
 from semcrawl.crawl.plan import RunPlan, plan_topic
-from semcrawl.crawl.rescoring import rescore
+from semcrawl.crawl.rescoring import rescore, rescore_locally
 from semcrawl.crawl.status import Rescored, harvest_news
 from semcrawl.crawl.strategy_setup import crawl_context, recall, save_model
 from semcrawl.crawl.verdicts import Verdicts, has_new_marks
@@ -66,13 +66,11 @@ class Reanalysis:
             what = "ontology" if self._settings.ontology else "topic"
             what = "list of accepted terms" if plan.corrections.changes_ontology else what
             log.info("The %s has changed: analysing the stored pages again.", what)
-            rescored = self.rescore()
-            plan.corrections.save(writer, rescored.pages)
-            return rescored
+            return self._follow_edit(plan.corrections)
         if not plan.uses_own_copy or MetaReader(writer.db).topic() is None:
             ontology_change.save_topic(writer, self.topic)
-        self._frontier.scorer.begin(self._context)
-        recall(writer.db, self._frontier, self._view, self._settings.strategy)
+        ontology_change.note_analysis(writer, self.topic, of_all_pages=False)
+        self._recall()
         self._correct_pages(plan.corrections)
         self.follow_languages()
         return None
@@ -85,6 +83,7 @@ class Reanalysis:
         save_model(writer, frontier.scorer, self._settings.strategy)
         writer.save_meta("marks", None)  # so that the new model is taught them too
         ontology_change.save_topic(writer, self.topic)
+        ontology_change.note_analysis(writer, self.topic, of_all_pages=True)
         return rescored
 
     def retrain(self) -> None:
@@ -154,6 +153,28 @@ class Reanalysis:
 
     def close(self) -> None:
         self.workers.close()
+
+    def _recall(self) -> None:
+        self._frontier.scorer.begin(self._context)
+        recall(self._writer.db, self._frontier, self._view, self._settings.strategy)
+
+    def _follow_edit(self, corrections: CorrectionChanges) -> Rescored:
+        """A strategy that reads pages has its own use for the ontology, and must start afresh."""
+        writer, frontier = self._writer, self._frontier
+        has_other_news = self.workers.misjudged() or corrections.pages_to_analyse(
+            writer.db, self.topic
+        )
+        is_simple = not (has_other_news or frontier.scorer.reads_pages or self._examples.urls)
+        if is_simple and (edit := ontology_change.local_edit_of(writer, self.topic)):
+            self._recall()
+            rescored = rescore_locally(writer, frontier, self.verdicts, self.workers, edit)
+            save_model(writer, frontier.scorer, self._settings.strategy)
+            ontology_change.save_topic(writer, self.topic)
+            ontology_change.note_analysis(writer, self.topic, of_all_pages=True)
+        else:
+            rescored = self.rescore()
+        corrections.save(writer, rescored.pages)
+        return rescored
 
     def _correct_pages(self, changes: CorrectionChanges) -> None:
         pages = changes.pages_to_analyse(self._writer.db, self.topic)

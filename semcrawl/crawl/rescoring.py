@@ -2,19 +2,28 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from semcrawl.crawl.frontier.frontier import Frontier
 from semcrawl.crawl.pipeline import PagePipeline
 from semcrawl.crawl.status import Rescored
 from semcrawl.crawl.verdicts import Verdicts
 from semcrawl.errors import AnalysisError
-from semcrawl.records import Document, Link, Page, Reason
+from semcrawl.records import Document, Link, Page, Reason, VerdictChange
+from semcrawl.storage.database import Database
+from semcrawl.storage.readers.corrections import OccurrenceReader
 from semcrawl.storage.readers.pages import PageReader, StoredPage
 from semcrawl.storage.readers.responses import ResponseReader
+from semcrawl.storage.readers.url_search import UrlSearch
+from semcrawl.storage.readers.verdicts import VerdictReader
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.urls import KnownUrl
 from semcrawl.storage.writer.writer import CrawlWriter
+from semcrawl.web.urls import url_words
 from semcrawl.workers.interface import Workers, analyse_in_order
+
+if TYPE_CHECKING:
+    from semcrawl.topic.edits import LocalEdit
 
 _AHEAD_PER_WORKER = 8
 
@@ -63,6 +72,46 @@ def rescore(
     frontier.rank_all()
     after = _relevant_urls(reader)
     return Rescored(analysed, sorted(after - before), sorted(before - after))
+
+
+def rescore_locally(
+    writer: CrawlWriter, frontier: Frontier, verdicts: Verdicts, workers: Workers, edit: "LocalEdit"
+) -> Rescored:
+    """Gives the pages what `rescore` would, but analyses only those that the edit bears on.
+
+    The link model stays as it is. Nothing is committed here either.
+    """
+    reader, changes = PageReader(writer.db), []
+    before, ids = _relevant_urls(reader), sorted(_touched(writer.db, edit))
+    held = {page.id: page for page in reader.by_ids(ids)}
+    for url_id, page in _analyse(ResponseReader(writer.db), workers, list(held)):
+        if page:
+            old = held[url_id]
+            writer.pages.save(url_id, page, old.fetched_at)
+            frontier.match_again(page.links)
+            changes.append(
+                VerdictChange(url_id, old.score, page.score, old.relevant, page.relevant)
+            )
+    frontier.reweigh(changes)
+    verdicts.judge_again(workers)
+    frontier.rank_all()
+    after = _relevant_urls(reader)
+    return Rescored(len(changes), sorted(after - before), sorted(before - after))
+
+
+def _touched(db: Database, edit: "LocalEdit") -> set[int]:
+    """The pages with the edit's words in their text, their filing or their queued links."""
+    from semcrawl.topic.scoring.evidence import FILING, MAX_SIGNS
+
+    ids = {page for page, code, text in OccurrenceReader(db).texts() if edit.bears_on(text, code)}
+    for verdict in VerdictReader(db).all():
+        filed = [sign[len(FILING) :] for sign in verdict.evidence.signs if sign.startswith(FILING)]
+        if len(filed) == MAX_SIGNS or any(map(edit.bears_on, filed)):  # with so many, some are cut
+            ids.add(verdict.id)
+    for page, url, anchor in UrlSearch(db).queued_links():
+        if page not in ids and edit.bears_on(f"{anchor} {url_words(url)}"):
+            ids.add(page)
+    return ids
 
 
 def _relevant_urls(pages: PageReader) -> set[str]:

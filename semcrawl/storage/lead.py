@@ -111,6 +111,15 @@ class LinkEvidence(NamedTuple):
             parent_odds=self.parent_odds + score_odds(new) - score_odds(old),
         )
 
+    def with_matches(self, link: Link) -> "LinkEvidence":
+        """A link that is counted already has been read again, with more names to look for."""
+        return self._replace(
+            best_anchor_match=max(self.best_anchor_match, link.anchor_match),
+            target_match=max(self.target_match, link.target_match),
+            context_match=max(self.context_match, link.context_match),
+            block_match=max(self.block_match, link.block_match),
+        )
+
     def pack(self) -> bytes:
         return _PACKED.pack(*self)
 

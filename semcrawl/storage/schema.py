@@ -24,6 +24,7 @@ PRAGMA user_version = 1;
 -- a request was last made. "ranking": how far the queue has been ranked again, and must be.
 -- "examples": the user's, with their first texts. "marks": those that the strategy has learned.
 -- "corrections": those that are applied. "corrected": how many pages the last of them bore on.
+-- "analysed": the key of the cached topic, and the code, with which every page was analysed.
 -- "stats": where the time of the last run went.
 -- "staged": the files that the last commit replaces, each with the name of its new content.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

@@ -71,14 +71,14 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
             sizes[parent] = max(sizes[parent], sizes[iri] + 1)
     index = {iri: position for position, iri in enumerate(lineages)}
     ranks = {iri: (sizes[iri], -index[iri]) for iri in lineages}
-    log_of_all = math.log(_rounded(len(lineages)) + 1)
+    log_of_all = math.log(rounded_count(len(lineages)) + 1)
     nodes = [
         Node(
             iri,
             concepts[iri].label,
             _role(steering[iri], iri in inside),
             steering[iri].weight,
-            1 - math.log(_rounded(sizes[iri])) / log_of_all,
+            1 - math.log(rounded_count(sizes[iri])) / log_of_all,
             tuple(index[a] for a in sorted(lineage, key=ranks.__getitem__)),
             steering[iri].entity_types,
             concepts[iri].required,
@@ -93,7 +93,7 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
     return nodes
 
 
-def _rounded(count: int) -> int:
+def rounded_count(count: int) -> int:
     """To two digits, so that one more concept leaves the others' specificity as it was."""
     return count if count < 100 else round(count, 2 - len(str(count)))
 

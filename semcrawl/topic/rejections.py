@@ -31,6 +31,11 @@ class Rejections:
             elif each.concept in index:
                 self._wordings[index[each.concept]].append(each.words)
 
+    @property
+    def wordings(self) -> dict[str, list[str]]:
+        """By the IRIs of the concepts."""
+        return {self._nodes[node].iri: own for node, own in self._wordings.items()}
+
     def remove_wordings(self, lexicon: Lexicon) -> None:
         """So that links aren't ranked by them, and another concept of that name can have them."""
         for node, wordings in self._wordings.items():

@@ -203,6 +203,15 @@ class Frontier(RankedQueue):
         if change.relevant:
             self.count_hit(page)
 
+    def match_again(self, links: Sequence[Link]) -> None:
+        """These links are counted already, but may name a new concept."""
+        by_url = {link.url: link for link in links}
+        self._table.save(
+            known.lead._replace(evidence=known.lead.evidence.with_matches(by_url[url]))
+            for url, known in self._table.by_url(by_url).items()
+            if _is_open(known)
+        )
+
     def count_hit(self, lead: Lead) -> None:
         """The series that led to this relevant page is no trap."""
         if lead.evidence.first_series:

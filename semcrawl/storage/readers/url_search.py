@@ -1,9 +1,10 @@
 """Finds URLs by their host or a part of their text."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from semcrawl.storage.database import Database
+from semcrawl.storage.schema import State
 
 _ON_HOSTS = "host IN (SELECT id FROM host WHERE name IN (SELECT value FROM json_each(?)))"
 
@@ -16,6 +17,11 @@ class UrlSearch:
         return int(
             self._db.value(f"SELECT count(*) FROM url WHERE {_ON_HOSTS}", json.dumps([name]))
         )
+
+    def queued_links(self) -> Iterator[tuple[int, str, str]]:
+        """Of the first link to each queued URL: the id of its page, the URL, and its text."""
+        query = "SELECT via, url, anchor FROM url WHERE state = ? AND via IS NOT NULL"
+        return self._db.stream(query, State.QUEUED)
 
     def containing(self, text: str, limit: int) -> list[str]:
         """`text` is in lower case, and matches any."""

@@ -141,23 +141,26 @@ def topic_key(inputs: object, *, of_code: bool = True) -> str:
 
 def cached_topic(key: str, path: Path = Path()) -> CompiledTopic | None:
     """`path` is the ontology's, beside which its imports must be as they were."""
+    if (compiled := topic_in_cache(key)) is None:
+        return None
+    is_current = all(_hash_file(path.parent / name) == h for name, h in compiled.files.items())
+    if compiled.lacks_translation and has_embedding_model() and has_model():
+        return None
+    if is_current and compiled.context == _context(path, compiled.imports, compiled.warnings):
+        return compiled
+    return None
+
+
+def topic_in_cache(key: str) -> CompiledTopic | None:
+    """Whatever has become of its files."""
     header = data_folder() / "topics" / key / "topic.json"
     try:
         compiled = CompiledTopic(**json.loads(header.read_bytes()))
         os.utime(header.parent)
     except (OSError, ValueError, TypeError):
         return None
-    is_current = all(_hash_file(path.parent / name) == h for name, h in compiled.files.items())
     is_whole = compiled.ontology.is_file() and (compiled.folder / "topic.pickle").is_file()
-    if compiled.lacks_translation and has_embedding_model() and has_model():
-        return None
-    if (
-        is_current
-        and is_whole
-        and compiled.context == _context(path, compiled.imports, compiled.warnings)
-    ):
-        return compiled
-    return None
+    return compiled if is_whole else None
 
 
 def _compile(key: str, path: Path, roots: Sequence[str], ontology: "Ontology") -> CompiledTopic:

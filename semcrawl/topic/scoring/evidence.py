@@ -14,7 +14,7 @@ from semcrawl.topic.topic import Topic
 
 NAME, FILING, BRANCH = "name:", "filed:", "branch:"
 
-_MAX_SIGNS = 16  # of a kind
+MAX_SIGNS = 16  # of a kind
 _LEAD_WEIGHT = 0.7  # beside the whole text's words, as are the next
 _SIGN_WEIGHTS = {NAME: 0.4, FILING: 0.5, BRANCH: 0.42}
 
@@ -57,7 +57,7 @@ def page_evidence(
 
 def _signs(kind: str, amounts: Mapping[str, float], strength: float = 1) -> dict[str, float]:
     """The greatest, as a vector whose length is the kind's weight times `strength`."""
-    kept = sorted(amounts.items(), key=lambda item: (-item[1], item[0]))[:_MAX_SIGNS]
+    kept = sorted(amounts.items(), key=lambda item: (-item[1], item[0]))[:MAX_SIGNS]
     total = sum(amount for _, amount in kept)
     return {
         kind + name: round(strength * _SIGN_WEIGHTS[kind] * math.sqrt(amount / total), 3)

@@ -1,13 +1,15 @@
 """How near a text's words are to the topic and its branches, whether or not they name concepts."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from semcrawl.language.embeddings import CountedVectors, Vectors, load_word_vectors, unit
 from semcrawl.topic.branches import Node, Role
+from semcrawl.topic.sampling import stable_sample
 
 _MAX_CONCEPTS = 400
 _MAX_BRANCHES = 40
@@ -19,14 +21,8 @@ class Wording:
 
     def __init__(self, nodes: Sequence[Node], centre: Vectors) -> None:
         self._vectors, self._centre = load_word_vectors(), centre
-        wanted = [node for node in nodes if node.role is Role.TOPIC and node.weight]
-        labels: dict[int, list[Vectors]] = defaultdict(list)
-        for node in wanted[:: len(wanted) // _MAX_CONCEPTS + 1]:
-            vector = self._vectors.encode(node.label)
-            for branch in node.lineage:
-                labels[branch].append(vector)
-        sizes = Counter({branch: len(own) for branch, own in labels.items() if len(own) > 1})
-        branches = [unit(np.sum(labels[b], axis=0)) for b, _ in sizes.most_common(_MAX_BRANCHES)]
+        vector = cache(self._vectors.encode)
+        branches = [unit(np.sum(list(map(vector, own)), axis=0)) for own in branch_labels(nodes)]
         self._branches = unit(np.array([*branches, centre]) + centre)
         usual = self._nearness(self._vectors.sample())
         self._mean, self._deviation = usual.mean(), usual.std() + 1e-9
@@ -43,3 +39,14 @@ class Wording:
     def _nearness(self, pieces: Vectors) -> Vectors:
         nearest: Vectors = (unit(pieces) @ self._branches.T).max(axis=1)
         return nearest
+
+
+def branch_labels(nodes: Sequence[Node]) -> list[list[str]]:
+    """For each of the largest branches, the labels of a sample of its concepts."""
+    wanted = (node for node in nodes if node.role is Role.TOPIC and node.weight)
+    labels: dict[int, list[str]] = defaultdict(list)
+    for node in stable_sample(wanted, _MAX_CONCEPTS, lambda node: node.iri):
+        for branch in node.lineage:
+            labels[branch].append(node.label)
+    branches = [own for own in labels.values() if len(own) > 1]
+    return sorted(branches, key=len, reverse=True)[:_MAX_BRANCHES]
