@@ -32,7 +32,7 @@ def _export(scratch: Path) -> Path:
 
 def _weights(model: Any) -> dict[str, Any]:
     """Named by layer, number and parameter, as "maxout2.W"."""
-    weights = {}
+    weights: dict[str, Any] = {}
     for kind in ("hashembed", "maxout", "layernorm", "linear", "precomputable_affine"):
         layers = (layer for layer in model.walk(order="dfs_pre") if layer.name == kind)
         for number, layer in enumerate(layers):

@@ -63,12 +63,12 @@ class EntityNetwork:
         as_first = rows[firsts] @ self._lower[1] + self._inside_bias
         unended = np.flatnonzero(self._kinds[moves] == "B")
         while len(unended):
-            last, each = lasts[unended], np.arange(len(unended))
-            state = as_next[last + 1] + as_first[unended] + rows[last] @ self._lower[2]
+            latest, each = lasts[unended], np.arange(len(unended))
+            state = as_next[latest + 1] + as_first[unended] + rows[latest] @ self._lower[2]
             scores, begun = self._move_scores(state), moves[unended]
             goes_on = scores[each, self._go_on[begun]] >= scores[each, self._end[begun]]
             lasts[unended] += 1
-            unended = unended[goes_on & ~ends_line[last + 1]]
+            unended = unended[goes_on & ~ends_line[latest + 1]]
         reached = -1
         for first, last, move in zip(firsts.tolist(), lasts.tolist(), moves.tolist(), strict=True):
             if first > reached:

@@ -7,7 +7,7 @@ can't drift. No page is assumed irrelevant, so a crawl may be all relevant or ha
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -197,14 +197,14 @@ class _Features:
         return _LinearModel(duals @ self._vectors, signs)
 
 
-def _inverse(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
+def _inverse(matrix: NDArray[np.float32]) -> NDArray[Any]:
     """Of a symmetric, positive matrix. SciPy is four times as quick, but slow to import."""
     if len(matrix) < _WORTH_SCIPY:
         return np.linalg.inv(matrix)
     from scipy.linalg.lapack import spotrf, spotri
 
     upper = spotri(spotrf(matrix)[0])[0]
-    inverse: NDArray[np.float32] = upper + np.triu(upper, 1).T
+    inverse: NDArray[Any] = upper + np.triu(upper, 1).T
     return inverse
 
 
