@@ -7,7 +7,7 @@ from functools import cache
 from operator import mul
 from typing import NamedTuple
 
-from semcrawl.topic.branches import Node
+from semcrawl.topic.branches import Node, rounded_count
 from semcrawl.topic.lexicon import LOOSE, Case, Method, Term
 from semcrawl.topic.linking.contexts import MatchContexts
 from semcrawl.topic.linking.matches import TermMatch
@@ -80,7 +80,7 @@ class ConfidenceModel:
         }
         self._names = Counter(node for node, _ in self._sure)
         self._below = Counter(above for node in self._names for above in nodes[node].lineage)
-        self._size = min(1, max(0, (round(len(nodes), -2) - _SMALL) / (_LARGE - _SMALL)))
+        self._size = min(1, max(0, (rounded_count(len(nodes)) - _SMALL) / (_LARGE - _SMALL)))
         self._kin = cache(self._nearest_kin)
 
     def assess(self, match: TermMatch, term: Term) -> tuple[float, str]:
