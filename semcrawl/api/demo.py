@@ -78,12 +78,12 @@ def crawl_site(
 
 
 def serving_for(
-    folder: CrawlFolder, advice: str = "Try again later."
+    folder: CrawlFolder, advice: str = "Try again later.", *, next_week: bool = False
 ) -> AbstractContextManager[str]:
     """A crawl that goes on needs the same URLs as before."""
     stored = folder.stored_settings()
     port = urlsplit(stored.seeds[0]).port if stored and stored.seeds else None
-    return serving(SITE, port or 0, advice)
+    return serving(SITE, port or 0, advice, next_week=next_week)
 
 
 def is_demo(folder: CrawlFolder) -> bool:

@@ -20,6 +20,8 @@ from semcrawl.api.jobs import CrawlJob, JobRecord
 from semcrawl.errors import SemcrawlError
 from semcrawl.signals import STOP_SIGNALS
 
+MAX_WARNINGS = 10
+
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
@@ -51,7 +53,10 @@ class JobRunner(logging.Handler):
         self._note(rescores=False, crawls=False)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._note(notice=record.getMessage())
+        message, warnings = record.getMessage(), self._record.warnings
+        if record.levelno >= logging.WARNING and message not in warnings:
+            self._record.warnings = [*warnings, message][:MAX_WARNINGS]
+        self._note(notice=message)
 
     def _crawl(self) -> None:
         folder, record = self._job.folder, self._record

@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from semcrawl.api.demo import is_demo
 from semcrawl.crawl.status import Rescored
 from semcrawl.errors import BusyError, CrawlError
 from semcrawl.files import is_locked, replacing
@@ -35,6 +36,7 @@ class JobRecord:
     is_example: bool = False  # the job serves the example site to itself
     is_fetching: bool = False
     notice: str = ""  # the latest that a command would have printed
+    warnings: list[str] = field(default_factory=list)  # the first few
     stopped: str = ""  # a Stop
     problem: str = ""
     pages: int = 0  # that the crawl had when the job ended
@@ -57,6 +59,9 @@ class CrawlJob:
         with suppress(OSError, ValueError, TypeError):
             return JobRecord(**json.loads(self._record.read_bytes()))
         return None
+
+    def is_on_example_site(self) -> bool:
+        return (self.record() or JobRecord()).is_example or is_demo(self.folder)
 
     def save_record(self, record: JobRecord) -> None:
         with replacing(self._record) as partial:

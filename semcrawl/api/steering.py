@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from semcrawl.api import demo
 from semcrawl.api.contact import keep_contact
 from semcrawl.api.jobs import CrawlJob, JobRecord
 from semcrawl.api.workspace import Workspace
@@ -65,7 +64,7 @@ def _next_record(folder: CrawlFolder, given: Mapping[str, Any]) -> JobRecord:
         raise BusyError("Another task is at work on this crawl. Try again when it has ended.")
     if not folder.has_crawl():  # the first job ended before it had stored its settings
         return JobRecord({**last.given, **given}, last.title, is_example=last.is_example)
-    return JobRecord(dict(given), is_example=last.is_example or demo.is_demo(folder))
+    return JobRecord(dict(given), is_example=job.is_on_example_site())
 
 
 def _check(given: Mapping[str, Any]) -> None:

@@ -6,9 +6,12 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from semcrawl.api.crawling import Display, Rescored, has_web_urls, watched_by
+from semcrawl.api.demo import serving_for
+from semcrawl.api.jobs import CrawlJob
 from semcrawl.errors import InputError, SemcrawlError
 from semcrawl.settings import DEFAULT_UPDATE_BUDGET
 from semcrawl.storage.folder import CrawlFolder
@@ -67,7 +70,9 @@ class BackgroundUpdate:
 
     def _update(self) -> str:
         try:
-            done = update(self._folder, watched_by(None))
+            is_example = CrawlJob(self._folder).is_on_example_site()
+            with serving_for(self._folder, next_week=True) if is_example else nullcontext():
+                done = update(self._folder, watched_by(None))
             return f"Updated at {time.strftime('%Y-%m-%d %H:%M')}. {done}"
         except Exception as error:  # the page says what failed
             if not isinstance(error, SemcrawlError | OSError):

@@ -19,6 +19,7 @@ function patch(old, fresh) {
 /** Keeps a part of the page current. When its stage changes, the whole page is out of date. */
 async function follow(part) {
   for (let problem = ""; ; ) {
+    const began = Date.now();
     try {
       if (!document.hidden) {
         const fresh = one(`#${part.id}`, await fetchPage(part.dataset.follows || location.href));
@@ -29,7 +30,8 @@ async function follow(part) {
     } catch (error) {
       tell((problem = error.message));
     }
-    await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_BETWEEN_LOOKS));
+    const pause = Math.max(MILLISECONDS_BETWEEN_LOOKS, 2 * (Date.now() - began)); // large crawls take long to count
+    await new Promise((resolve) => setTimeout(resolve, Math.min(pause, 10_000)));
   }
 }
 
@@ -47,8 +49,9 @@ on("submit", "[data-sends]", async (form, event) => {
   [form.isSending, form.ariaBusy] = [true, "true"];
   try {
     const page = await ask(form.action, { method: "POST", body: formData(form, event.submitter) });
-    if (page.redirectedTo) location.assign(page.redirectedTo);
-    else patch(one("#activity"), one("#activity", page));
+    if (!page.redirectedTo) return patch(one("#activity"), one("#activity", page));
+    location.assign(page.redirectedTo);
+    await new Promise((resolve) => addEventListener("pageshow", resolve)); // or a second click would start a second crawl
   } catch (error) {
     if (!place) throw error;
     [place.hidden, place.textContent] = [false, error.message];
