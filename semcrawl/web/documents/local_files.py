@@ -20,7 +20,7 @@ from semcrawl.web.documents.office.package import MAX_PARTS, MAX_TAGS, MAX_UNPAC
 from semcrawl.web.documents.reading import read_document
 
 MAX_FILE = 100 * 1024 * 1024
-PACKAGED_ENDINGS = (".pdf", ".docx", ".pptx", ".odt", ".odp", ".ods")
+PACKAGED_ENDINGS = (".pdf", ".docx", ".docm", ".pptx", ".pptm", ".ppsx", ".odt", ".odp", ".ods")
 MEDIA_TYPES = {
     **dict.fromkeys((".html", ".htm"), "text/html"),
     ".xhtml": "application/xhtml+xml",
@@ -49,6 +49,8 @@ def file_response(name: str, url: str, body: bytes) -> Response:
             f"Can't read {name}: it is in an old office format, or locked with a password. "
             "Save it as .docx, .pptx or PDF."
         )
+    if ending in (".xlsx", ".xlsm"):
+        raise InputError(f"Can't read {name}: it is an Excel file. Save it as .ods or PDF.")
     if ending in PACKAGED_ENDINGS and not (is_pdf(body) or is_binary(body)):
         raise InputError(f"Can't read {name}: it is damaged, or no {ending} file.")
     return Response(url, 200, (("Content-Type", MEDIA_TYPES.get(ending, "")),), body, time.time())

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from semcrawl.web.documents.lines import is_citation_mark
 from semcrawl.web.documents.paragraphs import Paragraph
 
 Element = Any  # lxml's
@@ -27,6 +28,7 @@ class ParagraphWalk:
     level_of: Callable[[Element], int | None]
     target_of: Callable[[Element], str | None]  # if the element is a link
     is_unread: Callable[[Element], bool] = lambda _: False
+    is_raised: Callable[[Element], bool] = lambda _: False
     has_mixed_content: bool = False  # else only `t` elements hold text
 
     def paragraphs(self, element: Element) -> Iterator[Paragraph]:
@@ -37,7 +39,7 @@ class ParagraphWalk:
             links: list[tuple[str, str]] = []
             inner: list[Element] = []
             text = self._text(element, links, inner)
-            yield Paragraph(text, self.level_of(element), tuple(links))
+            yield Paragraph(text.replace("\u2011", "-"), self.level_of(element), tuple(links))
         else:
             inner = element
         for child in inner:
@@ -50,7 +52,9 @@ class ParagraphWalk:
             if local_name(child) in _PARAGRAPHS:
                 inner.append(child)
             elif not self._is_left_out(child):
-                pieces.append(self._text(child, links, inner))
+                piece = self._text(child, links, inner)
+                if piece and not (self.is_raised(child) and _cites(pieces, piece)):
+                    pieces.append(piece)
             if self.has_mixed_content:
                 pieces.append(child.tail)
         text = _CHARACTERS.get(name) or "".join(filter(None, pieces))
@@ -61,6 +65,10 @@ class ParagraphWalk:
     def _is_left_out(self, element: Element) -> bool:
         name = local_name(element)
         return not name or name in _UNREAD or self.is_unread(element)
+
+
+def _cites(pieces: list[str], raised: str) -> bool:
+    return is_citation_mark("".join(piece[-8:] for piece in pieces[-8:] if piece), raised, "")
 
 
 def local_name(element: Element) -> str:

@@ -1,5 +1,6 @@
 """The zip file that every office document is: what it holds, and how much of it may be unpacked."""
 
+import re
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -15,13 +16,14 @@ _POWERPOINT = f"{_OFFICE_OPEN_XML}presentationml.presentation"
 _OPENDOCUMENT = [
     f"application/vnd.oasis.opendocument.{kind}" for kind in ("text", "presentation", "spreadsheet")
 ]
+_MAIN_PART = re.compile(rb"application/vnd\.[\w.-]{1,80}\.main\+xml")
 
 
 def read_office(body: bytes, url: str) -> Document:
     with ZipFile(BytesIO(body)) as package:
         if not (media_type := _media_type(package)):
             return Document(media_type="application/zip", flaw=Reason.UNSUPPORTED_TYPE)
-        if not (unpacked := _unpacked(package)):
+        if not (unpacked := _unpacked(package, media_type)):
             return Document(media_type=media_type, flaw=Reason.TOO_LARGE)
     if media_type == _WORD:
         from semcrawl.web.documents.office.word import read_word as read
@@ -36,6 +38,7 @@ def _media_type(package: ZipFile) -> str:
     names = package.namelist()
     if "mimetype" in names:
         stated = _read(package, "mimetype", 100).decode("latin-1").strip()
+        stated = stated.removesuffix("-template")
         return stated if stated in _OPENDOCUMENT else ""
     if "[Content_Types].xml" not in names:
         return ""
@@ -43,7 +46,7 @@ def _media_type(package: ZipFile) -> str:
     return _WORD if "word" in folders else _POWERPOINT if "ppt" in folders else ""
 
 
-def _unpacked(package: ZipFile) -> BytesIO | None:
+def _unpacked(package: ZipFile, media_type: str) -> BytesIO | None:
     """A copy that is safe to give a library, which would unpack anything. None past the limits."""
     if len(package.namelist()) > MAX_PARTS:
         return None
@@ -55,6 +58,8 @@ def _unpacked(package: ZipFile) -> BytesIO | None:
             room, tags = room - len(part), tags + part.count(b"<")
             if room < 0 or tags > MAX_TAGS:
                 return None
+            if name == "[Content_Types].xml":  # else a template, or a file with macros, is refused
+                part = _MAIN_PART.sub(f"{media_type}.main+xml".encode(), part)
             stored.writestr(name, part)
     copy.seek(0)
     return copy

@@ -39,7 +39,12 @@ def _walk(sheet: Any, unread: tuple[str, ...]) -> ParagraphWalk:
         lambda _: None,
         lambda each: link_target(sheet.part, each.find(_LINK)) if each.tag == _RUN else None,
         lambda each: each.tag == _SHAPE and _role(each) in unread,
+        lambda each: each.tag == _RUN and _is_raised(each.find(qn("a:rPr"))),
     )
+
+
+def _is_raised(properties: Element | None) -> bool:
+    return properties is not None and properties.get("baseline", "0")[:1] not in "-0"
 
 
 def _role(shape: Element) -> str | None:

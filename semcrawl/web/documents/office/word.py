@@ -17,6 +17,8 @@ from semcrawl.web.documents.paragraphs import Paragraph, assemble
 _NOTES = (f"{RELATIONSHIPS}/footnotes", f"{RELATIONSHIPS}/endnotes")
 _STYLE, _OUTLINE = (f"{qn('w:pPr')}/{qn(name)}" for name in ("w:pStyle", "w:outlineLvl"))
 _HIDDEN = f"{qn('w:rPr')}/{qn('w:vanish')}"
+_RAISED = f"{qn('w:rPr')}/{qn('w:vertAlign')}"
+_PART, _GALLERY = qn("w:sdt"), "/".join(map(qn, ("w:sdtPr", "w:docPartObj", "w:docPartGallery")))
 _PARAGRAPH, _RUN, _LINK, _VALUE = map(qn, ("w:p", "w:r", "w:hyperlink", "w:val"))
 _BODY_TEXT = 9  # as an outline level
 _MAX_STYLE_DEPTH = 10
@@ -48,6 +50,8 @@ def _paragraphs(document: Any) -> Iterator[Paragraph]:
         if element.tag == _PARAGRAPH:  # a line of the table of contents
             style = styles.get(_value(element, _STYLE))
             return style is not None and (style.name_val or "").lower().startswith("toc ")
+        if element.tag == _PART:
+            return _value(element, _GALLERY) == "Table of Contents"
         is_hidden = element.tag == _RUN and element.find(_HIDDEN) is not None
         return is_hidden and _value(element, _HIDDEN) not in ("0", "false")
 
@@ -56,6 +60,7 @@ def _paragraphs(document: Any) -> Iterator[Paragraph]:
             lambda each: _outline_level(each) or level_of_style(_value(each, _STYLE)),
             lambda each: link_target(part, each) if each.tag == _LINK else None,
             is_unread,
+            lambda each: each.tag == _RUN and _value(each, _RAISED) == "superscript",
         ).paragraphs(root)
 
     yield from read(document.part, document.element.body)

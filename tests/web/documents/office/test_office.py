@@ -105,13 +105,53 @@ def test_opendocument_slides(read):
         return f'<draw:frame presentation:class="{role}">{box}</draw:frame>'
 
     pages = [
-        f"<draw:page>{frame('title', title)}{frame('outline', text)}{frame('footer', 'x')}"
+        f"<draw:page>{frame('outline', text)}{frame('title', title)}{frame('footer', 'x')}"
         "</draw:page>"
-        for title, text in [("Dengue", "A talk"), ("Signs", "Fever")]
+        for title, text in [("Dengue</text:p><text:p>today", "A talk"), ("Signs", "Fever")]
     ]
     document = read(opendocument(*pages, kind="presentation"))
-    assert (document.title, document.text) == ("Dengue", "A talk\nSigns\nFever")
+    assert (document.title, document.text) == ("Dengue today", "A talk\nSigns\nFever")
     assert document.headings == (Heading(1, 1),)
+
+
+def test_word_leaves_out_citation_marks_and_a_table_of_contents(read):
+    def raised(text):
+        return f'<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>{text}</w:t></w:r>'
+
+    gallery = '<w:docPartObj><w:docPartGallery w:val="Table of Contents"/></w:docPartObj>'
+    xml = f"""<w:sdt><w:sdtPr>{gallery}</w:sdtPr><w:sdtContent><w:p>{run("Contents")}</w:p>
+        </w:sdtContent></w:sdt><w:p>{run("Chol")}{run("era")}{raised("2,")}{raised("3")}
+        {run(" in 5 km")}{raised("2")}{run(".")}</w:p>"""
+    assert read(with_body(xml)).text == "Cholera in 5 km2."
+
+
+def test_powerpoint_leaves_out_citation_marks(read):
+    mark = b'Cholera</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>12'
+    change = {"ppt/slides/slide1.xml": lambda old: old.replace(b"Cholera", mark)}
+    assert read(repacked(slides(("Fevers", "Cholera", "")), change)).text == "Cholera"
+
+
+def test_opendocument_leaves_out_citation_marks_and_hidden_text(read):
+    looks = ['text:display="none"', *(f'style:text-position="{it} 58%"' for it in ("33%", "sub"))]
+    styles = "".join(
+        f'<style:style style:name="T{n}"><style:text-properties {look}/></style:style>'
+        for n, look in enumerate(looks)
+    )
+    hidden, raised, low = (f'<text:span text:style-name="T{n}">2</text:span>' for n in range(3))
+    body = opendocument(
+        f"<text:p>Cholera{raised} {hidden}and non\u2011toxic CO{low}.</text:p>",
+        '<text:section text:display="none"><text:p>A draft.</text:p></text:section>',
+    )
+    styled = f"<office:automatic-styles>{styles}</office:automatic-styles><office:body".encode()
+    body = repacked(body, {"content.xml": lambda old: old.replace(b"<office:body", styled)})
+    assert read(body).text == "Cholera and non-toxic CO2."
+
+
+def test_a_file_with_macros_is_read_as_any_other(read):
+    usual = b"openxmlformats-officedocument.wordprocessingml.document.main"
+    kind = b"ms-word.document.macroEnabled.main"
+    body = repacked(REPORT, {"[Content_Types].xml": lambda old: old.replace(usual, kind)})
+    assert read(body) == read(REPORT)
 
 
 def test_packages_are_bounded(read):
