@@ -1,28 +1,34 @@
 """Looking through a crawl: its progress, its lists of pages, a page, a concept."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from semcrawl.api.reviewing import Highlighter, PageFindings, page_findings, review_queue
 from semcrawl.crawl.status import Status, read_status
+from semcrawl.errors import SemcrawlError
 from semcrawl.records import Mention
 from semcrawl.storage.database import Database
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.indexes.concepts import ConceptLookup
 from semcrawl.storage.indexes.coverage import ROOT, Coverage, CoverageKeeper
 from semcrawl.storage.marks import read_marks
+from semcrawl.storage.readers.changes import ChangeLog
 from semcrawl.storage.readers.concepts import ConceptReader
+from semcrawl.storage.readers.corrections import AppliedCorrections
 from semcrawl.storage.readers.meta import MetaReader
 from semcrawl.storage.readers.pages import PageReader, StoredPage
 from semcrawl.storage.readers.results import ConceptCount, ResultList, ResultReader
+from semcrawl.storage.readers.status import StatusReader
 from semcrawl.storage.readers.urls import UrlReader
+from semcrawl.storage.schema import State
 
 __all__ = ["ROOT", "Coverage", "CoverageKeeper", "ListedPage", "Snapshot"]
 
 MAX_SUBJECTS = 3  # of a page in a list
-MAX_LINKS = 8  # to a page, and from it
 MAX_TOP_CONCEPTS = 10
 MAX_LATEST_PAGES = 5
 
@@ -42,7 +48,7 @@ class ListedPage(NamedTuple):
 class Overview(NamedTuple):
     status: Status
     budget: int
-    verdicts: list[bool]  # on each page, in the order of fetching
+    verdicts: list[bool]  # on each page and failure, in the order of fetching
     last_fetch: float | None
     top_concepts: list[ConceptCount]
     latest: list[ListedPage]
@@ -52,14 +58,24 @@ class PageDetails(NamedTuple):
     stored: StoredPage
     text: str
     mentions: list[Mention]
-    linked_from: list[ListedPage]
-    links_to: list[ListedPage]
+
+
+class LinkedUrl(NamedTuple):
+    url: str
+    page: ListedPage | None
+    reason: str | None  # why it is no result; None with no page while it waits to be fetched
+
+
+class LinkList(NamedTuple):
+    total: int
+    shown: list[LinkedUrl]
 
 
 class ConceptDetails(NamedTuple):
     definition: str
     synonyms: list[str]
     pages: list[ListedPage]
+    as_subject: int  # how many pages have this very concept as a main subject
 
 
 class Snapshot:
@@ -73,6 +89,19 @@ class Snapshot:
     @cached_property
     def coverage(self) -> Coverage:
         return self._keeper.current(self._db)
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever a view of the crawl may have to."""
+        meta, db = MetaReader(self._db), self._db
+        state = [meta.crawl_id(), meta.topic(), ChangeLog(db).latest(), StatusReader(db).spent()]
+        corrections = [self._marks, AppliedCorrections(db).all]
+        return hashlib.sha256(ascii([state, corrections]).encode()).hexdigest()[:16]
+
+    def has_ontology(self) -> bool:
+        """Else the topic is examples or a query, and its concepts are folders of bookmarks."""
+        settings = self._folder.require_crawl()
+        return bool(settings.ontology or not (settings.examples or settings.query))
 
     def title(self) -> str:
         topic = MetaReader(self._db).topic()
@@ -104,7 +133,9 @@ class Snapshot:
         return [self._listed(pages[each]) for each in page_ids if each in pages]
 
     def page_at(self, url: str) -> StoredPage | None:
-        return self._pages.find(url)
+        """Or the one that it redirects to."""
+        known = self.urls.find(url)
+        return self._pages.by_id(self.urls.final(known, duplicates=False).id) if known else None
 
     def count_marks(self) -> int:
         return len(self._marks)
@@ -116,26 +147,30 @@ class Snapshot:
         page = self._pages.by_id(page_id)
         return page_findings(self._folder, self._db, page, highlighter) if page else None
 
-    def page(self, page_id: int, highlighter: Highlighter | None = None) -> PageDetails | None:
-        """With a highlighter, one that is off the topic has mentions too."""
+    def page(self, page_id: int, highlighter: Highlighter) -> PageDetails | None:
+        """One that is off the topic has mentions too, unless its topic can't be compiled here."""
         if not (stored := self._pages.by_id(page_id)):
             return None
-        found = (
-            highlighter.mentions(self._db, stored) if highlighter else self._pages.mentions(page_id)
-        )
-        labels = self.coverage.tree.labels
-        names = [page_id, *(alias.id for alias in self.urls.aliases(page_id))]
-        sources = [
-            each for each in self.results.linking_to(names, MAX_LINKS + 1) if each != page_id
+        found, labels = [], self.coverage.tree.labels
+        with suppress(SemcrawlError):
+            found = [m for m in highlighter.mentions(self._db, stored) if m.concept in labels]
+        return PageDetails(stored, self._pages.text(page_id), found)
+
+    def links(self, page_id: int, *, incoming: bool, start: int, size: int) -> LinkList:
+        """Redirects and duplicates are followed, and each page is there once."""
+        if incoming:
+            names = [page_id, *(alias.id for alias in self.urls.aliases(page_id))]
+            ends = set(self.results.linking_to(names)) - set(names)
+        else:
+            ends = {self.urls.final(link).id for link in self.urls.linked_from(page_id)} - {page_id}
+        ids = self.results.ranked(ends, size, start)
+        pages, urls = {page.id: page for page in self.describe(ids)}, map(self.urls.by_id, ids)
+        reasons = {State.REDIRECTED: "redirect-loop", State.LISTED: "feed"}
+        shown = [
+            LinkedUrl(each.url, pages.get(each.id), each.reason or reasons.get(State(each.state)))
+            for each in urls
         ]
-        targets = {self.urls.final(link).id for link in self.urls.linked_from(page_id)} - {page_id}
-        return PageDetails(
-            stored,
-            self._pages.text(page_id),
-            [mention for mention in found if mention.concept in labels],
-            self.describe(sources[:MAX_LINKS]),
-            self.describe(self.results.with_ids(targets, MAX_LINKS)),
-        )
+        return LinkList(len(ends), shown)
 
     def find_concepts(self, text: str) -> list[str]:
         """Those in the tree that the text may mean: the likeliest, then those with most pages."""
@@ -143,16 +178,23 @@ class Snapshot:
         found = [each.iri for each in candidates if each.iri in self.coverage.tree.labels]
         return found[:1] + sorted(found[1:], key=self.coverage.order)
 
-    def concept(self, iri: str, start: int, size: int) -> ConceptDetails:
+    def concept(
+        self, iri: str, start: int, size: int, *, as_subject: bool = False
+    ) -> ConceptDetails:
         """Pages that are mainly about the concept come before those that only mention it."""
         concepts, shares = ConceptReader(self._db), defaultdict[int, float](float)
-        for page, _, share in concepts.shares(concepts.branch([iri])):
+        scores, subjects = self.results.scores(self.coverage.pages_under(iri)), set()
+        for page, subject, share in concepts.shares(concepts.branch([iri])):
             shares[page] += share
-        scores = self.results.scores(self.coverage.pages_under(iri))
-        pages = sorted(scores, key=lambda page: (-shares[page] * scores[page], -scores[page], page))
-        concept = ConceptLookup(self._folder).describe(iri)
+            if subject == iri and page in scores:
+                subjects.add(page)
+        pages = sorted(
+            subjects if as_subject else scores,
+            key=lambda page: (-shares[page] * scores[page], -scores[page], page),
+        )
+        concept, shown = ConceptLookup(self._folder).describe(iri), pages[start : start + size]
         return ConceptDetails(
-            concept.definition, concept.synonyms, self.describe(pages[start : start + size])
+            concept.definition, concept.synonyms, self.describe(shown), len(subjects)
         )
 
     @cached_property

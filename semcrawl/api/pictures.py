@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from semcrawl.api.browsing import Coverage, ListedPage, Snapshot
+from semcrawl.api.browsing import ROOT, Coverage, ListedPage, Snapshot
+from semcrawl.storage.indexes.coverage import Tree
 from semcrawl.storage.readers.results import ResultList
 from semcrawl.storage.readers.urls import UrlReader
 
 MAX_CONCEPTS = 45
+MAX_NEIGHBOURS = 15  # in the picture of one concept: those that aren't under it
 MAX_PAGES = 40
 MAX_STEPPING_STONES = 10  # of those pages
 MAX_COMPANIONS = 2  # edges to the concepts that each shares most pages with
+MAX_BRANCHES = 10  # that can be told apart by colour
 
 
 class Edge(NamedTuple):
@@ -23,29 +27,39 @@ class Edge(NamedTuple):
 
 class ConceptPicture(NamedTuple):
     pages: dict[str, int]  # how many name each concept, the most first
-    branches: dict[str, str]  # the IRI of each concept's
     edges: list[Edge]
+    total: int  # of the concepts, drawn or not
 
 
 class LinkPicture(NamedTuple):
     pages: list[ListedPage]
     incoming: Counter[int]  # links from the other pages, drawn or not
-    branches: dict[int, str]  # the IRI of each page's, if it has a subject
     edges: list[Edge]
+    total: int  # of the relevant pages, drawn or not
 
 
 def concept_picture(covered: Coverage, focus: str) -> ConceptPicture:
-    """Of the pages under the concept `focus`, or of all if that is ROOT."""
+    """Of the pages under the concept `focus`, which is always drawn, or of all if that is ROOT."""
     tree, pages = covered.tree, covered.pages_under(focus) if focus else list(covered.covered)
     counts = Counter(
         iri for page in pages for iri in covered.mentioned[page] if tree.roles[iri] == "topic"
     )
-    shown = dict(sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:MAX_CONCEPTS])
-    edges = {frozenset(pair): Edge(*pair, False) for pair in _companions(covered, pages, shown)}
+    ranked = sorted(counts.keys() - {focus}, key=lambda iri: (-counts[iri], iri))
+    beside = []
+    if focus and pages:
+        counts[focus] = len(pages)
+        under = {iri for iri in ranked if focus in tree.with_ancestors(frozenset([iri]))}
+        beside = [iri for iri in ranked if iri not in under][:MAX_NEIGHBOURS]
+        ranked = [focus, *beside, *(iri for iri in ranked if iri in under)]
+    shown = {iri: counts[iri] for iri in ranked[:MAX_CONCEPTS]}
+    pairs = [(iri, focus) for iri in beside] if focus else _companions(covered, pages, shown)
+    edges = {frozenset(pair): Edge(*pair, False) for pair in pairs}
     for iri in shown:
-        for parent in [above for above in tree.path_to(iri)[:-1] if above in shown][-1:]:
+        # With several parents, the way up may pass the focus by.
+        above = [focus] * (iri not in (focus, *beside)) + tree.path_to(iri)[:-1]
+        for parent in [each for each in above if each in shown][-1:]:
             edges[frozenset((iri, parent))] = Edge(iri, parent, True)
-    return ConceptPicture(shown, _branches(covered, list(shown)), list(edges.values()))
+    return ConceptPicture(shown, list(edges.values()), len(counts))
 
 
 def link_picture(crawl: Snapshot, focus: str) -> LinkPicture:
@@ -66,13 +80,8 @@ def link_picture(crawl: Snapshot, focus: str) -> LinkPicture:
         # A site's menu links every page to the same few, which would hide the links that tell.
         if is_first or incoming[target] <= max(4, len(shown) / 2)
     ]
-    subjects = {
-        page.id: page.about[0][0]
-        for page in shown
-        if page.relevant and page.about and page.about[0][0] in covered.tree.labels
-    }
-    branches = _branches(covered, list(subjects.values()))
-    return LinkPicture(shown, incoming, {p: branches[iri] for p, iri in subjects.items()}, edges)
+    total = covered.counts[focus] if focus else crawl.results.count(ResultList.RELEVANT)
+    return LinkPicture(shown, incoming, edges, total)
 
 
 def _via(urls: UrlReader, page: int) -> int | None:
@@ -106,13 +115,28 @@ def _companions(
         yield from [pair for pair in closest if iri in pair][:MAX_COMPANIONS]
 
 
-def _branches(covered: Coverage, concepts: Sequence[str]) -> dict[str, str]:
-    """Each concept's ancestor on the highest level at which no one branch has nearly all."""
-    paths = {iri: covered.tree.path_to(iri) for iri in concepts}
-    groups = {iri: path[0] for iri, path in paths.items()}
-    for depth in range(1, max(map(len, paths.values()), default=0)):
-        ((largest, size),) = Counter(groups.values()).most_common(1)
-        if size <= 0.6 * len(groups):
+@lru_cache(maxsize=4)
+def branches(tree: Tree) -> dict[str, str]:
+    """For colouring: the branch of each concept that is in one of the topic's largest.
+
+    They depend on the ontology alone, so they are the same in every picture, as the crawl grows.
+    """
+    order, parents = [ROOT], {}
+    for parent in order:
+        for iri in sorted(tree.children[parent]):
+            if iri not in parents and tree.roles[iri] == "topic":
+                parents[iri] = parent
+                order.append(iri)
+    sizes = Counter(order)
+    for iri in reversed(parents):
+        sizes[parents[iri]] += sizes[iri]
+    tops = [ROOT]
+    while (largest := max(tops, key=sizes.__getitem__)) == ROOT or sizes[largest] > len(order) / 2:
+        if not (parts := [iri for iri in tree.children[largest] if parents.get(iri) == largest]):
             break
-        groups |= {iri: paths[iri][: depth + 1][-1] for iri in groups if groups[iri] == largest}
-    return groups
+        tops = [*(top for top in tops if top != largest), *parts]
+    found = {top: top for top in sorted(tops, key=lambda iri: (-sizes[iri], iri))[:MAX_BRANCHES]}
+    for iri, parent in parents.items():
+        if parent in found:
+            found[iri] = found[parent]
+    return found

@@ -4,18 +4,19 @@ import logging
 import threading
 from collections.abc import Iterable
 from concurrent.futures import Future, wait
+from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
+from semcrawl.api.browsing import Snapshot
 from semcrawl.errors import SemcrawlError
 from semcrawl.graph.export.destination import destination, folder_of
 from semcrawl.storage.folder import CrawlFolder
-from semcrawl.storage.readers.changes import ChangeLog, Revision
 from semcrawl.threads import ThreadPool
 
 if TYPE_CHECKING:  # WordNet and spaCy would delay the web page's start
     from semcrawl.curate.suggest.suggestions import Suggestion, Suggestions
 
-__all__ = ["Adviser", "Suggestions", "suggest"]
+__all__ = ["Adviser", "Suggestion", "Suggestions", "suggest"]
 
 _WORTH_WAITING = 0.5  # seconds
 
@@ -48,14 +49,13 @@ class Adviser:
         self._folder, self._threads = folder, ThreadPool(1)
         self._lock = threading.Lock()
         self._work: Future[Advice] | None = None
-        self._began_at = Revision()
+        self._began_at = ""
         # All that were ever shown, so that ticks in an older tab still mean what they meant.
         self.shown: dict[str, Suggestion] = {}
 
-    def advice(self, *, afresh: bool = False) -> Advice | None:
+    def advice(self, crawl: Snapshot, *, afresh: bool = False) -> Advice | None:
         """None while the work goes on."""
-        with self._folder.reading() as db:
-            now = ChangeLog(db).latest()
+        now = crawl.version
         with self._lock:
             if self._work is None or (afresh and self._work.done()):
                 self._work, self._began_at = self._threads.submit(self._find), now
@@ -63,18 +63,23 @@ class Adviser:
         wait([work], _WORTH_WAITING)
         return work.result()._replace(is_stale=is_stale) if work.done() else None
 
-    def undecided(self, found: "Suggestions") -> list["Suggestion"]:
-        """Those that have been neither accepted nor rejected since they were found."""
+    def still_open(self, items: Iterable["Suggestion"], crawl: Snapshot) -> list["Suggestion"]:
+        """Less those that were decided since, and those that an edited ontology has overtaken."""
         from semcrawl.curate.suggest.suggestions import decided_terms
 
-        decided = set(map(str.casefold, decided_terms(self._folder)))
-        return [item for item in found.items if item.text.casefold() not in decided]
+        labels = crawl.coverage.tree.labels
+        taken = set(map(str.casefold, [*decided_terms(self._folder), *labels.values()]))
+        return [
+            replace(item, concept_label=labels[item.concept])
+            for item in items
+            if item.concept in labels and item.text.casefold() not in taken
+        ]
 
-    def write_chosen(self, ids: Iterable[str], stream: BinaryIO) -> None:
-        """Some of those `shown`, as OWL."""
+    def write_chosen(self, items: list["Suggestion"], stream: BinaryIO) -> None:
+        """As OWL."""
         from semcrawl.curate.suggest.proposal import write_proposal
 
-        write_proposal(self._folder, [self.shown[each] for each in ids], stream)
+        write_proposal(self._folder, items, stream)
 
     def _find(self) -> Advice:
         try:

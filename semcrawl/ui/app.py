@@ -30,6 +30,7 @@ from semcrawl.ui import (
     editor,
     endpoint,
     events,
+    freshness,
     guards,
     overview,
     pages,
@@ -58,6 +59,7 @@ _VIEWS = (
     suggestions,
     editor,
     endpoint,
+    freshness,
 )
 
 
@@ -82,7 +84,12 @@ def create_app(
     app.before_request(access.check_request)
     app.after_request(guards.add_headers)
     app.add_template_global(_topic_title, "topic_title")
-    for shared in (context.correction_news, context.shows_crawl, access.is_owner):
+    for shared in (
+        context.correction_news,
+        context.shows_crawl,
+        context.has_ontology,
+        access.is_owner,
+    ):
         app.add_template_global(shared)
     for expected in (HTTPException, SemcrawlError, OSError):
         app.register_error_handler(expected, _explain)

@@ -43,8 +43,9 @@ class Paging(NamedTuple):
         return cls(min(max(0, request.args.get("start", 0, int)), 10**9), size)
 
     def url(self, steps: int) -> str:
-        arguments = request.args.to_dict() | {"start": max(0, self.start + steps * self.size)}
-        return f"{request.script_root}{request.path}?{urlencode(arguments)}"
+        start = max(0, self.start + steps * self.size)
+        arguments = urlencode(request.args.to_dict(flat=False) | {"start": start}, doseq=True)
+        return f"{request.script_root}{request.path}?{arguments}"
 
 
 class Crawls:
@@ -116,6 +117,10 @@ def snapshot() -> Snapshot:
         g.snapshot = Snapshot(folder, g.resources.enter_context(folder.reading()), served().keeper)
     crawl: Snapshot = g.snapshot
     return crawl
+
+
+def has_ontology() -> bool:
+    return snapshot().has_ontology()
 
 
 def corrected(amendment: Amendment) -> ResponseReturnValue:

@@ -48,13 +48,17 @@ def show() -> str:
     name = request.args.get("saved", _FIRST_QUERY)
     if name not in saved_queries():
         abort(404, "There is no saved query of that name.")
-    return _editor(name, saved_query_text(name), request.args.get("concept", ""))
+    # The script takes an edited query from the address. Another site's link may not start it.
+    is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+    waits = is_foreign and "query" in request.args
+    return _editor(name, saved_query_text(name), request.args.get("concept", ""), waits=waits)
 
 
 @views.post("/query")
 def run() -> ResponseReturnValue:
     text = request.form.get("query", "").replace("\r\n", "\n")
     name, concept = request.form.get("saved", ""), request.form.get("concept", "").strip()
+    snapshot()  # taken first, so that a change while the query runs makes its answer out of date
     try:
         result = served().sparql.answer(text, concept or None, asked_since())
         if format := request.form.get("download"):

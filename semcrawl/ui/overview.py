@@ -17,7 +17,7 @@ _LATELY = 20  # seconds since the last page, within which the crawl is taken to 
 
 
 class Curve(NamedTuple):
-    """Points are pages read, the share of them that is relevant, and the share of the latest."""
+    """Points are pages fetched, the share of them that is relevant, and the share of the latest."""
 
     points: list[tuple[int, float, float]]
     window: int

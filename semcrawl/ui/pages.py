@@ -5,7 +5,7 @@ from collections import Counter
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from semcrawl.api.browsing import ListedPage
+from semcrawl.api.browsing import LinkList, ListedPage
 from semcrawl.api.correcting import marking
 from semcrawl.ui.context import Paging, served, snapshot
 from semcrawl.ui.highlights import highlighted_lines
@@ -14,6 +14,8 @@ views = Blueprint("pages", __name__)
 
 NO_SUCH_PAGE = "The crawl has no such page."
 _MARKS = {"relevant": True, "irrelevant": False, "none": None}
+_WAYS = {"in": "Linked from", "out": "Links to"}
+_FIRST_LINKS = Paging(0, 8)
 PAGE = "<int(max=9007199254740991):page_id>"
 
 
@@ -29,7 +31,7 @@ def index() -> str:
 
 @views.get(f"/pages/{PAGE}")
 def show(page_id: int) -> str:
-    found = snapshot().page(page_id) or abort(404, NO_SUCH_PAGE)
+    found = snapshot().page(page_id, served().highlighter) or abort(404, NO_SUCH_PAGE)
     title, *lines = highlighted_lines(found.text, found.mentions)
     return render_template(
         "page.html",
@@ -39,9 +41,15 @@ def show(page_id: int) -> str:
         lines=lines,
         concepts=Counter(mention.concept for mention in found.mentions).most_common(),
         facts=found.stored,
-        linked_from=found.linked_from,
-        links_to=found.links_to,
+        ways={way: (words, _links(page_id, way, _FIRST_LINKS)) for way, words in _WAYS.items()},
     )
+
+
+@views.get(f"/pages/{PAGE}/links/<any(in, out):way>")
+def links(page_id: int, way: str) -> str:
+    page, paging = _find(page_id), Paging.of_request(100)
+    found = _links(page_id, way, paging)
+    return render_template("links.html", page=page, heading=_WAYS[way], links=found, paging=paging)
 
 
 @views.get("/pages/at")
@@ -63,3 +71,7 @@ def mark(page_id: int) -> ResponseReturnValue:
 
 def _find(page_id: int) -> ListedPage:
     return (snapshot().describe([page_id]) or abort(404, NO_SUCH_PAGE))[0]
+
+
+def _links(page_id: int, way: str, paging: Paging) -> LinkList:
+    return snapshot().links(page_id, incoming=way == "in", start=paging.start, size=paging.size)

@@ -1,12 +1,16 @@
 """The suggestions for the ontology, to tick and download."""
 
 import io
+from typing import TYPE_CHECKING
 
 from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from semcrawl.api import correcting
 from semcrawl.ui.context import corrected, served, snapshot
+
+if TYPE_CHECKING:
+    from semcrawl.api.suggesting import Suggestion
 
 views = Blueprint("suggestions", __name__)
 
@@ -15,25 +19,33 @@ _MAX_UNCOVERED = 60
 
 @views.get("/suggestions")
 def show() -> str:
-    advice, tree = served().adviser.advice(), snapshot().coverage.tree
-    uncovered = advice.found.uncovered if advice and advice.found else []
-    broadest = sorted(uncovered, key=lambda concept: -len(tree.children.get(concept[0], ())))
-    items = served().adviser.undecided(advice.found) if advice and advice.found else []
+    advice, tree = served().adviser.advice(snapshot()), snapshot().coverage.tree
+    found = advice.found if advice else None
+    uncovered = [
+        (iri, tree.labels[iri])
+        for iri, _ in (found.uncovered if found else ())
+        if iri in tree.labels and not snapshot().coverage.counts[iri]
+    ]
+    uncovered.sort(key=lambda concept: -len(tree.children[concept[0]]))
     return render_template(
-        "suggestions.html", advice=advice, items=items, broadest=broadest[:_MAX_UNCOVERED]
+        "suggestions.html",
+        advice=advice,
+        items=served().adviser.still_open(found.items if found else (), snapshot()),
+        uncovered=uncovered,
+        broadest=uncovered[:_MAX_UNCOVERED],
     )
 
 
 @views.post("/suggestions")
 def renew() -> ResponseReturnValue:
-    served().adviser.advice(afresh=True)
+    served().adviser.advice(snapshot(), afresh=True)
     return redirect(url_for(".show"), 303)
 
 
 @views.post("/suggestions/accept")
 def accept() -> ResponseReturnValue:
     terms: list[tuple[str, str, correcting.TermRelation | None]] = []
-    for item in map(served().adviser.shown.__getitem__, _ticked()):
+    for item in _ticked():
         concept, relation = request.form.get(f"concept-{item.id}", "").strip(), item.kind
         is_synonym = request.form.get(f"as-{item.id}", relation) == "synonym"
         if is_synonym != (relation == "synonym"):
@@ -44,7 +56,7 @@ def accept() -> ResponseReturnValue:
 
 @views.post("/suggestions/reject")
 def reject() -> ResponseReturnValue:
-    return corrected(correcting.declining(served().adviser.shown[each].text for each in _ticked()))
+    return corrected(correcting.declining(each.text for each in _ticked()))
 
 
 @views.post("/suggestions.owl")
@@ -55,10 +67,11 @@ def download() -> ResponseReturnValue:
     return send_file(stream, "application/rdf+xml", True, "suggestions.owl")
 
 
-def _ticked() -> list[str]:
-    ticked = dict.fromkeys(request.form.getlist("id"))
+def _ticked() -> list["Suggestion"]:
+    ticked, adviser = dict.fromkeys(request.form.getlist("id")), served().adviser
     if not ticked:
         abort(400, "Tick at least one suggestion.")
-    if not ticked.keys() <= served().adviser.shown.keys():
-        abort(409, "These suggestions are out of date. Open Suggestions again, and tick them anew.")
-    return list(ticked)
+    items = adviser.still_open(filter(None, map(adviser.shown.get, ticked)), snapshot())
+    if len(items) < len(ticked):
+        abort(409, "Some of these suggestions are out of date. Open Suggestions again.")
+    return items

@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 from semcrawl.api.browsing import ROOT, CoverageKeeper, Snapshot
-from semcrawl.api.pictures import Edge, link_picture
-from tests.graph.crawls import EX, SITE, change_something
+from semcrawl.api.pictures import Edge, branches, concept_picture, link_picture
+from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, change_something
 
 
 @contextmanager
@@ -49,9 +49,16 @@ def test_the_picture_follows_links_through_every_redirect(crawl, moved):
 
 def test_so_do_a_pages_lists_of_links(crawl, moved):
     with looking_at(crawl) as now:
-        hub, page = map(now.page, moved)
-    assert [each.title for each in hub.links_to] == ["Page"] and page.links_to == []
-    assert [each.title for each in page.linked_from] == ["Hub"] and hub.linked_from == []
+
+        def ends(page_id, incoming):
+            links = now.links(page_id, incoming=incoming, start=0, size=9)
+            assert links.total == len(links.shown)
+            return [each.page.title if each.page else each.reason for each in links.shown]
+
+        hub, page = moved
+        assert (ends(hub, False), ends(page, False)) == (["Page", "redirect-loop"], [])
+        assert (ends(page, True), ends(hub, True)) == (["Hub"], [])
+        assert now.page_at(SITE + "oldest").url == SITE + "page-copy"
 
 
 def test_pages_about_a_concept_come_before_better_ones_that_mention_it(crawl):
@@ -86,3 +93,46 @@ def test_counts_forget_a_history_that_a_restored_backup_replaced(crawl):
     crawl.add("b", "B", "asthma")
     with looking_at(crawl, keeper) as now:
         assert +now.coverage.counts == {EX + "Asthma": 1, EX + "Disease": 1}
+
+
+def test_a_concept_that_no_page_names_is_in_its_own_picture(crawl):
+    crawl.add("a", "A", "dengue, flu and asthma")
+    crawl.add("b", "B", "flu")
+    with looking_at(crawl) as now:
+        picture = concept_picture(now.coverage, EX + "Infection")
+    pages = {iri.removeprefix(EX): count for iri, count in picture.pages.items()}
+    assert pages == {"Infection": 2, "Influenza": 2, "Dengue": 1, "Asthma": 1}
+    assert {(edge.source.removeprefix(EX), edge.is_arrow) for edge in picture.edges} == {
+        ("Influenza", True),
+        ("Dengue", True),
+        ("Asthma", False),
+    }
+    assert {edge.target for edge in picture.edges} == {EX + "Infection"}
+
+
+def test_the_colours_branches_are_the_ontology_s_largest(crawl):
+    kinds = [(f"{EX}W{n}", f"w{n}", "topic", [EX + ("Gout", "Asthma")[n % 2]]) for n in range(60)]
+    small = [(f"{EX}S{n:02}", f"s{n}", "topic", [EX + "Disease"]) for n in range(12)]
+    crawl.set_topic(ONTOLOGY, CONCEPTS + kinds + small, "wide")
+    with looking_at(crawl) as now:
+        found = branches(now.coverage.tree)
+    assert (found[EX + "W0"], found[EX + "W1"]) == (EX + "Gout", EX + "Asthma")
+    assert found[EX + "Dengue"] == EX + "Infection"
+    assert len(set(found.values())) == 10 and EX + "S11" not in found
+
+
+def test_the_version_changes_with_the_crawl_and_only_then(crawl):
+    def version():
+        with looking_at(crawl) as now:
+            return now.version
+
+    seen = [version()]
+    assert version() == seen[0]
+    for change in (
+        lambda: crawl.add("a", "A", "dengue"),
+        lambda: crawl.retire("a"),
+        lambda: crawl.set_topic(ONTOLOGY, CONCEPTS[:-1], "edited"),
+    ):
+        change()
+        assert version() not in seen
+        seen.append(version())

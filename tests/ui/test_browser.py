@@ -216,7 +216,7 @@ def test_the_overview_follows_the_crawl(tab, crawl, origin):
     crawl.add("a", "First", "dengue")
     crawl.add("b", "Second", "cars", score=0.1)
     expect(tab.locator(".curve")).to_have_accessible_name(
-        "50% of 2 pages read are relevant, and 50% of the latest"
+        "50% of 2 pages fetched are relevant, and 50% of the latest"
     )
 
 

@@ -64,9 +64,11 @@ class ConceptReader:
         return set(self._db.column(query, json.dumps(list(iris))))
 
     def uncovered(self) -> list[StoredConcept]:
-        """The topic's concepts that no result mentions, nor anything under them, by label."""
+        """The topic's concepts that no result names or is about, nor any below, by label."""
         query = """WITH RECURSIVE covered (iri) AS (
                        SELECT concept FROM mention JOIN url ON id = page WHERE reason IS NULL
+                       UNION SELECT concept FROM about JOIN page ON id = page JOIN url USING (id)
+                           WHERE relevant AND reason IS NULL
                        UNION SELECT parent FROM parent JOIN covered ON concept = iri)
                    SELECT iri, label, role FROM concept WHERE role = 'topic' AND iri NOT IN covered
                    ORDER BY label COLLATE NOCASE, iri"""

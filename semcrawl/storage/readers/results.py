@@ -1,11 +1,14 @@
 """Lists and totals of a crawl's results: the pages that were judged and repeat no other."""
 
+import heapq
 import json
 from collections.abc import Iterable
 from enum import StrEnum
+from operator import itemgetter
 from typing import NamedTuple
 
 from semcrawl.storage.database import Database
+from semcrawl.storage.readers.documents import IS_LOCAL
 
 
 class ResultList(StrEnum):
@@ -54,16 +57,32 @@ class ResultReader:
     def with_urls(self, urls: Iterable[str]) -> list[int]:
         return self._ids(f"url IN {_GIVEN}", _BEST_FIRST, json.dumps(list(urls)))
 
-    def linking_to(self, targets: Iterable[int], limit: int) -> list[int]:
-        """Those that link to any of exactly these URLs."""
-        condition = f"id IN (SELECT source FROM link WHERE target IN {_GIVEN})"
-        return self._ids(condition, _BEST_FIRST, json.dumps(list(targets)), limit=limit)
+    def linking_to(self, targets: Iterable[int]) -> list[int]:
+        """The pages, results or not, that link to any of exactly these URLs."""
+        query = f"SELECT DISTINCT source FROM link WHERE target IN {_GIVEN}"
+        return self._db.column(query, json.dumps(list(targets)))
+
+    def ranked(self, url_ids: Iterable[int], limit: int, offset: int) -> list[int]:
+        """Any URLs: the results, then the other pages, then those that gave none."""
+        return self._db.column(
+            f"""SELECT id FROM url LEFT JOIN page USING (id) WHERE id IN {_GIVEN}
+                ORDER BY score IS NULL, reason IS NOT NULL, {_BEST_FIRST}, id LIMIT ? OFFSET ?""",
+            *(json.dumps(list(url_ids)), limit, offset),
+        )
 
     def verdicts(self) -> list[bool]:
-        """Whether each page is a relevant result, in the order of fetching."""
-        return self._db.column(
-            "SELECT relevant AND reason IS NULL FROM page JOIN url USING (id) ORDER BY position"
+        """Whether each fetch gave a relevant result, in order. Failures count, as in harvest."""
+        pages = self._db.rows(
+            f"""SELECT fetched_at, relevant AND reason IS NULL FROM page JOIN url USING (id)
+                WHERE counted OR reason IS NULL OR {IS_LOCAL} ORDER BY position"""
         )
+        # One that got no answer has no time of its own, and follows the page that led to it.
+        failures = self._db.rows(
+            """SELECT coalesce(response.fetched_at, source.fetched_at, 0), 0 FROM url
+                   LEFT JOIN response USING (id) LEFT JOIN page AS source ON source.id = via
+               WHERE counted AND url.id NOT IN (SELECT id FROM page) ORDER BY 1"""
+        )
+        return [bool(verdict) for _, verdict in heapq.merge(pages, failures, key=itemgetter(0))]
 
     def last_fetched_at(self) -> float | None:
         fetched_at: float | None = self._db.value("SELECT max(fetched_at) FROM page")
@@ -84,11 +103,15 @@ class ResultReader:
         return dict(self._db.rows(query, json.dumps(list(url_ids))))
 
     def mentioned(self, url_ids: Iterable[int]) -> dict[int, set[str]]:
-        """The IRIs of the concepts that each of these results mentions, if it mentions any."""
+        """The IRIs of the concepts that each of these results mentions or is about, if any.
+
+        A page that is like the user's examples is about their folder, which it needn't name.
+        """
         concepts: dict[int, set[str]] = {}
         for page, iri in self._db.stream(
-            f"""SELECT page, concept FROM url CROSS JOIN mention ON page = id
-                WHERE id IN {_GIVEN} AND reason IS NULL""",
+            f"""WITH kept AS (SELECT id FROM {_RESULTS} AND relevant AND id IN {_GIVEN})
+                SELECT page, concept FROM kept CROSS JOIN mention ON page = id
+                UNION ALL SELECT page, concept FROM kept CROSS JOIN about ON page = id""",
             json.dumps(list(url_ids)),
         ):
             concepts.setdefault(page, set()).add(iri)

@@ -50,3 +50,16 @@ export async function replace(selector, url, options) {
     if (old.turn === turn) old.ariaBusy = "false";
   }
 }
+
+/** Changes only what differs, so that the focus stays and a screen reader hears only the news. */
+export function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (old.nodeName !== fresh.nodeName || !old.attributes) return old.replaceWith(fresh);
+  for (const { name } of [...old.attributes, ...fresh.attributes]) {
+    if (name === "open") continue; // that is the reader's choice
+    fresh.hasAttribute(name) ? old.setAttribute(name, fresh.getAttribute(name)) : old.removeAttribute(name);
+  }
+  const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
+  olds.forEach((child, index) => (news[index] ? patch(child, news[index]) : child.remove()));
+  old.append(...news.slice(olds.length));
+}

@@ -1,28 +1,24 @@
+import { restoreDrafts, saveDrafts, setAddress } from "./drafts.js";
 import { all, ask, on, one, replace, tell } from "./fetching.js";
+import { follow, refresh } from "./following.js";
 
-// Views that follow the crawl
-async function keepFresh() {
-  const live = one("#live[data-refresh]");
-  if (!live) return;
-  await new Promise((resolve) => setTimeout(resolve, live.dataset.refresh));
-  try {
-    const fresh = document.hidden ? live : one("#live", await ask(location.href));
-    if (!fresh.isEqualNode(live)) {
-      const focused = live.contains(document.activeElement) && document.activeElement.href;
-      live.replaceWith(fresh);
-      all("a", fresh).find((link) => link.href === focused)?.focus({ preventScroll: true });
-      countTicks();
-    }
-  } catch (error) {
-    tell(error.message);
-  }
-  keepFresh();
+// The concept tree. In a crawl's, the address holds which branches are open.
+function treeAddress() {
+  const address = new URL(location);
+  const opened = all(".twisty[aria-expanded=true]").map((button) => button.closest("li").dataset.iri);
+  address.searchParams.set("open", "");
+  new Set(opened).forEach((iri) => address.searchParams.append("open", iri));
+  return address;
 }
 
-// The concept tree
 on("click", ".twisty", async (button) => {
   const item = button.closest("li");
   const opens = button.ariaExpanded !== "true";
+  if (one("#concept")) {
+    all(".twisty").forEach((each) => each.dataset.url === button.dataset.url && (each.ariaExpanded = String(opens)));
+    setAddress(treeAddress());
+    return refresh();
+  }
   if (!one("ul", item)) {
     const branch = one("ul", await ask(button.dataset.url));
     if (!one("ul", item)) item.append(branch);
@@ -33,6 +29,13 @@ on("click", ".twisty", async (button) => {
 
 on("click", ".more", async (button) => {
   const list = button.closest("ul");
+  if (one("#concept")) {
+    const [address, place] = [treeAddress(), list.children.length - 1];
+    address.searchParams.append("more", list.closest("li")?.dataset.iri ?? "");
+    setAddress(address);
+    await refresh();
+    return one("a", list.children[place])?.focus();
+  }
   const items = [...one("ul", await ask(button.dataset.url)).children];
   const shown = new Set([...list.children].map((item) => item.dataset.iri));
   const fresh = items.filter((item) => !item.dataset.iri || !shown.has(item.dataset.iri));
@@ -40,17 +43,15 @@ on("click", ".more", async (button) => {
   if (fresh.length) one("a, button", fresh[0]).focus();
 });
 
-on("click", ".node a", async (link, event) => {
+on("click", "[data-chooses]", async (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  const page = await replace("#concept", link.href);
-  if (!page) return;
-  all(".node a[aria-current]").forEach((other) => other.removeAttribute("aria-current"));
-  link.ariaCurrent = "true";
-  history.pushState(null, "", link.href);
-  document.title = page.title;
-  onpopstate = () => location.reload();
-  one("#concept h1").scrollIntoView({ block: "nearest" });
+  const address = treeAddress();
+  ["start", "subject"].forEach((name) => address.searchParams.delete(name));
+  new URL(link.href).searchParams.forEach((value, name) => address.searchParams.set(name, value));
+  setAddress(address, true);
+  await refresh();
+  one("#concept h1")?.scrollIntoView({ block: "nearest" });
 });
 
 // Marks
@@ -63,7 +64,7 @@ on("submit", ".marks", async (form, event) => {
     button.value = button.dataset.mark === mark ? "none" : button.dataset.mark;
   }
   await followNews(`${document.body.dataset.root}/corrections/news`);
-  if (one("#verdict")) await replace("#verdict", location.href);
+  if (one("#live")) await refresh();
 });
 
 // Other corrections. A refusal is shown in place, so that nothing typed is lost.
@@ -105,13 +106,20 @@ on("keydown", "body", (_, event) => {
 });
 
 // One concept's mentions in a page's text
-on("click", "[data-concept]", (chip) => {
-  const wanted = chip.ariaPressed === "true" ? null : chip.dataset.concept;
-  all("[data-concept]").forEach((each) => (each.ariaPressed = String(each.dataset.concept === wanted)));
+function pickOut() {
+  const picked = new URLSearchParams(location.search).get("concept");
+  const wanted = all("[data-concept]").some((chip) => chip.dataset.concept === picked) && picked;
+  all("[data-concept]").forEach((chip) => (chip.ariaPressed = String(chip.dataset.concept === wanted)));
   for (const mark of all(".reading mark")) {
     mark.classList.toggle("faded", !!wanted && !mark.dataset.concepts.split(" ").includes(wanted));
   }
-  if (wanted) one(".reading mark:not(.faded)").scrollIntoView({ block: "nearest" });
+}
+
+on("click", "[data-concept]", (chip) => {
+  const isPicked = chip.ariaPressed !== "true";
+  setAddress(location.pathname + (isPicked ? `?${new URLSearchParams({ concept: chip.dataset.concept })}` : ""));
+  pickOut();
+  if (isPicked) one(".reading mark:not(.faded)").scrollIntoView({ block: "nearest" });
 });
 
 // A dot's neighbours in the graph
@@ -146,7 +154,27 @@ on("input", "#ticks input, #ticks select", (box) => {
 // The query editor
 on("submit", "#editor", async (form, event) => {
   event.preventDefault();
-  await replace("#answer", form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
+  const sent = formText(form);
+  form.hasRun = true;
+  if (!(await replace("#answer", form.action, { method: "POST", body: new URLSearchParams(sent) }))) return;
+  [form.answered, one("#stale").hidden] = [sent, true];
+  one("#answer").classList.toggle("outdated", sent !== formText(form));
+});
+
+const formText = (form) => String(new URLSearchParams(new FormData(form)));
+
+on("input", "main[data-version] form", (form) => {
+  saveDrafts(form.hasRun); // so that Back returns to the query that was run
+  form.hasRun = false;
+  if (form.id === "editor") one("#answer").classList.toggle("outdated", form.answered !== formText(form));
+});
+
+on("click", ".saved a", (link) => {
+  const address = new URL(link.href);
+  for (const { name, value } of all("#editor :is([name=concept], [name=since])")) {
+    value ? address.searchParams.set(name, value) : address.searchParams.delete(name);
+  }
+  link.href = address;
 });
 
 on("input", "[list=choices]", async (box) => {
@@ -164,7 +192,15 @@ for (const chosen of all(".tree [aria-current], .saved [aria-current]")) {
   const depth = chosen.getBoundingClientRect().bottom - list.getBoundingClientRect().top;
   if (depth > list.clientHeight) list.scrollTop = depth - list.clientHeight / 2;
 }
-addEventListener("pageshow", countTicks);
-if (one("#answer")?.childElementCount === 0) one("#editor").requestSubmit();
+
+function restore() {
+  restoreDrafts();
+  countTicks();
+  pickOut();
+}
+addEventListener("refreshed", restore);
+if (one("[data-address]")) setAddress(one("[data-address]").dataset.address);
+restore();
+if (one("#editor:not([data-waits])") && !one("#answer *")) one("#editor").requestSubmit();
 if (one("#news")) followNews(one("#news").dataset.poll).catch((error) => tell(error.message));
-keepFresh();
+follow();
