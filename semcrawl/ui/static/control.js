@@ -1,20 +1,7 @@
 // The start page, and the bar that controls a crawl.
-import { all, ask, fetchPage, on, one, replace, tell } from "./fetching.js";
+import { all, ask, fetchPage, on, one, patch, replace, tell } from "./fetching.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 1200;
-
-/** Changes only what differs, so that the focus stays and a screen reader hears only the news. */
-function patch(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
-  if (old.nodeName !== fresh.nodeName || !old.attributes) return old.replaceWith(fresh);
-  for (const { name } of [...old.attributes, ...fresh.attributes]) {
-    if (name === "open") continue; // that is the reader's choice
-    fresh.hasAttribute(name) ? old.setAttribute(name, fresh.getAttribute(name)) : old.removeAttribute(name);
-  }
-  const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
-  olds.forEach((child, index) => (news[index] ? patch(child, news[index]) : child.remove()));
-  old.append(...news.slice(olds.length));
-}
 
 /** Keeps a part of the page current. When its stage changes, the whole page is out of date. */
 async function follow(part) {
