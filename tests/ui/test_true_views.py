@@ -141,16 +141,19 @@ def test_the_address_holds_only_about_and_the_open_branches(tab, crawls):
     expect(tab.locator("table")).to_contain_text("measles")
 
     tab.goto(url + "concepts")
-    tab.get_by_label("Concepts under symptom").click()
-    tab.locator('[data-iri$="#Fever"] a').first.click()
-    tab.get_by_label("Concepts under disease", exact=True).click()
-    expect(tab.get_by_label("Concepts under disease", exact=True)).to_be_focused()
+    roots = ("symptom", "disease", "pathogen")
+    branches = [tab.get_by_label(f"Concepts under {name}", exact=True) for name in roots]
+    for branch in branches:
+        was_open = branch.get_attribute("aria-expanded")
+        branch.click()
+        expect(branch).not_to_have_attribute("aria-expanded", was_open)
+    states = [branch.get_attribute("aria-expanded") for branch in branches]
+    tab.locator(".node a").last.click()
+    chosen = tab.locator(".node [aria-current] .label").inner_text()
     tab.get_by_label("Find a concept").fill("half typed")
-    shown = tab.locator(".node .label", has_text="infectious disease")
-    was_open = tab.get_by_label("Concepts under disease", exact=True).get_attribute("aria-expanded")
     for _ in leave_and_return(tab):
-        expect(tab.locator("#concept h1")).to_have_text("fever")
-        expect(shown).to_have_count(was_open == "true")
+        expect(tab.locator("#concept h1")).to_have_text(chosen)
+        assert [branch.get_attribute("aria-expanded") for branch in branches] == states
         expect(tab.get_by_label("Find a concept")).to_have_value("half typed")
 
 
