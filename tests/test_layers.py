@@ -29,7 +29,8 @@ LAYERS = [
     {"storage"},
     {"topic"},
     {"ontology", "language", "web"},
-    {"records", "corrections", "settings", "textio", "child", "files", "certificates", "libraries"},
+    {"records", "corrections", "settings", "textio", "child", "files", "certificates"},
+    {"libraries"},
     {
         "errors",
         "vocabulary",

@@ -45,8 +45,9 @@ def show(page_id: int) -> str:
     )
 
 
-@views.get(f"/pages/{PAGE}/links/<any(in, out):way>")
-def links(page_id: int, way: str) -> str:
+@views.get(f"/pages/{PAGE}/links")
+def links(page_id: int) -> str:
+    way = "in" if request.args.get("way") == "in" else "out"
     page, paging = _find(page_id), Paging.of_request(100)
     found = _links(page_id, way, paging)
     return render_template("links.html", page=page, heading=_WAYS[way], links=found, paging=paging)

@@ -118,6 +118,8 @@ LIMITS = {
     "Pages listed as having": "ui.control:MAX_MOVED",
     "Rows shown": "ui.editor:MAX_ROWS",
     "Concepts in a picture": "api.pictures:MAX_CONCEPTS",
+    "Of those, in one concept": "api.pictures:MAX_NEIGHBOURS",
+    "Branches with a colour": "api.pictures:MAX_BRANCHES",
     "Pages in a picture": "api.pictures:MAX_PAGES",
     "Words in a search": "search.terms:MAX_WORDS",
     "Pages that `suggest`": "curate.suggest.suggestions:MAX_PAGES",
