@@ -71,7 +71,7 @@ ARGUMENTS = {
 }
 ROUTES = {
     "GET": """/ /documents /download /concepts /concepts/children /pages /pages/1 /pages/at
-        /graph /search
+        /pages/1/links /version /events /graph /search
         /suggestions /query /sparql /sparql/ /static/page.js /report /report/versions
         /concepts/choices /report/page.js /review /pages/1/correct /corrections /corrections/news
         /corrections.owl /start /start/crawls /start/files /start/word /start/check /start/findings
