@@ -6,9 +6,10 @@ any other: "no cure for malaria" denies the cure, and "no dengue in Brazil" leav
 """
 
 import re
+from bisect import bisect_left
 
 _REACH = 200  # characters before and after
-_MAX_LIST_LINES = 30
+_MAX_LIST_LENGTH = 1800
 
 _NOT = r"(?:\b(?:not|never|cannot|no longer)|n't)"
 _EXCLUDING = r"(?:rul(?:e|es|ed|ing) out|exclud(?:e|es|ed|ing)|den(?:y|ies|ied|ying))"
@@ -91,6 +92,26 @@ _DENIED_IN_FORM = re.compile(
 _EMPTY_BOX = re.compile(r"(?:\[ ?\]|[☐✗✘]) ?$")
 _LIST_HEADING = re.compile(rf"(?:{_DENIAL}|{_ABSENT}|not {_PRESENT}) {_THROUGH}$")
 _LIST_ITEM = re.compile(r"\W*[^\s.,:;!?]+(?: [^\s.,:;!?]+){0,3}\W*")
+# Every pattern above needs one of these, and few sentences have any.
+_HINT = re.compile(
+    r"n['’]t|[☐✗✘]|\[ *\]|\b(?:no[rt]?\b|none|nobody|ne[vig]|nil|cannot|without|zero|0|false|absen"
+    r"|lack|free|devoid|rather|instead|fail|rul|exclud|den[yi])",
+    re.IGNORECASE,
+)
+_ANSWER_REACH = 20  # characters past a sentence, where a form may have its answer
+
+
+class Denials:
+    """Of one text."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._hints = text, [hint.start() for hint in _HINT.finditer(text)]
+        self._headings = [at for at in self._hints if ":" in text[at : at + _REACH].split("\n")[0]]
+
+    def cover(self, start: int, end: int, sentence: tuple[int, int]) -> bool:
+        is_near = _any_between(self._hints, sentence[0], sentence[1] + _ANSWER_REACH)
+        is_below = _any_between(self._headings, start - _MAX_LIST_LENGTH - _REACH, start)
+        return (is_near or is_below) and _is_denied(self._text, start, end, sentence[0])
 
 
 def negates(words: str) -> bool:
@@ -98,7 +119,11 @@ def negates(words: str) -> bool:
     return bool(_CUE.search(_NO_DENIAL.sub("~", _plain(words))))
 
 
-def is_denied(text: str, start: int, end: int, sentence_start: int) -> bool:
+def _any_between(places: list[int], first: int, last: int) -> bool:
+    return bisect_left(places, first) < bisect_left(places, last)
+
+
+def _is_denied(text: str, start: int, end: int, sentence_start: int) -> bool:
     before = _plain(text[max(sentence_start, start - _REACH) : start])
     after = _plain(text[end : end + _REACH])
     if _DENIED_IN_FORM.match(after) or _EMPTY_BOX.search(before):
@@ -113,7 +138,7 @@ def is_denied(text: str, start: int, end: int, sentence_start: int) -> bool:
 
 def _is_under_denial(text: str, start: int) -> bool:
     """As an item under "No history of:", on the same line or on a line of its own."""
-    first = max(0, start - _MAX_LIST_LINES * 60)
+    first = max(0, start - _MAX_LIST_LENGTH)
     colon = text.rfind(":", first, start)
     if colon < 0:
         return False

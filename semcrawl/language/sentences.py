@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
 
 from semcrawl.language.multilingual.negation import is_denied_in
-from semcrawl.language.negation import is_denied
+from semcrawl.language.negation import Denials
 from semcrawl.language_codes import ENGLISH
 
 MAX_SENTENCE_LENGTH = 600
@@ -47,7 +48,12 @@ class Sentences:
     def is_negated(self, start: int, end: int) -> bool:
         if self._language != ENGLISH:
             return is_denied_in(self._language, self.text, start)
-        return is_denied(self.text, start, end, self.start_before(start))
+        sentence = self.start_before(start), self.starts[bisect_right(self.starts, end - 1)]
+        return self._denials.cover(start, end, sentence)
+
+    @cached_property
+    def _denials(self) -> Denials:
+        return Denials(self.text)
 
 
 def lead_start(text: str) -> int:
