@@ -3,6 +3,7 @@
 import difflib
 import re
 from functools import cache
+from inspect import get_annotations
 
 from pyoxigraph import NamedNode, Triple
 
@@ -48,4 +49,4 @@ def _meant(iri: str) -> str | None:
 def _standard_terms() -> dict[str, list[str]]:
     from rdflib.namespace import OWL, RDF, RDFS, SKOS
 
-    return {str(terms): list(terms.__annotations__) for terms in (OWL, RDF, RDFS, SKOS)}
+    return {str(terms): list(get_annotations(terms)) for terms in (OWL, RDF, RDFS, SKOS)}

@@ -4,6 +4,7 @@ import contextlib
 import io
 import re
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from http.client import responses as status_phrases
@@ -36,7 +37,13 @@ from semcrawl.web.usage import TDM_PATH
 
 _CHUNK_SIZE_LINE = re.compile(rb"[0-9A-Fa-f]+[ \t]*(?:;.*)?\r\n")
 # warcio raises AttributeError and the like on records that stop halfway.
-_DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError, ValueError)
+_DAMAGE = (
+    ArchiveLoadFailed,
+    StatusAndHeadersParserException,
+    AttributeError,
+    ValueError,
+    zlib.error,
+)
 
 
 class _ExactHeaders(StatusAndHeaders):
