@@ -1,4 +1,4 @@
-"""Interrupt run, refresh, rescore and export, and check that nothing is lost or half changed.
+"""Interrupt the commands that write, and check that nothing is lost or half changed.
 
     python benchmarks/kills.py [--interruptions 1000] [--real 0.03] [--seed 0] [--only rescore]
 
@@ -48,6 +48,7 @@ from tests.crawl.pages import FEVERS, irrelevant, relevant
 from tests.sites import Reply, Site, redirect
 
 PAGES = 24
+DOCUMENTS = 12
 MAX_IN_A_ROW = 3
 FERRIES = """
 :Boat a owl:Class ; rdfs:label "ferry"@en . :Harbour a owl:Class ; rdfs:subClassOf :Boat ;
@@ -213,7 +214,7 @@ class Case:
         return str(self.arguments[0])
 
     def half_changes(self, now: View) -> Iterator[str]:
-        if self.name in ("run", "refresh"):
+        if self.name in ("run", "refresh", "update", "add"):
             for url in unlike(now.pages, self.before.pages) & unlike(now.pages, self.after.pages):
                 yield f"{url} is neither as before nor as after"
         elif now.whole not in (self.before.whole, self.after.whole, *self.repeated):
@@ -253,6 +254,12 @@ class Bench:
         yield self._rehearse(Case(["run", *flags], None))
         shutil.copytree(self.crawl, held)
         yield self._rehearse(Case(["refresh"], held))
+        yield self._rehearse(Case(["update"], held))
+        (documents := self.scratch / "documents").mkdir()
+        for number in range(DOCUMENTS):
+            page = (irrelevant if number % 3 == 2 else relevant)(f"file {number}")
+            (documents / f"{number}.html").write_text(page, "utf-8")
+        yield self._rehearse(Case(["add", documents], held))
         yield self._rehearse(Case(["rescore", "--ontology", edited], held))
         for ending in ENDINGS:
             output = self.out / f"export.{ending}"
@@ -365,7 +372,7 @@ class Bench:
             shutil.copytree(case.start, self.crawl, dirs_exist_ok=True)
         if case.output:
             case.output.write_bytes(OLD_EXPORT)
-        self.web.is_edited.value = case.name == "refresh"
+        self.web.is_edited.value = case.name in ("refresh", "update")
 
     def _files(self) -> set[str]:
         return {file.name for folder in self.folders for file in folder.iterdir()}
@@ -385,7 +392,7 @@ def print_counts(counts: Counter[tuple[str, str, str, bool]], names: list[str]) 
 
 
 def main() -> int:
-    names = ["run", "refresh", "rescore", "export"]
+    names = ["run", "refresh", "update", "add", "rescore", "export"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--interruptions", type=int, default=1000)
     parser.add_argument("--real", type=float, default=0.03)
