@@ -91,6 +91,9 @@ class Updater:
     def run(self) -> UpdateSummary:
         history, urls, began = HistoryReader(self.writer.db), self.writer.urls, time.time()
         self._withdraw()
+        # One that was cut short may have revisited a page, and not yet followed its new links.
+        known_before = MetaReader(self.writer.db).get("update_after") or urls.last_id
+        self.writer.save_meta("update_after", known_before)
         harvest = history.harvest()
         sources = self._read_sources(harvest)
         due = (self.frontier.lead(x) for x in due_pages(harvest, began) if x not in sources)
@@ -99,7 +102,7 @@ class Updater:
 
         self._follow(list(sources.values()), reserve)
         self._note_unfinished({key: x for key, x in sources.items() if self._has_more(x)})
-        last_known = min((links.last_known for links in sources.values()), default=urls.last_id)
+        last_known = min([known_before, *(links.last_known for links in sources.values())])
         self._follow([self._side_links(history.last_run(), last_known)], reserve)
 
         start = time.time(), urls.last_id
@@ -107,6 +110,8 @@ class Updater:
         for _ in range(2):  # to the pages that these now link to, and one step from those
             links, start = self._side_links(*start), (time.time(), urls.last_id)
             self._follow([links], 0)
+        if not self._is_cut_short:
+            self.writer.save_meta("update_after", None)
         return self._summary(began)
 
     def _read_sources(self, harvest: Sequence[PageTimes]) -> dict[int, NewLinks]:

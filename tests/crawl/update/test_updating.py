@@ -240,3 +240,19 @@ def test_bad_input_is_named(crawl):
     assert "There is no crawl" in crawl.command("update", status=1)
     assert "1 or more, not 0" in crawl.command("update", "--max-requests", 0, status=1)
     assert "not a length of time" in crawl.command("update", "--time-limit", "soon", status=1)
+
+
+def test_a_revisited_pages_new_link_is_followed_after_an_interruption(crawl, serve, monkeypatch):
+    def fetch_and_die(updater, leads, fetch=Updater._fetch):
+        fetch(updater, leads)
+        if any(lead.url.endswith("/p0") for lead in leads):
+            raise KeyboardInterrupt
+
+    site = serve(hub(numbered(2)))
+    crawl.start(site)
+    site.routes |= {"/p0": relevant("p0, revised", "/news"), "/news": relevant("news")}
+    with monkeypatch.context() as patch:
+        patch.setattr(Updater, "_fetch", fetch_and_die)
+        crawl.command("update", status=130)
+    assert "/news" not in site.paths
+    assert "New pages: 1." in crawl.command("update")
