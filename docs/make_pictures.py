@@ -35,7 +35,8 @@ def edit_as_in_protege(file: Path) -> None:
     graph = Graph().parse(file, format="xml")
     stroke = graph.value(None, RDFS.label, Literal("stroke", lang="en"))
     graph.add((stroke, URIRef(SC + "excluded"), Literal(True)))
-    graph.add((URIRef(stroke.replace("Stroke", "sport")), RDF.type, OWL.Class))
+    graph.add((cancer := URIRef(stroke.replace("Stroke", "cancer")), RDF.type, OWL.Class))
+    graph.add((cancer, RDFS.subClassOf, URIRef(stroke.replace("Stroke", "Disease"))))
     graph.serialize(file, format="xml")
 
 
@@ -73,7 +74,7 @@ def main() -> None:
     expect.set_options(timeout=300_000)
     with tempfile.TemporaryDirectory() as home, sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=find_browser(None))
-        tab, secret = browser.new_page(viewport={"width": 1200, "height": 700}), Secret()
+        tab, secret = browser.new_page(viewport={"width": 1280, "height": 740}), Secret()
         # So that no crawl or path of yours is in a picture.
         os.environ |= {"SEMCRAWL_DATA": str(data_folder()), "HOME": home, "USERPROFILE": home}
         os.chdir(home)
