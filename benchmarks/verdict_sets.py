@@ -70,7 +70,7 @@ def analysed(pages: PageSet, without: str = "") -> list[Judged]:
 
 
 def _study(analyser: Analyser, web: str, page: str) -> tuple[Any, ...]:
-    document = _read(web, page)
+    document = read_page(web, page)
     if (
         document.flaw
         or document.is_listing
@@ -99,7 +99,7 @@ def _sections() -> Iterator[PageSet]:
 
 
 def _targets(web: str, page: str) -> Iterator[str]:
-    for anchor in _read(web, page).anchors:
+    for anchor in read_page(web, page).anchors:
         url = urlsplit(anchor.url)
         row = _row(web, target := f"{url.hostname}{unquote(url.path)}")
         if anchor.start >= 0 and row and not row[1]:
@@ -107,10 +107,15 @@ def _targets(web: str, page: str) -> Iterator[str]:
 
 
 @cache
-def _read(web: str, page: str) -> Document:
+def read_page(web: str, page: str) -> Document:
     headers = (("Content-Type", "text/html; charset=utf-8"),)
     body = _row(web, page)[0].replace(b":@PORT@", b"")
     return read_document(Response(_url(page), 200, headers, body, 0))
+
+
+def web_pages(web: str, prefix: str) -> list[str]:
+    query = "SELECT host || path FROM page WHERE redirect IS NULL AND path LIKE ? ORDER BY 1"
+    return [page for (page,) in _web(web).execute(query, (f"{prefix}%",))]
 
 
 def _url(page: str) -> str:

@@ -39,6 +39,7 @@ class Bridge:
         self._axes = np.load(folder / "axes.npy")
         self.word_index = self.index(self.word_vectors)
         self.words = (folder / "words.txt").read_text(encoding="utf-8").splitlines()
+        self.vocabulary = frozenset(self.words)
 
     def encode(self, texts: Sequence[str], most_pieces: int = 48) -> Vectors:
         """What the English Encoder would give for their translations."""

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from semcrawl.language.embeddings import Vectors, load_word_vectors, unit
 from semcrawl.language.multilingual.bridge import load_bridge
+from semcrawl.language.multilingual.cognates import skeleton
 from semcrawl.language.multilingual.data import MODEL_FOLDER
 from semcrawl.language.multilingual.dictionary import (
     CAPITALISES_NOUNS,
@@ -33,14 +33,13 @@ _MAX_NAME_WORDS = 4
 _MAX_PHRASE_WORDS, _MAX_TELLING_WORDS = 5, 3
 _CANDIDATES = 8  # names, for each word
 # Cosines in the multilingual model's space: docs/development/languages.md.
-_SAME_MEANING = 0.78
+_SAME_MEANING, _NO_DOUBT = 0.8, 0.87
 _MARGIN = 0.05  # by which an everyday English word may be nearer than the name
-_CLEARLY_NEARER = 0.08  # than any such word
 _SUGGESTIVE = 0.6  # a word so near a name may be a part of its translation
 _WORTH_EMBEDDING = 0.72  # of the sum of a phrase's words
 _GAIN_OVER_PARTS = 0.03
-_AGREEMENT = 0.4  # among English word vectors
-_COGNATE = 0.8  # the share of their letters that two spellings have in common
+_AGREEMENT = 0.4
+_MIN_COGNATE = 5  # letters of its skeleton
 _JOINS_WORDS = re.compile(r"[ '’-]?(?:\w[ '’])?")
 
 
@@ -145,25 +144,44 @@ class TranslatedNames:
         return meanings
 
     def _reading(self, key: str, meaning: Meaning, rows: list[int], cosines: Vectors) -> _Reading:
-        if not meaning.is_telling or cosines[0] < _SUGGESTIVE:
+        """The model lumps together the words that it hardly knows, so it needs a second sign."""
+        if not meaning.is_telling:
             return _Reading(None, [])
-        enough = max(_SAME_MEANING, meaning.nearness - _MARGIN, cosines[0] - _MARGIN)
-        static, meant, suggested = unit(meaning.static.astype(np.float32)), [], []
+        is_everyday = meaning.nearness >= _SAME_MEANING
+        meant, suggested = [], []
         for row, cosine in zip(rows, cosines.tolist(), strict=True):
             term = self._terms[row]
-            if term.case is Case.EXACT:  # to the model, all acronyms look much alike
-                is_same = key == term.spelling or cosine >= enough
-                if is_same and sorted(key) == sorted(term.spelling):
+            if cosine < _SUGGESTIVE:
+                break
+            if term.case is Case.EXACT:  # all acronyms look much alike to it
+                if cosine >= _SAME_MEANING and sorted(key) == sorted(term.spelling):
                     return _Reading(row, [])
                 continue
-            # The model lumps together the words that it hardly knows, so a second sign is needed.
-            agreement = float(load_word_vectors().encode(term.spelling) @ static)
-            is_clear = cosine >= meaning.nearness + _CLEARLY_NEARER
-            if cosine >= _SUGGESTIVE and (is_clear or agreement >= _AGREEMENT / 2):
+            agreement = _agreement(term, meaning)
+            if agreement >= _AGREEMENT / 2 or not is_everyday:
                 suggested.append(row)
-            if cosine >= enough and (is_clear or agreement >= _AGREEMENT or _is_cognate(key, term)):
+            margin = _MARGIN if term.spelling.lower() in load_bridge().vocabulary else 0
+            enough = max(_SAME_MEANING, meaning.nearness - margin, cosines[0] - _MARGIN)
+            is_backed = agreement >= _AGREEMENT or (cosine >= _NO_DOUBT and not is_everyday)
+            if cosine >= enough and is_backed:
                 meant.append((cosine + agreement / 4 + term.weight / 10, row))
+        if (cognate := self._cognates.get(skeleton(key))) is not None:
+            is_false_friend = meaning.nearness >= _NO_DOUBT and not (
+                cognate in rows or _agreement(self._terms[cognate], meaning) >= _AGREEMENT / 2
+            )
+            if not is_false_friend:
+                return _Reading(cognate, suggested)
         return _Reading(max(meant)[1] if meant else None, suggested)
+
+    @cached_property
+    def _cognates(self) -> dict[str, int]:
+        """Learned words are spelled much alike in many languages, and the model knows few."""
+        keys = ((skeleton(term.spelling), row) for row, term in enumerate(self._terms))
+        return {
+            key: row
+            for key, row in keys
+            if len(key) >= _MIN_COGNATE and self._terms[row].case is not Case.EXACT
+        }
 
     @cached_property
     def _vectors(self) -> Vectors:
@@ -191,8 +209,9 @@ def _runs(
                 yield run
 
 
-def _is_cognate(words: str, term: Term) -> bool:
-    return SequenceMatcher(None, plain(words), plain(term.spelling)).ratio() >= _COGNATE
+def _agreement(term: Term, meaning: Meaning) -> float:
+    """Among English word vectors, which know nothing of the multilingual model's confusions."""
+    return float(load_word_vectors().encode(term.spelling) @ unit(meaning.static.astype("f")))
 
 
 def _holds(span: range, term: Term, inner: TermMatch) -> bool:
