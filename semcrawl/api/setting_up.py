@@ -26,5 +26,5 @@ def fetch_language_data(languages: Sequence[str] = ()) -> Path:
     load_gazetteer()
     for language in others:
         model_path()  # whose failure is an error here, and only a warning in a crawl
-        fetch_language(language)
+        fetch_language(language, insist=True)
     return data_folder()

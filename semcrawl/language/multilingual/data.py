@@ -2,6 +2,7 @@
 
 import importlib.util
 import logging
+import time
 from functools import cache
 from pathlib import Path
 
@@ -29,13 +30,15 @@ _SEGMENTERS = {"ja": "sudachidict_core", "zh": "spacy_pkuseg"}  # that those mod
 _WITHOUT_CAPITALS = frozenset(
     "am ar bn fa gu he hi ja ka km kn ko lo ml mr my ne pa ps si ta te th ur yi zh".split()  # noqa: SIM905
 )
+_SECONDS_BETWEEN_TRIES = 7 * 86_400
 
 log = logging.getLogger(__name__)
+_warned: list[str] = []
 
 
 def model_path() -> Path:
     """The folder of the multilingual model, and of its bridge to English."""
-    title = "the model for languages other than English (476 MB to fetch, 140 MB to keep)"
+    title = "the model for languages other than English (476 MB to fetch, 150 MB to keep)"
     return provide(MODEL_FOLDER, title, _fetch_model, f"download {MODEL} with `hf download`")
 
 
@@ -54,23 +57,41 @@ def has_model() -> bool:
 
 
 @cache
-def fetch_language(language: str) -> LanguageData:
+def fetch_language(language: str, *, insist: bool = False) -> LanguageData:
     """As much as can be had. Without the model there is no network, so no more is tried."""
     if language == ENGLISH or not has_model():
         return LanguageData()
-    errors = []
+    errors, found = [], ""
     for name in recognizers_of(language):
         try:
-            spacy_model_path(name)
-            break
+            if insist or not _has_failed_lately(name):
+                spacy_model_path(name)
+                found = name
+                break
         except SetupError as error:
-            errors.append(error)
-    else:
-        name = ""
-    if errors:
-        outcome = "by spaCy's model for any language" if name else "not"
-        log.warning("Names in %s are found %s. %s", language_name(language), outcome, errors[0])
-    return LanguageData(True, name)
+            errors.append((name, error))
+    if errors and found:  # so there is a network, and every run would look for it in vain
+        _failure_note(errors[0][0]).touch()
+        log.info(
+            "spaCy's model %s can't be had, so names in %s are found by its model for any "
+            "language. `semcrawl setup --language %s` tries again.",
+            *(errors[0][0], language_name(language), language),
+        )
+    elif errors and not _warned:
+        _warned.append(language)
+        log.warning("Going on without the names of people and places. %s", errors[0][1])
+    return LanguageData(True, found)
+
+
+def _failure_note(model: str) -> Path:
+    return data_folder() / f"{model}.missing"
+
+
+def _has_failed_lately(model: str) -> bool:
+    note = _failure_note(model)
+    if not note.exists() or (data_folder() / model).is_dir() or importlib.util.find_spec(model):
+        return False
+    return time.time() - note.stat().st_mtime < _SECONDS_BETWEEN_TRIES
 
 
 def require_data(language: str, data: LanguageData) -> None:
