@@ -1,10 +1,10 @@
 """How well a topic is found across languages.
 
-    python benchmarks/languages.py names     a vocabulary's own translations, found from English
-    python benchmarks/languages.py topics    the verdict on more topics of the Spanish site
-    python benchmarks/languages.py labels    the verdict from ontologies with no English
-    python benchmarks/languages.py mixed     the verdict in a crawl of two languages
-    python benchmarks/languages.py memory    a crawl with two workers and three languages
+python benchmarks/languages.py names     a vocabulary's own translations, found from English
+python benchmarks/languages.py topics    the verdict on more topics of the Spanish site
+python benchmarks/languages.py labels    the verdict from ontologies with no English
+python benchmarks/languages.py mixed     the verdict in a crawl of two languages
+python benchmarks/languages.py memory    a crawl with two workers and three languages
 """
 
 import argparse
@@ -103,7 +103,10 @@ def mixed(_: argparse.Namespace) -> None:
         for title, pages in (
             (f"all {name}", most),
             (f"all {name}, with all the others", most + few),
-            (f"relevant {name} and 20 not, with 300 and 10 relevant", relevant + others[:20] + no + yes[:10]),
+            (
+                f"relevant {name} and 20 not, with 300 and 10 relevant",
+                relevant + others[:20] + no + yes[:10],
+            ),
         ):
             judged = {page.page: page for page in most}
             report(f"{title}: {name}", pages, judged)
@@ -121,7 +124,9 @@ def memory(_: argparse.Namespace) -> None:
         subprocess.Popen(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as site,
     ):
         address = re.search(r"http://[\d.:]+", site.stdout.readline().decode())[0]
-        seeds = [f"{address}/{file.name}" for code in ("de", "ru") for file in own.glob(f"{code}-*")]
+        seeds = [
+            f"{address}/{file.name}" for code in ("de", "ru") for file in own.glob(f"{code}-*")
+        ]
         seeds = [f"{seed}?{copy}" for copy in range(4) for seed in seeds]  # for each worker
         seeds += map(web.url, pages.relevant + pages.irrelevant)
         Path(scratch, "seeds.txt").write_text("\n".join(seeds))
@@ -183,7 +188,9 @@ def report(title: str, pages: list[Judged], only: object = None) -> None:
 
 def main() -> None:
     tasks = {task.__name__: task for task in (names, topics, labels, mixed, memory)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("task", choices=tasks)
     parser.add_argument("--languages", nargs="+", default=["en", "es", "de", "zh"])
     sets = ["es-sport", "es-health", "felix-sport", "felix-science"]

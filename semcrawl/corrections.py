@@ -101,6 +101,7 @@ class AcceptedTerm(_OfTerm):
     kind: ClassVar[str] = "accepted-term"
     relation: TermRelation
     concept: str  # the parent, the type, or the concept that it is a synonym of
+    language: str = "en"
 
 
 @dataclass(frozen=True)

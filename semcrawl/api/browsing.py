@@ -25,8 +25,17 @@ from semcrawl.storage.readers.results import ConceptCount, ResultList, ResultRea
 from semcrawl.storage.readers.status import StatusReader
 from semcrawl.storage.readers.urls import UrlReader
 from semcrawl.storage.schema import State
+from semcrawl.storage.translated import before_english, in_languages
 
-__all__ = ["ROOT", "Coverage", "CoverageKeeper", "ListedPage", "Snapshot"]
+__all__ = [
+    "before_english",
+    "in_languages",
+    "ROOT",
+    "Coverage",
+    "CoverageKeeper",
+    "ListedPage",
+    "Snapshot",
+]
 
 MAX_SUBJECTS = 3  # of a page in a list
 MAX_TOP_CONCEPTS = 10

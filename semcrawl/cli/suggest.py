@@ -11,7 +11,7 @@ from semcrawl.cli.flags import add_crawl_flag, given_folder
 from semcrawl.errors import InputError
 
 if TYPE_CHECKING:
-    from semcrawl.api.suggesting import Suggestions
+    from semcrawl.api.suggesting import Suggestion, Suggestions
 
 _DEFAULT_OUTPUT = "suggestions.owl"
 _RELATIONS = {"subclass": "subclass of", "individual": "individual of", "synonym": "synonym of"}
@@ -48,11 +48,15 @@ def _print_json(found: "Suggestions") -> None:
     print(json.dumps({"suggestions": suggestions, "uncovered": uncovered}, indent=2))
 
 
+def _term(item: "Suggestion") -> str:
+    return item.text if item.language == "en" else f"{item.text} @{item.language}"
+
+
 def _print_summary(found: "Suggestions") -> None:
     from semcrawl.api.querying import format_table
 
     rows = [
-        [f"{item.score:.2f}", item.text, f"{_RELATIONS[item.kind]} {item.concept_label}"]
+        [f"{item.score:.2f}", _term(item), f"{_RELATIONS[item.kind]} {item.concept_label}"]
         for item in found.items[:_SHOWN]
     ]
     if rows:

@@ -44,7 +44,7 @@ class OwlDocument:
     def add_term(self, term: AcceptedTerm) -> None:
         for subject, predicate, value in self.axioms.of(term):
             is_text = isinstance(value, pyoxigraph.Literal)
-            node = english(value.value) if is_text else URIRef(value.value)
+            node = tagged(value.value, term.language) if is_text else URIRef(value.value)
             self.add(URIRef(subject.value), predicate.value, node)
 
     def add_accepted_parents(self, concepts: Iterable[str]) -> None:
@@ -62,4 +62,8 @@ class OwlDocument:
 
 
 def english(text: str) -> Literal:
-    return Literal(xml_text(printable(text)), lang="en")
+    return tagged(text, "en")
+
+
+def tagged(text: str, language: str) -> Literal:
+    return Literal(xml_text(printable(text)), lang=language)

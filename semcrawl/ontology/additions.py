@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Triple
 
 from semcrawl.corrections import AcceptedTerm, TermChanges
+from semcrawl.language_codes import ENGLISH, standard_code
 from semcrawl.ontology.entities import find_entities
 from semcrawl.ontology.source import quoted
 from semcrawl.ontology.statements import Statements, is_named
@@ -31,9 +33,9 @@ class TermAxioms:
         self.synonym = SYNONYMS[bool(statements.subjects(SYNONYMS[1]))]
 
     def of(self, term: AcceptedTerm) -> list[Triple]:
-        name, parent = Literal(term.words, language="en"), term.concept
+        name, parent = Literal(term.words, language=term.language), term.concept
         if term.relation == "synonym":
-            return [Triple(NamedNode(parent), NamedNode(self.synonym), name)]
+            return [Triple(NamedNode(parent), NamedNode(self.name_property(term)), name)]
         iri, labels = term_iri(term.words), [LABEL]
         self.concepts.add(iri)
         if parent in self._skos_concepts:
@@ -45,6 +47,13 @@ class TermAxioms:
             links = [(iri, TYPE, OWL + "Class"), (iri, SUBCLASS_OF, parent)]
         triples = [Triple(*map(NamedNode, link)) for link in links]
         return triples + [Triple(NamedNode(iri), NamedNode(label), name) for label in labels]
+
+    def name_property(self, term: AcceptedTerm) -> str:
+        """A concept's first name in a language is its label there."""
+        labels = (LABEL, SKOS + "prefLabel")
+        texts = [text for each in labels for text in self._statements.texts(term.concept, each)]
+        languages = {standard_code(text.language) or ENGLISH for text in texts} or {ENGLISH}
+        return self.synonym if term.language in languages else LABEL
 
     def _narrower(self, iri: str, parent: str) -> list[tuple[str, str, str]]:
         memberships = (SKOS + "inScheme", SKOS + "topConceptOf")
@@ -79,7 +88,7 @@ def with_terms(triples: list[Triple], changes: TermChanges) -> tuple[list[Triple
         if own := labelled.get(term.words.casefold()):
             adopted[term_iri(term.words)] = own
         elif concept in axioms.concepts:
-            added += axioms.of(AcceptedTerm(term.words, term.relation, concept))
+            added += axioms.of(replace(term, concept=concept))
         else:
             warnings.append(
                 f"The accepted term {quoted(term.words)} is left out, since the ontology no longer "
@@ -105,9 +114,11 @@ def parents_first(terms: Sequence[AcceptedTerm]) -> list[AcceptedTerm]:
 def _without(triples: list[Triple], terms: Sequence[AcceptedTerm]) -> list[Triple]:
     nodes = {NamedNode(term_iri(term.words)) for term in terms if term.relation != "synonym"}
     names = {
-        Triple(NamedNode(term.concept), NamedNode(synonym), Literal(term.words, language="en"))
+        Triple(
+            NamedNode(term.concept), NamedNode(synonym), Literal(term.words, language=term.language)
+        )
         for term in terms
-        for synonym in SYNONYMS
+        for synonym in (*SYNONYMS, LABEL)
         if term.relation == "synonym"
     }
     return [t for t in triples if t not in names and nodes.isdisjoint((t.subject, t.object))]

@@ -100,8 +100,8 @@ class PageRanking:
             for page, count in mentions.items()
         }
         for about in self._concepts.shares(below):
-            if about.page in scores:
-                scores[about.page] += about.share * weights[about.concept]
+            # A page that is like the examples of a folder is about it, and never mentions it.
+            scores[about.page] = scores.get(about.page, 0) + about.share * weights[about.concept]
         return scores
 
 

@@ -18,6 +18,7 @@ from semcrawl.records import (
 )
 from semcrawl.topic.branches import Role
 from semcrawl.topic.compile.example_tree import in_english
+from semcrawl.topic.languages.origins import with_origins
 from semcrawl.topic.languages.tools import LanguageTools, Recognize, tools_for
 from semcrawl.topic.lexicon import Lexicon, Method
 from semcrawl.topic.linking.entities import Named, identify
@@ -163,6 +164,7 @@ class Analyser:
             if is_promising and not by_example:
                 relevance = judge(topic, candidates, layout, similarity, self._support)
         signs = named if is_promising else []
+        candidates = with_origins(candidates, topic.glosses if lexicon is topic.english else ())
         evidence = page_evidence(
             topic, relevance, host_of(url), (vector, lead_vector), signs, filed, bool(similarity)
         )

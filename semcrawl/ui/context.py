@@ -2,14 +2,16 @@
 
 import re
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from flask import Flask, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from semcrawl.api.browsing import CoverageKeeper, Snapshot
+from semcrawl.api.browsing import CoverageKeeper, Snapshot, before_english, in_languages
 from semcrawl.api.correcting import Amendment, Corrector, Highlighter
 from semcrawl.api.crawling import CrawlFolder
 from semcrawl.api.sparql_service import SparqlService
@@ -19,12 +21,13 @@ from semcrawl.api.workspace import Workspace, key_of
 from semcrawl.ui.access import is_owner
 
 _SECONDS_WORTH_WAITING = 20  # for a correction to be applied
+_LANGUAGES_KEPT = 4
 _PREFIXED = re.compile(r"(/crawls/[a-z0-9-]+)(/.*)?")
 
 
 class Served(NamedTuple):
     folder: CrawlFolder
-    keeper: CoverageKeeper
+    keeper: Callable[[tuple[str, ...]], CoverageKeeper]  # for the labels in some languages
     adviser: Adviser
     sparql: SparqlService
     update: BackgroundUpdate
@@ -63,7 +66,7 @@ class Crawls:
             if folder and key not in self._served:
                 self._served[key] = Served(
                     folder,
-                    CoverageKeeper(),
+                    lru_cache(_LANGUAGES_KEPT)(lambda _: CoverageKeeper()),
                     Adviser(folder),
                     SparqlService(folder, self._timeout),
                     BackgroundUpdate(folder),
@@ -110,11 +113,21 @@ def shows_crawl() -> bool:
     return bool(found and found.folder.has_crawl())
 
 
+def labelled_folder() -> CrawlFolder:
+    """With the concepts' labels in the languages that the browser asks for."""
+    return in_languages(served().folder, _languages())
+
+
+def _languages() -> tuple[str, ...]:
+    return before_english([tag for tag, quality in request.accept_languages if quality])
+
+
 def snapshot() -> Snapshot:
     """One consistent view for the whole request, beside a running crawl."""
     if "snapshot" not in g:
-        folder, g.resources = served().folder, ExitStack()
-        g.snapshot = Snapshot(folder, g.resources.enter_context(folder.reading()), served().keeper)
+        folder, g.resources = labelled_folder(), ExitStack()
+        keeper = served().keeper(_languages())
+        g.snapshot = Snapshot(folder, g.resources.enter_context(folder.reading()), keeper)
     crawl: Snapshot = g.snapshot
     return crawl
 

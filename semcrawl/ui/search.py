@@ -5,7 +5,7 @@ import re
 from flask import Blueprint, render_template, request
 
 from semcrawl.api.searching import search
-from semcrawl.ui.context import Paging, asked_since, served, snapshot
+from semcrawl.ui.context import Paging, asked_since, labelled_folder, snapshot
 
 views = Blueprint("search", __name__)
 
@@ -26,7 +26,7 @@ def show() -> str:
     if is_gone := bool(_IRI.match(sense) and sense not in covered.tree.labels):
         sense = ""
     results = search(
-        served().folder, text, sense=sense, limit=paging.size, offset=paging.start, since=since
+        labelled_folder(), text, sense=sense, limit=paging.size, offset=paging.start, since=since
     )
     return render_template(
         "search.html",

@@ -83,8 +83,8 @@ def _nameless(
     if languages:
         return (
             FindingKind.OTHER_LANGUAGE,
-            f'"{concept.label}" can match only on pages in: {", ".join(sorted(languages))}.',
-            'To find it on English pages too, add an rdfs:label with the language "en".',
+            f'"{concept.label}" has names only in: {", ".join(sorted(languages))}.',
+            'To be sure of finding it on English pages too, add an rdfs:label with the language "en".',
         )
     if own.rivals:
         why = f'its name is read as the concept "{topic.nodes[own.rivals[0][1].node].label}"'

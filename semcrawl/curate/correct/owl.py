@@ -23,6 +23,7 @@ from semcrawl.corrections import (
     RejectedFact,
     RejectedMention,
     RejectedWording,
+    TermRelation,
     only,
 )
 from semcrawl.curate.correct.listing import Describer, all_corrections
@@ -31,10 +32,11 @@ from semcrawl.curate.owl_document import OwlDocument, english
 from semcrawl.errors import InputError
 from semcrawl.graph.export.rdf_xml import xml_text
 from semcrawl.graph.iris import correction_iri
+from semcrawl.language_codes import ENGLISH, standard_code
 from semcrawl.ontology.additions import SYNONYMS, TERMS
 from semcrawl.ontology.formats.document import read_document
 from semcrawl.ontology.source import read_bytes
-from semcrawl.ontology.statements import Statements, is_named
+from semcrawl.ontology.statements import Statements, Text, is_named
 from semcrawl.ontology.terms import LABEL, SUBCLASS_OF, TYPE
 from semcrawl.storage.corrections import Dated, from_record
 from semcrawl.storage.folder import CrawlFolder
@@ -128,12 +130,19 @@ def _terms(statements: Statements, *, with_synonyms: bool) -> Iterator[AcceptedT
             each for each in statements.links(iri, TYPE) if not each.startswith((str(OWL), SKOS))
         ]
         if parents := [each for each in above or kinds if is_named(each)]:
-            words = clean_words(statements.values(iri, LABEL)[0])
-            yield AcceptedTerm(words, "subclass" if above else "individual", parents[0])
-    for predicate in SYNONYMS if with_synonyms else ():
+            for text in statements.texts(iri, LABEL)[:1]:
+                yield _term(text, "subclass" if above else "individual", parents[0])
+    for predicate in (*SYNONYMS, LABEL) if with_synonyms else ():
         for iri in sorted(filter(is_named, statements.subjects(predicate))):
-            for words in statements.values(iri, predicate):
-                yield AcceptedTerm(clean_words(words), "synonym", iri)
+            if predicate != LABEL or not iri.startswith(RESOURCE):  # a label in a new language
+                yield from (
+                    _term(text, "synonym", iri) for text in statements.texts(iri, predicate)
+                )
+
+
+def _term(text: Text, relation: TermRelation, concept: str) -> AcceptedTerm:
+    language = standard_code(text.language) or ENGLISH
+    return AcceptedTerm(clean_words(text.value), relation, concept, language)
 
 
 def _record(statements: Statements, node: str, kind: type[AnyCorrection]) -> AnyCorrection:

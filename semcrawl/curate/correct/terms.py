@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from semcrawl.corrections import AcceptedTerm, TermRelation, only
 from semcrawl.curate.correct.rejections import clean_words, did_you_mean
 from semcrawl.errors import InputError
+from semcrawl.language_codes import ENGLISH, standard_code
 from semcrawl.ontology.additions import term_iri
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.ontology.lookup import find_concept, fold_name
@@ -13,6 +14,7 @@ from semcrawl.ontology.source import quoted
 from semcrawl.ontology.tree import ConceptTree
 from semcrawl.storage.corrections import read_corrections
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.readers.languages import LanguageReader
 from semcrawl.storage.readers.meta import MetaReader
 
 _ALL_SUGGESTIONS = 1_000_000
@@ -46,12 +48,12 @@ class TermPlacer:
                     "To add it all the same, give --parent or --synonym-of."
                 )
         chosen = (items[fold_name(term)] for term in terms)
-        return [AcceptedTerm(item.text, item.kind, item.concept) for item in chosen]
+        return [item.as_term() for item in chosen]
 
     def placed(self, term: str, concept: str, relation: TermRelation | None) -> AcceptedTerm:
         """With no relation, the term becomes what the concept's other children are."""
         with self._folder.reading() as db:
-            topic = MetaReader(db).topic()
+            topic, language = MetaReader(db).topic(), LanguageReader(db).of_words(clean_words(term))
         words, tree = self._new(term), ConceptTree(self._concepts)
         parent = self._concepts[
             find_concept(self._concepts, topic.prefixes if topic else {}, concept)
@@ -62,7 +64,8 @@ class TermPlacer:
             raise InputError(
                 f"{quoted(parent.label)} is an individual, so nothing can go under it."
             )
-        return AcceptedTerm(words, relation or self._like_children(parent), parent.iri)
+        relation = relation or self._like_children(parent)
+        return AcceptedTerm(words, relation, parent.iri, standard_code(language) or ENGLISH)
 
     def _like_children(self, parent: Concept) -> TermRelation:
         kinds = {c.is_individual for c in self._concepts.values() if parent.iri in c.parents}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from semcrawl.curate.explain.in_crawl import InCrawl, LearnedSign, SimilarPage
 from semcrawl.records import Response
 from semcrawl.topic.analysis import MAX_CHARACTERS, Analyser, Study
+from semcrawl.topic.compile.example_tree import in_english
 from semcrawl.topic.linking.mentions import SenseCandidate
 from semcrawl.topic.scoring.relevance import Parts, Relevance
 from semcrawl.topic.topic import Topic
@@ -105,6 +106,9 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
     text = f"{document.title}\n{document.text}"[:MAX_CHARACTERS]
     study = Analyser(topic).study(document, text, lexicon, always_ner=True, url=response.url)
     relevance, examples = study.relevance, topic.example_similarity
+    body = document.text
+    if examples and lexicon.data.model:
+        body = in_english(document.title, body, lexicon.language)
     total = sum(relevance.evidence.values())
     quotes = [_quote(topic, study, candidate) for candidate in study.candidates]
     contributions = _from_borderline(relevance)
@@ -132,7 +136,7 @@ def judge_again(topic: Topic, response: Response) -> Judgement | None:
         ],
         [quote for quote in quotes if not quote.objection],
         [quote for quote in quotes if quote.objection],
-        examples.nearest(document.title, document.text) if examples else [],
+        examples.nearest(document.title, body) if examples else [],
     )
 
 

@@ -48,9 +48,8 @@ REASON_WORDS = {
     Reason.NEEDS_JAVASCRIPT: "It is empty without JavaScript. A crawl with --render runs such "
     "pages in a browser.",
     Reason.EMPTY: "It has no main text to judge.",
-    Reason.OTHER_LANGUAGE: "It is in a language in which the ontology has too few labels. Add "
-    "labels in that language in Protégé, then run `semcrawl rescore`. With no ontology, add an "
-    "example in that language.",
+    Reason.OTHER_LANGUAGE: "It is in a language that this crawl doesn't read. Name each one that "
+    "you want, as in `semcrawl run --language en --language es`, or give `--language any`.",
     Reason.NOINDEX: "The page asks to be kept out of indexes (noindex), and semcrawl obeys.",
     Reason.LISTING: "It is a listing: a page of a section, a tag, an author or an archive. The "
     "pages that it lists are judged in its place.",

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from rdflib import OWL, RDF, RDFS, XSD, BNode, Literal, URIRef
 
-from semcrawl.corrections import AcceptedTerm
-from semcrawl.curate.owl_document import OwlDocument, english
+from semcrawl.curate.owl_document import OwlDocument, tagged
 from semcrawl.graph.iris import page_iri
 from semcrawl.ontology.additions import term_iri
 from semcrawl.storage.folder import CrawlFolder
@@ -31,12 +30,14 @@ def write_proposal(
     for iri, _ in uncovered:
         proposal.add(proposal.header, SC + "uncovered", URIRef(iri))
     for rank, item in enumerate(items, 1):
-        proposal.add_term(AcceptedTerm(item.text, item.kind, item.concept))
+        proposal.add_term(item.as_term())
         node = _axiom(proposal, item) if item.kind == "synonym" else URIRef(term_iri(item.text))
         proposal.add(node, SC + "rank", Literal(rank))
         proposal.add(node, CONFIDENCE, Literal(f"{item.score:.3f}", datatype=XSD.decimal))
         for citation in item.evidence:
-            proposal.add(node, EVIDENCE, english(f"{citation.sentence} ({citation.url})"))
+            proposal.add(
+                node, EVIDENCE, tagged(f"{citation.sentence} ({citation.url})", item.language)
+            )
             proposal.add(node, RDFS.seeAlso, URIRef(page_iri(citation.url)))
     proposal.write(stream)
 
@@ -46,6 +47,8 @@ def _axiom(proposal: OwlDocument, item: "Suggestion") -> BNode:
     axiom = BNode(f"s{item.id}")
     proposal.add(axiom, RDF.type, OWL.Axiom)
     proposal.add(axiom, OWL.annotatedSource, URIRef(item.concept))
-    proposal.add(axiom, OWL.annotatedProperty, URIRef(proposal.axioms.synonym))
-    proposal.add(axiom, OWL.annotatedTarget, english(item.text))
+    proposal.add(
+        axiom, OWL.annotatedProperty, URIRef(proposal.axioms.name_property(item.as_term()))
+    )
+    proposal.add(axiom, OWL.annotatedTarget, tagged(item.text, item.language))
     return axiom

@@ -11,8 +11,10 @@ from semcrawl.curate.suggest.assessment import Assessment, SuggestionKind, asses
 from semcrawl.curate.suggest.evidence import AnalysedPage, Evidence, EvidenceFinder
 from semcrawl.curate.suggest.placement import Placer
 from semcrawl.curate.suggest.terminology import Terminology
+from semcrawl.curate.suggest.translations import Translation, propose_translations
 from semcrawl.errors import InputError
 from semcrawl.graph.iris import short_hash
+from semcrawl.language_codes import ENGLISH
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.storage.corrections import read_corrections
 from semcrawl.storage.database import Database
@@ -43,6 +45,10 @@ class Suggestion:
     concept_label: str
     score: float  # from 0 to 1
     evidence: tuple[Citation, ...]
+    language: str = ENGLISH
+
+    def as_term(self) -> AcceptedTerm:
+        return AcceptedTerm(self.text, self.kind, self.concept, self.language)
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,12 @@ def suggest(folder: CrawlFolder, limit: int = 100) -> Suggestions:
         for assessment in good:
             distinct.setdefault(assessment.synset or assessment.text, assessment)
         items = [_suggestion(each, known) for each in list(distinct.values())[:limit]]
+        items += (
+            _translation(each, known)
+            for each in propose_translations(known, PageReader(db))
+            if each.score >= MIN_SCORE and known.key(each.text) not in decided
+        )
+        items = sorted(items, key=lambda item: -item.score)[:limit]
         uncovered = [(concept.iri, concept.label) for concept in ConceptReader(db).uncovered()]
     return Suggestions(items, uncovered)
 
@@ -110,4 +122,17 @@ def _suggestion(assessment: Assessment, known: Terminology) -> Suggestion:
         known.concepts[assessment.concept].label,
         round(assessment.score, 3),
         tuple(Citation(*each) for each in sentences.items())[:MAX_EVIDENCE],
+    )
+
+
+def _translation(found: Translation, known: Terminology) -> Suggestion:
+    return Suggestion(
+        short_hash(f"{found.kind} {known.key(found.text)}@{found.language} {found.concept}"),
+        found.kind,
+        found.text,
+        found.concept,
+        known.concepts[found.concept].label,
+        round(found.score, 3),
+        tuple(Citation(*each) for each in found.sentences.items())[:MAX_EVIDENCE],
+        found.language,
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from semcrawl.language_codes import standard_code
 from semcrawl.ontology import lookup
 from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.storage.database import Database
@@ -86,6 +87,18 @@ class ConceptIndex(Follower):
         definition = self.index.value("SELECT definition FROM concept WHERE iri = ?", iri)
         query = f"SELECT DISTINCT text FROM name WHERE concept = ? AND {_MEANS_THE_SAME}"
         return ConceptDescription(definition or "", self.index.column(query, iri)[1:])
+
+    def labels_in(self, languages: Sequence[str]) -> dict[str, str]:
+        """By IRI, in the first of the languages in which the concept has one."""
+        query = "SELECT concept, text, language FROM name WHERE kind = ? AND language != 'en'"
+        rows = self.index.rows(f"{query} AND language != '' ORDER BY rowid DESC", NameKind.LABEL)
+        codes = {tag: standard_code(tag) for tag in {row[2] for row in rows}}
+        return {
+            iri: text
+            for language in reversed(languages)
+            for iri, text, tag in rows
+            if codes[tag] == language
+        }
 
     def add_topic(self) -> None:
         from semcrawl.ontology.loading import load_ontology

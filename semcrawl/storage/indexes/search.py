@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from semcrawl.language.sentences import Sentences
-from semcrawl.language.words import ACRONYM, PUNCTUATION, fold, is_acronym, tokenize
+from semcrawl.language.words import ACRONYM, PUNCTUATION, UNSPACED, fold, is_acronym, tokenize
 from semcrawl.storage.indexes.follower import Follower
 from semcrawl.storage.readers.pages import PageReader
 
@@ -17,7 +17,7 @@ SENTENCE_END = "\ue000"  # a word of its own, so that no phrase runs over it
 MAX_PHRASES = 32  # in which pages have one term
 # Around the matches in a snippet, and between the characters of scripts that have no spaces.
 _MATCH_START, _MATCH_END, _WORD_BREAK = "\x02", "\x03", "\u200b"
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 # FTS5 folds case, so an acronym is told from a word by a mark that FTS5 takes for a letter.
 _CAPITALS = "\ue001"
 _ACRONYM = re.compile(rf"{ACRONYM.pattern}(?:\b|(?<=\w\w)(?=s\b))")

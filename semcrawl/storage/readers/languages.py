@@ -41,6 +41,18 @@ class LanguageReader:
             *(Reason.OTHER_LANGUAGE, Reason.LISTING, Reason.DUPLICATE),
         )
 
+    def of_words(self, words: str) -> str:
+        """The language in which most results have them, or else that of most results."""
+        if len(read := self.counts().read) > 1:
+            found: str | None = self._db.value(
+                f"SELECT language {_PAGES} JOIN content USING (id) WHERE reason IS NULL "
+                "AND instr(lower(text), lower(?)) GROUP BY 1 ORDER BY count(*) DESC, 1",
+                words,
+            )
+            if found:
+                return found
+        return next(iter(read), "")
+
     def pages_in(self, read: Sequence[str], passed_over: Sequence[str]) -> list[int]:
         """The results in some languages, and the pages that were passed over in others."""
         if not (read or passed_over):
