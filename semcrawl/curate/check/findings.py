@@ -47,6 +47,8 @@ def name_findings(
         concept, own = selected[node], names[node]
         if own.kept:
             problems = [*_weak_names(concept, own.kept), *_shared_names(topic, own)]
+        elif topic.languages[0] in languages[node]:  # the whole ontology is in that language
+            problems = []
         else:
             problems = [_nameless(topic, concept, own, languages[node])]
         found += [Finding(*problem, concept.iri, concept.label) for problem in problems]
@@ -84,7 +86,7 @@ def _nameless(
         return (
             FindingKind.OTHER_LANGUAGE,
             f'"{concept.label}" has names only in: {", ".join(sorted(languages))}.',
-            'To be sure of finding it on English pages too, add an rdfs:label with the language "en".',
+            'To be sure of finding it in English too, add an rdfs:label with the language "en".',
         )
     if own.rivals:
         why = f'its name is read as the concept "{topic.nodes[own.rivals[0][1].node].label}"'

@@ -17,7 +17,8 @@ MAX_REMEMBERED_WORDS = 40_000  # 80 MB
 MAX_WORD_LENGTH = 40
 CAPITALISES_NOUNS = ("de", "lb")
 
-_WORD_OR_RUN = re.compile(rf"([{UNSPACED}]+)|{WORD}")
+_KATAKANA = "\u30a1-\u30fa\u30fc"  # a run of it is one word
+_WORD_OR_RUN = re.compile(rf"[{_KATAKANA}]+|((?:(?![{_KATAKANA}])[{UNSPACED}])+)|{WORD}")
 _SYNONYMS = 8
 _SHARPNESS = 30.0
 _UNDERSTOOD = (0.5, 0.8)  # nearness to an English word, from which a word counts, and in full

@@ -14,6 +14,7 @@ from semcrawl.topic.compile.spellings import spellings
 from semcrawl.web.documents.languages import language_of_names
 
 _FEWEST_NAMED = 0.1  # as a share of the concepts; a stray translation isn't a language
+_KNOWN_IF_ENGLISH = 0.55  # the share of their words that WordNet has
 _SAMPLE = 300  # names
 _MAX_NAMES = 3  # of a concept
 _DEFINITION_LENGTH = 300
@@ -50,46 +51,52 @@ def _language_of_untagged(concepts: Sequence[Concept], wordnet: WordNet) -> str:
     """An empty string for English."""
     names = [name.text for each in concepts for name in each.names if not name.language]
     names = random.Random(0).sample(names, min(_SAMPLE, len(names)))
-    words = set(bag_words(" ".join(names), 3))
+    words = set(bag_words(" ".join(names)))
+    words = {word for word in words if len(word) > 2 or not word.isascii()}
     known = sum(word in FUNCTION_WORDS or bool(wordnet.senses(word)) for word in words)
-    if 2 * known >= len(words):
+    if known > _KNOWN_IF_ENGLISH * len(words):
         return ""
-    tagged = [name for each in concepts for name in each.names if name.language]
-    spelled = {(name.language, word) for name in tagged for word in bag_words(name.text, 3)}
-    for language, count in Counter(tag for tag, word in spelled if word in words).most_common(1):
-        if 2 * count > len(words):  # they are the IRIs' words, and the labels say whose
+    tagged = Counter(tag for each in concepts for tag in {n.language for n in each.names} - {""})
+    for language, count in sorted(tagged.items(), key=lambda each: (-each[1], each[0]))[:1]:
+        if 2 * count >= len(concepts):  # so the untagged ones are only the IRIs' words
             return standard_code(language)
-    return standard_code(language_of_names(names))
+    return standard_code(language_of_names(names)) if words else ""
 
 
 def with_english_names(concepts: Sequence[Concept], languages: Sequence[str]) -> list[Concept]:
     """A concept with no English name gets those that the model is sure of, and a rough gloss."""
     if languages[0] == ENGLISH or not has_model():
         return list(concepts)
-    from semcrawl.language.multilingual.names import NameTranslator
+    from semcrawl.language.multilingual.dictionary import TranslatedVectors
+    from semcrawl.language.multilingual.names import translate_names
 
-    translator, translated = NameTranslator(), []
-    for concept in concepts:
-        given = {name.language or ENGLISH for name in concept.names}
-        language = next((each for each in (*languages, *sorted(given)) if each in given), ENGLISH)
-        if ENGLISH in given or language == ENGLISH:
-            translated.append(concept)
-            continue
-        own = [
-            spelling
-            for name in concept.names
-            if name.language == language and name.kind in (NameKind.LABEL, NameKind.EXACT)
-            for spelling in spellings(name.text)[:1]
-        ][:_MAX_NAMES]
-        found = dict.fromkeys(filter(None, (translator.name(text, language) for text in own)))
-        names = [Name(text, ENGLISH, NameKind.LABEL) for text in found]
-        about = concept.definition[:_DEFINITION_LENGTH]
-        translated.append(
-            replace(
+    translated = list(concepts)
+    sources = [_source_language(concept, languages) for concept in concepts]
+    for language in sorted(set(sources) - {ENGLISH}):
+        own = {i: _names_in(concepts[i], language) for i, s in enumerate(sources) if s == language}
+        english = translate_names([text for texts in own.values() for text in texts], language)
+        gloss = TranslatedVectors(language).in_english
+        for index, texts in own.items():
+            concept, found = concepts[index], [english[text] for text in texts if text in english]
+            names = [Name(text, ENGLISH, NameKind.LABEL) for text in dict.fromkeys(found)]
+            translated[index] = replace(
                 concept,
-                label=names[0].text if names else translator.gloss(" ".join(own[:1]), language),
+                label=names[0].text if names else gloss(" ".join(texts[:1])),
                 names=(*names, *concept.names),
-                definition=translator.gloss(about, language),
+                definition=gloss(concept.definition[:_DEFINITION_LENGTH]),
             )
-        )
     return translated
+
+
+def _source_language(concept: Concept, languages: Sequence[str]) -> str:
+    given = {name.language or ENGLISH for name in concept.names}
+    return next((each for each in (ENGLISH, *languages, *sorted(given)) if each in given), ENGLISH)
+
+
+def _names_in(concept: Concept, language: str) -> list[str]:
+    return [
+        spelling
+        for name in concept.names
+        if name.language == language and name.kind in (NameKind.LABEL, NameKind.EXACT)
+        for spelling in spellings(name.text)[:1]
+    ][:_MAX_NAMES]

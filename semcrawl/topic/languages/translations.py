@@ -34,6 +34,7 @@ _MAX_PHRASE_WORDS, _MAX_TELLING_WORDS = 5, 3
 _CANDIDATES = 8  # names, for each word
 # Cosines in the multilingual model's space: docs/development/languages.md.
 _SAME_MEANING, _NO_DOUBT = 0.8, 0.87
+_ONE_CHARACTER = 0.92  # which is mostly a part of some other word
 _MARGIN = 0.05  # by which an everyday English word may be nearer than the name
 _SUGGESTIVE = 0.6  # a word so near a name may be a part of its translation
 _WORTH_EMBEDDING = 0.72  # of the sum of a phrase's words
@@ -107,7 +108,7 @@ class TranslatedNames:
         phrases = {
             KeyedWord(run[0].start, run[-1].end, vectors.key(text[run[0].start : run[-1].end])): run
             for run in _runs(text, words, meanings)
-            if self._has_promise(tuple(word.key for word in run), meanings)
+            if _may_be_one_word(run) or self._has_promise(tuple(w.key for w in run), meanings)
         }
         whole = self._look_up(phrase.key for phrase in phrases)
         rated = []
@@ -162,6 +163,7 @@ class TranslatedNames:
                 suggested.append(row)
             margin = _MARGIN if term.spelling.lower() in load_bridge().vocabulary else 0
             enough = max(_SAME_MEANING, meaning.nearness - margin, cosines[0] - _MARGIN)
+            enough = enough if key[1:] else max(enough, _ONE_CHARACTER)
             is_backed = agreement >= _AGREEMENT or (cosine >= _NO_DOUBT and not is_everyday)
             if cosine >= enough and is_backed:
                 meant.append((cosine + agreement / 4 + term.weight / 10, row))
@@ -207,6 +209,11 @@ def _runs(
             if is_telling[last]:
                 run = [*run, words[last]]
                 yield run
+
+
+def _may_be_one_word(run: list[KeyedWord]) -> bool:
+    """Where a script has no spaces, the model splits a word that it seldom sees into characters."""
+    return len(run) == 2 and run[0].end == run[1].start and min(len(w.key) for w in run) == 1
 
 
 def _agreement(term: Term, meaning: Meaning) -> float:

@@ -10,7 +10,7 @@ from typing import Any
 _SAMPLE = 600
 _FEWEST_WORDS = 12
 _FEWEST_LETTERS = 40
-_CONFIDENCE, _CONFIDENCE_IN_NAMES = 0.6, 0.9
+_CONFIDENCE = 0.6
 _ENGLISH_WORDS = (
     "the and of that with from this are which you it they have has been were their not or by to "
     "be at his she its but can there when what who would about we our your"
@@ -52,9 +52,12 @@ def language_of(text: str, declared: str = "") -> str:
 
 def language_of_names(names: list[str]) -> str:
     """Of a list of terms. Empty for English, for the Latin of science, and in any doubt."""
-    language, confidence = _detector().classify(", ".join(names))
+    text = ", ".join(names)
+    language, confidence = next(each for each in _detector().rank(text) if len(each[0]) == 2)
+    if 3 * len(_OTHER_SCRIPTS.findall(text)) > len(text):
+        return str(language)
     agreeing = sum(language in dict(_detector().rank(name)[:3]) for name in names)
-    is_sure = confidence > _CONFIDENCE_IN_NAMES and 2 * agreeing > len(names)
+    is_sure = confidence > _CONFIDENCE and 3 * agreeing >= len(names)
     return str(language) if is_sure and language not in ("en", "la") else ""
 
 
