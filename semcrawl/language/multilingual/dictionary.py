@@ -22,6 +22,8 @@ _WORD_OR_RUN = re.compile(rf"[{_KATAKANA}]+|((?:(?![{_KATAKANA}])[{UNSPACED}])+)
 _SYNONYMS = 8
 _SHARPNESS = 30.0
 _UNDERSTOOD = (0.5, 0.8)  # nearness to an English word, from which a word counts, and in full
+# A word that says nothing by itself lies near the empty text: from here, and wholly so from here.
+_BLANK, _TELLING = (0.25, 0.45), 0.25
 
 
 class KeyedWord(NamedTuple):
@@ -43,6 +45,7 @@ class Dictionary:
 
     def __init__(self) -> None:
         self.bridge = load_bridge()
+        (self._blank,) = self.bridge.encode_names([""])
         self._known: dict[str, Meaning] = {}
 
     def look_up(self, keys: Iterable[str]) -> dict[str, Meaning]:
@@ -63,9 +66,12 @@ class Dictionary:
         statics = np.array(list(map(_static_vector, words)))
         length = shares @ np.linalg.norm(statics, axis=1) / shares.sum()
         length *= np.interp(nearness[0], _UNDERSTOOD, (0, 1))
-        static = unit(shares @ statics) * length
+        substance = np.interp(vector @ self._blank, _BLANK, (1, 0))
+        static = unit(shares @ statics) * length * substance
         is_tiny = len(key) <= 2 and key.isascii() and not key.isupper()
-        is_telling = not is_tiny and FUNCTION_WORDS.isdisjoint(words[:2])
+        is_telling = (
+            bool(substance > _TELLING) and not is_tiny and FUNCTION_WORDS.isdisjoint(words[:2])
+        )
         halves: tuple[Any, Any] = vector.astype(np.float16), static.astype(np.float16)
         return Meaning(*halves, words[0], float(nearness[0]), is_telling)
 

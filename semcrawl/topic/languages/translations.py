@@ -116,7 +116,7 @@ class TranslatedNames:
             if (row := self._readings[phrase.key].meant) is not None:
                 nearness = float(self._vectors[row] @ whole[phrase.key].vector)
                 parts = (self._vectors[row] @ meanings[word.key].vector for word in run)
-                if nearness >= max(parts) + _GAIN_OVER_PARTS:
+                if nearness >= max(parts) + _GAIN_OVER_PARTS * (not _may_be_one_word(run)):
                     rated.append((nearness, _Found(phrase.start, phrase.end, row)))
         taken: set[int] = set()
         for _, each in sorted(rated, reverse=True):
@@ -206,6 +206,12 @@ def _runs(
             is_joined = _JOINS_WORDS.fullmatch(text, words[last - 1].end, words[last].start)
             if not is_joined or len(run) == _MAX_TELLING_WORDS:
                 break
+            if (
+                last == first + 1
+                and not is_telling[last]
+                and _may_be_one_word(words[first : last + 1])
+            ):
+                yield words[first : last + 1]
             if is_telling[last]:
                 run = [*run, words[last]]
                 yield run
