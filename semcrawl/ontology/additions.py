@@ -52,6 +52,7 @@ class TermAxioms:
         """A concept's first name in a language is its label there."""
         labels = (LABEL, SKOS + "prefLabel")
         texts = [text for each in labels for text in self._statements.texts(term.concept, each)]
+        texts = [text for text in texts if text != (term.words, term.language)]  # once accepted
         languages = {standard_code(text.language) or ENGLISH for text in texts} or {ENGLISH}
         return self.synonym if term.language in languages else LABEL
 

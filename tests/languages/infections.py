@@ -17,7 +17,7 @@ LABELS = [
 ENGLISH = {f"{BASE}{number}": labels.partition("|")[0] for number, labels in enumerate(LABELS)}
 
 
-def ontology_in(folder, *languages, header="", tagged=True):
+def ontology_in(folder, *languages, header=""):
     lines = [
         "@prefix owl: <http://www.w3.org/2002/07/owl#> .",
         "@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .",
@@ -26,7 +26,7 @@ def ontology_in(folder, *languages, header="", tagged=True):
     ]
     for number, labels in enumerate(LABELS):
         own = dict(zip(ALL, labels.split("|"), strict=True))
-        texts = ", ".join(f'"{own[code]}"' + f"@{code}" * tagged for code in languages)
+        texts = ", ".join(f'"{own[code]}"@{code}' for code in languages)
         parent = f"; rdfs:subClassOf <{BASE}0>" if number else ""
         lines.append(f"<{BASE}{number}> a owl:Class ; rdfs:label {texts} {parent} .")
     path = folder / f"infections-{'-'.join(languages)}.ttl"

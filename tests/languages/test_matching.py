@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from semcrawl.language.multilingual.cognates import skeleton
 from semcrawl.language.multilingual.inflection import Inflections
+from semcrawl.language.wordnet import load_wordnet
 from semcrawl.language.words import tokenize
+from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.records import Reason
-from semcrawl.topic.compile.cache import prepare_topic
-from tests.languages.infections import ALL, found, ontology_in
+from semcrawl.topic.languages.english_names import languages_of, with_standard_tags
+from tests.languages.infections import ALL, found
 
 pytestmark = pytest.mark.slow
 
@@ -107,9 +109,18 @@ def test_a_page_is_read_alike_whatever_was_read_before(reader_of):
     )
 
 
-@pytest.mark.parametrize("language", ["de", "ru"])
-def test_untagged_labels_are_told_by_their_words(tmp_path, language):
-    assert prepare_topic(ontology_in(tmp_path, language, tagged=False)).languages == [language]
+@pytest.mark.parametrize(
+    ("language", "labels"),
+    [
+        ("es", "enfermedad infecciosa, sarampión, viruela, fiebre amarilla, salud pública, vacuna"),
+        ("ru", "малярия, холера, грипп, инфекционное заболевание"),
+        ("en", "measles, smallpox, yellow fever, Plasmodium falciparum"),
+        ("en", "Ondatra zibethicus, Muridae, Chroicocephalus ridibundus, Columbina passerina"),
+    ],
+)
+def test_untagged_labels_are_told_by_their_words(language, labels):
+    concepts = [Concept(t, t, (Name(t, "", NameKind.LABEL),)) for t in labels.split(", ")]
+    assert languages_of(with_standard_tags(concepts, load_wordnet())) == [language]
 
 
 @pytest.mark.parametrize(

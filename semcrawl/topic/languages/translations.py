@@ -146,13 +146,11 @@ class TranslatedNames:
 
     def _reading(self, key: str, meaning: Meaning, rows: list[int], cosines: Vectors) -> _Reading:
         """The model lumps together the words that it hardly knows, so it needs a second sign."""
-        if not meaning.is_telling:
-            return _Reading(None, [])
         is_everyday = meaning.nearness >= _SAME_MEANING
         meant, suggested = [], []
         for row, cosine in zip(rows, cosines.tolist(), strict=True):
             term = self._terms[row]
-            if cosine < _SUGGESTIVE:
+            if cosine < _SUGGESTIVE or not meaning.is_telling:
                 break
             if term.case is Case.EXACT:  # all acronyms look much alike to it
                 if cosine >= _SAME_MEANING and sorted(key) == sorted(term.spelling):
@@ -168,8 +166,12 @@ class TranslatedNames:
             if cosine >= enough and is_backed:
                 meant.append((cosine + agreement / 4 + term.weight / 10, row))
         if (cognate := self._cognates.get(skeleton(key))) is not None:
-            is_false_friend = meaning.nearness >= _NO_DOUBT and not (
-                cognate in rows or _agreement(self._terms[cognate], meaning) >= _AGREEMENT / 2
+            is_false_friend = (
+                meaning.is_telling
+                and meaning.nearness >= _NO_DOUBT
+                and not (
+                    cognate in rows or _agreement(self._terms[cognate], meaning) >= _AGREEMENT / 2
+                )
             )
             if not is_false_friend:
                 return _Reading(cognate, suggested)

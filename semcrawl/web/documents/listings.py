@@ -34,11 +34,17 @@ _MAX_LINES_OF_AN_EXCERPT = 4
 _MAX_CARD_DEPTH = 8
 _CARDS = frozenset(["article", "div", "section"])
 
-_DATE = re.compile(r"\b\d\d?\D{1,14}(?:19|20)\d\d\b|\b(?:19|20)\d\d\D{1,2}\d\d?\D{1,2}\d\d?\b")
+_DATE = re.compile(
+    r"\b\d\d?(?:\D{1,14}| de \w+ del? )(?:19|20)\d\d\b"
+    r"|(?:\b|(?<=[^\x00-\x7f]))(?:19|20)\d\d\D{1,2}\d\d?\D{1,2}\d\d?(?:\b|[日일])"
+)
+# A word, or in a script without spaces, as many characters as a word has.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,3}|[\u0e00-\u0eff]{1,6}|\S+")
 _HOME = re.compile(r"/(?:index\.\w+)?")
 _LISTING_URL = re.compile(
     r"/(?:categor(?:y|ies)|tag(?:s|ged)?|authors?|archives?|labels?|sections?"
-    r"|search|taxonomy/term|etiquetas?|categor[ií]as?|autor(?:es)?|schlagwort|kategorien?)"
+    r"|search|taxonomy/term|etiquetas?|categor[ií]as?|autor(?:es)?|schlagwort|kategorien?"
+    r"|categorie|rubriques?|auteurs?|autore|archiv(?:io|os?)?|kategori(?:a|ya|ja|er)?|rubrika)"
     r"(?:[/?]|\.html?$|$)|[/=]Category(?::|%3A)|[?&](?:cat|tag|author|s)="
     r"|/(?:19|20)\d\d(?:/\d\d){0,2}/?$"
 )
@@ -231,7 +237,7 @@ def _groups(page: PageParts) -> list[list[_EntryLink]]:
 def _run(entries: list[_EntryLink], page: PageParts) -> _Run | None:
     lines, links = page.layout.lines, page.layout.links
     first = lines[entries[0].line].box
-    words = sum(len(links[entry.place].text.split()) for entry in entries) / len(entries)
+    words = sum(len(_WORD.findall(links[entry.place].text)) for entry in entries) / len(entries)
     are_headlines = _mostly([entry.is_headline for entry in entries])
     if not are_headlines and words < _MIN_HEADLINE_WORDS:
         return _Run(

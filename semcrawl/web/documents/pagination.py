@@ -17,10 +17,12 @@ _INDEX_FILE = re.compile(_FILE)
 _NUMBERED = re.compile(rf"(?:[-_/][^\W\d_]{{1,10}})?[-_/]?\d{{1,5}}{_FILE}")
 _LAST_NUMBER = re.compile(rf"(\d{{1,5}}){_FILE}")
 _BARE_NUMBER = re.compile(rf"[-_/]\d{{1,5}}{_FILE}")
-_PAGE_IN_PATH = re.compile(rf"/(?:page|pg)[-_/]?\d+{_FILE}")
-_STATED_NUMBER = re.compile(rf"(?:=|page[-_/]?|pg[-_/]?)(\d{{1,7}}){_FILE}")
+# What publishing systems call a page in their translations. Any other word is known by its number.
+_PAGE = "page|pg|pagina|pagine|seite|strona|strana|stranka|stranica|stranitsa|sayfa|sida|sivu|oldal"
+_PAGE_IN_PATH = re.compile(rf"/(?:{_PAGE})[-_/]?\d+{_FILE}")
+_STATED_NUMBER = re.compile(rf"(?:=|(?:{_PAGE})[-_/]?)(\d{{1,7}}){_FILE}")
 _PAGE_PARAMETER = re.compile(
-    r"(?:^|&)(?:\w*page[d]?|pg|page_?(?:no|nr|num\w*)|offset|\w*start|skip|cursor|after|before"
+    rf"(?:^|&)(?:\w*page[d]?|{_PAGE}|pagen_\d|page_?(?:no|nr|num\w*)|offset|\w*start|skip|cursor|after|before"
     r"|\w*from|\w*until|updated-m(?:ax|in))=[^&]*",
     re.I,
 )
