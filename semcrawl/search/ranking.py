@@ -44,7 +44,7 @@ class PageRanking:
         matching = set.intersection(*map(set, self._by_group)) if query.groups else set()
         for term in query.excluded:  # what they add to the wordings is on no page that stays
             matching -= self._term_scores(term).keys()
-        self._pages = {page.id: page for page in self._reader.by_ids(matching)}
+        self._pages = {page.id: page for page in self._reader.by_ids(matching) if not page.reason}
         self.found = set(self._pages)
 
     def best_first(self, pages: Iterable[int]) -> list[int]:

@@ -53,12 +53,13 @@ def language_of(text: str, declared: str = "") -> str:
 def language_of_names(names: list[str]) -> str:
     """Of a list of terms. Empty for English, for the Latin of science, and in any doubt."""
     text = ", ".join(names)
-    language, confidence = next(each for each in _detector().rank(text) if len(each[0]) == 2)
+    chances = dict(_detector().rank(text))
+    language, runner_up, *_ = (code for code in chances if len(code) == 2)
     if 3 * len(_OTHER_SCRIPTS.findall(text)) > len(text):
         return str(language)
     agreeing = sum(language in dict(_detector().rank(name)[:3]) for name in names)
-    is_sure = confidence > _CONFIDENCE and 3 * agreeing >= len(names)
-    return str(language) if is_sure and language not in ("en", "la") else ""
+    rival = max(2 * chances[runner_up], 20 * chances["en"], 20 * chances["la"])
+    return str(language) if chances[language] > rival and 3 * agreeing >= len(names) else ""
 
 
 def _sample(text: str) -> str:
