@@ -130,7 +130,8 @@ def links_of(page: int) -> list[Link]:
 
 
 def own_sentence(page: int) -> str:
-    return f"This is leaflet {page}."
+    """With enough words of its own that the page is no near-duplicate of its article's others."""
+    return f"This is leaflet {page}, from box B{page} on shelf S{page} in room R{page}."
 
 
 _ADDRESSES = [f"127.4.{host // 250}.{host % 250 + 1}" for host in range(HOSTS)]

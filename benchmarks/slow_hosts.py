@@ -3,8 +3,8 @@
 python benchmarks/slow_hosts.py [--latency 0.2] [--scale 1]
 
 Analysis is replayed, so that waiting for hosts isn't hidden behind waiting for workers. The
-default strategy waits for the hosts with the best links. Breadth-first never waits, so it shows
-whether enough requests are in flight.
+default strategy waits for the hosts with the best links, until those run low. Breadth-first never
+waits, so it shows whether enough requests are in flight.
 """
 
 import argparse
@@ -26,7 +26,8 @@ def crawl(strategy: str, pages: int, latency: float) -> float:
         timed = in_a_new_process(timed_crawl, Path(folder), settings)
         gap = web.take_log().least_gap_at_a_host
     rate = timed.status.pages / timed.seconds
-    print(f"{strategy:14}{pages:7,}{latency:7.1f} s{rate:9.0f}{gap:19.3f} s", flush=True)
+    figures = f"{rate:9.0f}{timed.status.harvest:9.3f}{gap:9.3f} s"
+    print(f"{strategy:14}{pages:7,}{latency:7.1f} s{figures}", flush=True)
     if gap < Settings.delay:
         raise SystemExit(f"A host was asked twice within the delay of {Settings.delay:g} s.")
     return rate
@@ -38,7 +39,7 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1, help="multiplies the pages")
     args = parser.parse_args()
     in_a_new_process(prepare)
-    print(f"{'strategy':14}{'pages':>7}{'latency':>9}{'pages/s':>9}{'least gap at a host':>21}")
+    print(f"{'strategy':14}{'pages':>7}{'latency':>9}{'pages/s':>9}{'harvest':>9}{'least gap':>11}")
     for strategy, pages in PAGES.items():
         quick, slow = (crawl(strategy, int(pages * args.scale), wait) for wait in (0, args.latency))
         print(f"With latency, throughput is {slow / quick:.0%} of that without.")
