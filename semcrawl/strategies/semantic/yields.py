@@ -6,7 +6,7 @@ compares directly with the chance that an ordinary link leads to a relevant page
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
@@ -22,6 +22,7 @@ _MENU, _PLAIN, _TAG, _ENTRY = map(int, list(LinkRole)[:4])  # plain numbers are 
 _LISTING_CHANCE = {_MENU: 0.4, _PLAIN: 0.0, _TAG: 0.6, _ENTRY: 0.0}
 # and the share of that listing's entries that are relevant. Hopeful, so that some are tried.
 _SHARE = {_MENU: 0.6, _PLAIN: 0.3, _TAG: 0.5, _ENTRY: 0.5}
+_MIN_SITES = 10  # whose first links in a role say how hopeful to be on the next site
 _MIN_CHANCE = 0.02  # of a listing or of waste, for that to count
 _TRUST_IN_WORDS, _USUAL_WORDS = 0.7, 0.5
 # The pages that name a tag as their own are a sample of its entries.
@@ -106,6 +107,9 @@ class Yields:
         self._templates: dict[_TemplateKey, _Template] = defaultdict(_Template)
         self._origins: set[str] = set()  # that have had a listing, or a wasted page
         self._outdated: set[int] = set()
+        self._listing_chance = dict(_LISTING_CHANCE)
+        self._tried_sites: dict[int, set[str]] = defaultdict(set)  # by role
+        self._first_listings: Counter[int] = Counter()
 
     def add_listing(self, lead: Lead, score: float, new_entries: int) -> None:
         """`score` is that of the listing's own text."""
@@ -114,6 +118,7 @@ class Yields:
         if (series := self._series.get(lead.series)) is None:
             series = _Series(self._count(lead), guess, _TRUST_IN_EDITORS * _is_named(lead.evidence))
             self._series[lead.series] = series
+            self._count_site(lead, is_listing=True)
             for template in series.templates:
                 template.listings += 1
                 template.new_entries += new_entries
@@ -130,6 +135,7 @@ class Yields:
         """Anything but a listing. A page that was wasted has no reward."""
         for template in self._count(lead):
             template.wasted += reward is None
+        self._count_site(lead, is_listing=False)
         if reward is None:
             self._origins.add(origin_of(lead.url))
         for series in self._listing(lead.evidence):
@@ -172,8 +178,10 @@ class Yields:
         self, lead: Lead, odds: float, words: float, prospect_of: Callable[..., _Prospect]
     ) -> float:
         seen = lead.evidence
-        role = min(seen.role, _ENTRY) if seen.block else _PLAIN
-        if not (_LISTING_CHANCE[role] or (self._origins and origin_of(lead.url) in self._origins)):
+        role = _role(seen)
+        if not (
+            self._listing_chance[role] or (self._origins and origin_of(lead.url) in self._origins)
+        ):
             return odds
         if seen.first_series and (listed := self._listing(seen)):
             if least := max(series.trust * series.share for series in listed):
@@ -191,7 +199,7 @@ class Yields:
     def _prospect(
         self, of_host: Callable[[str], float], role: int, keys: Sequence[_TemplateKey]
     ) -> _Prospect:
-        listing, waste = _LISTING_CHANCE[role], 0.0
+        listing, waste = self._listing_chance[role], 0.0
         share, entries = _SHARE[role], float(_USUAL_ENTRIES)
         for template in (self._templates[key] for key in keys if key in self._templates):
             listing = (template.listings + listing) / (template.pages + 1)
@@ -212,6 +220,21 @@ class Yields:
         for template in templates:
             template.pages += 1
         return templates
+
+    def _count_site(self, lead: Lead, is_listing: bool) -> None:
+        """Else a crawl of a thousand sites would try every one's menu, however often in vain."""
+        role, origin = _role(lead.evidence), origin_of(lead.url)
+        if _LISTING_CHANCE[role] and origin not in (sites := self._tried_sites[role]):
+            sites.add(origin)
+            self._first_listings[role] += is_listing
+            if len(sites) >= _MIN_SITES:
+                listings = self._first_listings[role] + _MIN_SITES * _LISTING_CHANCE[role]
+                share = listings / (len(sites) + _MIN_SITES)
+                self._listing_chance[role] = min(_LISTING_CHANCE[role], share)
+
+
+def _role(seen: LinkEvidence) -> int:
+    return min(seen.role, _ENTRY) if seen.block else _PLAIN
 
 
 def _is_named(seen: LinkEvidence) -> float:

@@ -87,3 +87,13 @@ def test_a_resume_recalls_the_yields():
     for outcome in outcomes:
         resumed.retake(outcome)
     assert resumed.priorities(probes) == scorer.priorities(probes)
+
+
+def test_menus_that_led_to_no_listing_on_many_sites_are_tried_less_on_the_next():
+    def worth_after(sites, reason):
+        links = (lead("/about", LinkRole.MENU, MENU, f"{site}.test") for site in range(sites))
+        yields = taught(*(Outcome(link, 0.3, reason) for link in links)).yields
+        return yields.worths([lead("/news", LinkRole.MENU, MENU)], [-4], [0], lambda host: 0)[0]
+
+    assert worth_after(3, None) == worth_after(0, None) == worth_after(50, Reason.LISTING)
+    assert worth_after(50, None) < worth_after(0, None) - 1
