@@ -86,7 +86,7 @@ class Scheduler:
             if time.monotonic() - began > MAX_NAP:
                 self.idle_time = 0
                 return
-            chosen = self._frontier.next_lead(self._bounds.min_priority, room)
+            chosen = self._frontier.next_lead(self._bounds.min_priority, room, self._bounds.budget)
             if chosen is None:
                 self.idle_time = min(MAX_NAP, self._queues.next_waking())
                 return

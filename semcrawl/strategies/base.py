@@ -21,6 +21,8 @@ class LinkScorer:
 
     # The crawl waits for a host's usual delay sooner than take a lead that is this much worse.
     patience = math.inf
+    # Whether the crawl may stop waiting once that has proved vain. Priorities must be log-odds.
+    lets_overtake = False
     # Whether priorities go stale, so that the frontier must be ranked again from time to time.
     learns = False
     # Whether `read` and `reread` are called, which costs the crawl some time for each page.

@@ -24,6 +24,8 @@ _PROMISING = 0.25  # a page that scores this much doesn't lengthen a tunnel
 _NOTICEABLE = 0.15  # a change of a page's score that is passed on to its links
 _WORTH_RELEARNING = 0.01  # the mean change of all the scores
 _STALE = 0.3  # a fall in priority after which another lead may be the best
+_OUTDATED = 0.6  # such a fall, with the demotions used up, shows that the whole order is old
+_GROWTH = 1.05  # of the crawl, before that leads to ranking everything again
 _MAX_DEMOTIONS = 1000  # for one choice
 _DEMOTIONS_EARNED = 2  # by each choice from a long queue, where a small drift makes millions stale
 
@@ -49,6 +51,7 @@ class Frontier(RankedQueue):
         super().__init__(writer, queues, scorer)
         self.scope, self._demotions_left = scope, _MAX_DEMOTIONS
         self._pages, self._ranked_in_turn = PageReader(writer.db), -1
+        self._outdated_at = 0
         self.unreplayed: set[int] = set()  # while rescoring: pages whose turn is yet to come
 
     @property
@@ -142,12 +145,15 @@ class Frontier(RankedQueue):
             self._shorten([known], source.depth, source.distance)
         return known.id
 
-    def next_lead(self, least: float = -math.inf, wanted: int = 1) -> tuple[Lead, float] | None:
+    def next_lead(
+        self, least: float = -math.inf, wanted: int = 1, budget: float = 0
+    ) -> tuple[Lead, float] | None:
         """The best lead whose host is ready, and its priority. It stays queued until taken.
 
         `wanted` is how many may be asked for before the next page comes in.
         """
-        while chosen := self.queues.choose(self.scorer.patience, least):
+        budget_left = budget - self.spent if self.scorer.lets_overtake else 0
+        while chosen := self.queues.choose(self.scorer.patience, least, budget_left):
             url_id, priority = chosen
             if priority >= FIRST:
                 return self.lead(url_id), priority
@@ -161,6 +167,9 @@ class Frontier(RankedQueue):
             elif fresh <= priority - _STALE and self._demotions_left:
                 self._demotions_left -= 1
                 self.queues.rerank([self._row(lead, fresh)])
+            elif fresh <= priority - _OUTDATED and self.spent > _GROWTH * self._outdated_at:
+                self._outdated_at = self.spent
+                self.rank_all()
             else:
                 is_long = self.queues.size > MAX_RANKED_AT_ONCE
                 earned = _DEMOTIONS_EARNED if is_long else _MAX_DEMOTIONS

@@ -9,6 +9,7 @@ from heapq import heappop, heappush
 
 from semcrawl.crawl.fetch.politeness import Politeness
 from semcrawl.crawl.frontier.heap import ScoreHeap
+from semcrawl.crawl.frontier.overtaking import MAX_BETTER_LINKS, Overtaking
 from semcrawl.storage.writer.queue import FIRST, QueueEntry
 from semcrawl.storage.writer.writer import CrawlWriter
 from semcrawl.web.urls import host_of
@@ -46,7 +47,7 @@ class HostQueues:
         self._stale = set(self._queues)
         self.taken: dict[int, float] = {}  # with the time, the oldest first
         self.turns = 0  # how many times a URL has been taken
-        self._keeps_order = keeps_order
+        self._keeps_order, self._overtaking = keeps_order, Overtaking()
 
     @property
     def size(self) -> int:
@@ -87,6 +88,8 @@ class HostQueues:
         queue.taken.add(url_id)
         queue.is_asking = True
         self.turns += 1
+        if queue.best < FIRST:  # else it was no choice
+            self._overtaking.note_choice(host, queue.best + queue.bonus)
         self._sleep(host, math.inf)
         self._stale.add(host)
 
@@ -112,8 +115,13 @@ class HostQueues:
     def host_names(self) -> list[str]:
         return list(self._namesakes)
 
-    def choose(self, patience: float, least: float = -math.inf) -> tuple[int, float] | None:
-        """The id and priority of the best URL whose host is ready, unless waiting is better."""
+    def choose(
+        self, patience: float, least: float = -math.inf, budget_left: float = 0
+    ) -> tuple[int, float] | None:
+        """The id and priority of the best URL whose host is ready, unless waiting is better.
+
+        With `budget_left`, it may overtake better URLs that the budget will reach as well.
+        """
         now = time.monotonic()
         while self._alarms and self._alarms[0][0] <= now:
             moment, host = heappop(self._alarms)
@@ -130,8 +138,8 @@ class HostQueues:
             if wait := self._politeness.wait_for(queue.origin):
                 self._sleep(host, now + wait)
             else:
-                is_outdone = self._is_better_coming(score, host, patience)
-                return None if is_outdone else (queue.top, queue.best)
+                may_go = self._may_go(score, host, patience, budget_left)
+                return (queue.top, queue.best) if may_go else None
         return None
 
     def runners_up(self, count: int) -> list[int]:
@@ -150,18 +158,44 @@ class HostQueues:
         self._refresh()
         return (queue.origin for queue in self._queues.values() if queue.best > least)
 
-    def _is_better_coming(self, score: float, host: int, patience: float) -> bool:
-        """Whether a much better URL is only waiting out the usual delay, or a quick answer."""
+    def _may_go(self, score: float, host: int, patience: float, budget_left: float) -> bool:
+        better = self._better_host(score, host, patience)
+        if better is None:
+            return True
+        if self._keeps_order or not self._politeness.delay:
+            return False
+        overtaking, bar = self._overtaking, score + patience
+        if (
+            overtaking.is_allowed(len(self._alarms) + len(self.taken), budget_left)
+            and self._count_above(bar, better) <= MAX_BETTER_LINKS
+        ):
+            return True
+        pausing = (each for _, each in self._alarms if self._queues[each].best < FIRST)
+        overtaking.note_wait(
+            bar, lambda: sum(self._count_above(bar, each) for each in set(pausing))
+        )
+        return False
+
+    def _count_above(self, bar: float, host: int) -> int:
+        """Of a host's URLs, up to one more than MAX_BETTER_LINKS."""
+        queue = self._queues[host]
+        if queue.best + queue.bonus <= bar:
+            return 0
+        leaders = self._table.leaders(host, MAX_BETTER_LINKS + 1)
+        return sum(priority + queue.bonus > bar for _, priority in leaders)
+
+    def _better_host(self, score: float, host: int, patience: float) -> int | None:
+        """One whose much better URL is only waiting out the usual delay, or a quick answer."""
         politeness = self._politeness
         bar = (score, -host) if self._keeps_order else (score + patience, math.inf)
         while (first := self._asleep.first()) and (first[0], -first[1]) > bar:
             queue = self._queues[first[1]]
             if self._keeps_order and politeness.wait_for(queue.origin) <= politeness.delay:
-                return True
+                return first[1]
             if queue.best < FIRST and politeness.is_prompt(queue.origin):
-                return True
+                return first[1]
             self._asleep.drop(first[1])
-        return False
+        return None
 
     def _register(self, origin: str, host: int) -> None:
         self._ids[origin], self._queues[host] = host, _Queue(origin)

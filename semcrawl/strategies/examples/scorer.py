@@ -87,6 +87,7 @@ class ExampleScorer(SemanticScorer):
     variance, vector_variance = 0.1, 4.0
     crowding = 0.3
     patience = 0.5  # pages of one kind are on few hosts, and idle ones would take the budget
+    lets_overtake = False
 
     def __init__(self, with_embeddings: bool = True) -> None:
         super().__init__()

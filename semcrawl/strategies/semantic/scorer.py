@@ -51,7 +51,7 @@ class SemanticScorer(LinkScorer):
     The reward comes from the page's score, which nothing learned here can change.
     """
 
-    patience = 2.0
+    patience, lets_overtake = 2.0, True
     prior: Mapping[str, float] = PRIOR
     variance, vector_variance = 0.06, 2.7
     crowding = 0.5  # not learned: it spreads the budget, whatever the odds

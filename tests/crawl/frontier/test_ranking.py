@@ -131,6 +131,17 @@ def test_a_choice_ends_though_every_priority_has_fallen(writer, monkeypatch):
     assert queue.next_lead() and scorer.ranked == 11
 
 
+def test_an_outdated_order_is_made_anew_but_not_at_every_choice(writer, monkeypatch):
+    monkeypatch.setattr(frontier, "_MAX_DEMOTIONS", 10)
+    queue = open_frontier(writer, scorer := ById(), links=100)
+    queue.settle(queue.lead(50), State.ANSWERED, counted=True)
+    scorer.slope, scorer.shift = -1, -5
+    assert queue.next_lead()[0].id == 2
+    scorer.slope, scorer.shift, scorer.ranked = 1, -10, 0
+    queue.enqueue([])
+    assert queue.next_lead() and scorer.ranked <= 11
+
+
 def test_a_lead_that_is_settled_while_links_are_gathered_stays_out_of_the_queue(writer):
     queue = open_frontier(writer, ById(), links=1)
     with queue.gathering():
