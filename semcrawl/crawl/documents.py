@@ -16,7 +16,6 @@ from semcrawl.storage.readers.documents import DIGEST_HEADER, DocumentReader
 from semcrawl.storage.readers.pages import PageReader
 from semcrawl.storage.schema import State
 from semcrawl.storage.writer.writer import CrawlWriter
-from semcrawl.topic.analysis import MAX_CHARACTERS
 from semcrawl.web.documents.local_files import file_response, require_readable
 from semcrawl.web.urls import place_of
 from semcrawl.workers.interface import Workers, analyse_in_order
@@ -153,6 +152,8 @@ def _usable(name: str, page: Page | AnalysisError) -> Page:
     require_readable(name, page.document)
     if page.flaw is Reason.EMPTY:
         raise InputError(f"Can't read {name}: it holds no text. If it is a scan, it needs OCR.")
+    from semcrawl.topic.analysis import MAX_CHARACTERS  # a crawl's own process needs none of it
+
     if page.document.is_cut or len(page.text) >= MAX_CHARACTERS:
         log.warning(
             "%s is past the limits of length, so only its first %s characters are read. Split it.",

@@ -149,9 +149,10 @@ class WordNet:
         ]
         return [base for base in dict.fromkeys([word, *guesses]) if base in self.words(part)]
 
-    def synsets(self, word: str, part: str) -> list[Synset]:
+    def synsets(self, word: str, part: str, most: int | None = None) -> list[Synset]:
         """Of just this form, commonest first."""
-        return [self.synset_at(int(row)) for row in self.words(part).get(word, "").split()]
+        rows = self.words(part).get(word, "").split()[:most]
+        return [self.synset_at(int(row)) for row in rows]
 
     def lemmas(self, word: str, part: str) -> list[Lemma]:
         """Of just this form, commonest first."""

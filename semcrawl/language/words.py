@@ -92,6 +92,11 @@ def tokenize(text: str) -> Tokens:
     return Tokens(parts[1::2], offsets[0:-1:2], offsets[1::2])
 
 
+def token_texts(text: str) -> list[str]:
+    """Far quicker than `tokenize`, where no offsets are needed."""
+    return _TOKEN.findall(text)
+
+
 def count_words(text: str, tokens: list[str]) -> int:
     """Punctuation too. In a script without spaces, a word is taken to be two characters."""
     return len(tokens) - (0 if text.isascii() else len(_UNSPACED_LETTER.findall(text)) // 2)

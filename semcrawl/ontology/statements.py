@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
@@ -20,6 +21,20 @@ class Text(NamedTuple):
     language: str  # the whole tag, in lower case
 
 
+class _About(NamedTuple):
+    """The values of one predicate, by subject."""
+
+    links: dict[str, list[str]]
+    texts: dict[str, list[Text]]
+
+
+def by_predicate(triples: Iterable[Triple]) -> dict[str, list[Triple]]:
+    groups: dict[str, list[Triple]] = defaultdict(list)
+    for triple in triples:
+        groups[triple.predicate.value].append(triple)
+    return groups
+
+
 def is_named(node: str) -> bool:
     return not node.startswith("_:")
 
@@ -28,23 +43,32 @@ class Statements:
     """A node is its IRI, or "_:" and an identifier when it is blank."""
 
     def __init__(self, triples: Iterable[Triple]) -> None:
-        self._links: dict[str, dict[str, list[str]]] = defaultdict(dict)
-        self._texts: dict[str, dict[str, list[Text]]] = defaultdict(dict)
-        self._instances: dict[str, list[str]] = defaultdict(list)
-        for triple in triples:
-            subject, predicate, value = _node(triple.subject), triple.predicate.value, triple.object
+        self._triples = by_predicate(triples)
+        # Half of a large ontology is references and the like, which nothing asks for.
+        self._about = cache(self._index)
+
+    def _index(self, predicate: str) -> _About:
+        about = _About({}, {})
+        for triple in self._triples.get(predicate, ()):
+            subject, value = _node(triple.subject), triple.object
             if isinstance(value, Literal):
-                self._texts[predicate].setdefault(subject, []).append(_text(value))
+                about.texts.setdefault(subject, []).append(_text(value))
             elif not isinstance(value, Triple):
-                self._links[predicate].setdefault(subject, []).append(_node(value))
+                about.links.setdefault(subject, []).append(_node(value))
+        return about
+
+    @cached_property
+    def _instances(self) -> dict[str, list[str]]:
+        instances = defaultdict(list)
         for subject, kind in self.pairs(TYPE):
-            self._instances[kind].append(subject)
+            instances[kind].append(subject)
+        return instances
 
     def links(self, subject: str, predicate: str) -> list[str]:
-        return self._links[predicate].get(subject, [])
+        return self._about(predicate).links.get(subject, [])
 
     def texts(self, subject: str, predicate: str) -> list[Text]:
-        return self._texts[predicate].get(subject, [])
+        return self._about(predicate).texts.get(subject, [])
 
     def values(self, subject: str, predicate: str) -> list[str]:
         """IRIs and texts alike, sorted and without repeats."""
@@ -52,14 +76,14 @@ class Statements:
         return sorted(texts.union(self.links(subject, predicate)))
 
     def subjects(self, predicate: str) -> set[str]:
-        return self._links[predicate].keys() | self._texts[predicate].keys()
+        return self._about(predicate).links.keys() | self._about(predicate).texts.keys()
 
     def predicates(self) -> set[str]:
-        return {key for index in (self._links, self._texts) for key in index if index[key]}
+        return set(self._triples)
 
     def pairs(self, *predicates: str) -> Iterator[tuple[str, str]]:
         for predicate in predicates:
-            for subject, targets in self._links[predicate].items():
+            for subject, targets in self._about(predicate).links.items():
                 for target in targets:
                     yield subject, target
 

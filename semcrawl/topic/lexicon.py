@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from semcrawl.language.embeddings import Vectors
-from semcrawl.language.words import ARTICLES, FUNCTION_WORDS, PUNCTUATION, fold, stem, tokenize
+from semcrawl.language.words import ARTICLES, FUNCTION_WORDS, PUNCTUATION, fold, stem, token_texts
 from semcrawl.language_codes import ENGLISH
 from semcrawl.records import LanguageData
 
@@ -129,13 +130,13 @@ class Lexicon:
         return min(roots, key=self.variant_stems.__getitem__)
 
     def lemmas_of(self, spelling: str) -> list[str]:
-        return [self.lemma(word) for word in tokenize(spelling).texts]
+        return list(map(self.lemma, token_texts(spelling)))
 
     def add(self, term: Term) -> None:
         """Add terms best first: a later one stays only where it ties or differs in case."""
         lemmas = self.lemmas_of(term.spelling)
         words = [lemma for lemma in lemmas if lemma not in PUNCTUATION]
-        for key in {self.add_prefixes(lemmas), self.add_prefixes(words)}:
+        for key in map(self.add_prefixes, [lemmas] if words == lemmas else [lemmas, words]):
             held = self.phrases.get(key, ())
             if not any(_outranks(rival, term) for rival in held):
                 self.phrases[key] = (*held, term)
@@ -157,8 +158,9 @@ class Lexicon:
 
     def add_prefixes(self, lemmas: Sequence[str]) -> str:
         """Let the scanner walk this phrase, and return its key."""
-        self.prefixes.update(" ".join(lemmas[:length]) for length in range(1, len(lemmas)))
-        return " ".join(lemmas)
+        *prefixes, key = accumulate(lemmas or [""], "{} {}".format)
+        self.prefixes.update(prefixes)
+        return key
 
 
 def variant_key(roots: Iterable[str]) -> str:

@@ -1,7 +1,6 @@
 """One file's bytes to triples, in whichever format its content shows."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode, RdfFormat, Triple
@@ -12,6 +11,7 @@ from semcrawl.ontology.formats.owl_syntax import read_functional, read_mancheste
 from semcrawl.ontology.formats.rdf_syntax import Parsed, read_rdf, read_turtle
 from semcrawl.ontology.formats.xml_text import OWL_XML_ROOT, make_plain
 from semcrawl.ontology.source import Source, decode, quoted
+from semcrawl.ontology.statements import by_predicate
 from semcrawl.ontology.terms import DEFAULT_BASE, IMPORTS, TYPE, is_iri
 from semcrawl.ontology.typos import warn_of_misspelt_terms
 from semcrawl.vocabulary import OWL
@@ -41,10 +41,8 @@ class OntologyDocument:
 def read_document(data: bytes, name: str) -> OntologyDocument:
     source = decode(data, name)
     triples, prefixes = _read(source)
-    warn_of_misspelt_terms(source, triples)
-    found: dict[str, list[Triple]] = defaultdict(list)
-    for triple in triples:
-        found[triple.predicate.value].append(triple)
+    found = by_predicate(triples)
+    warn_of_misspelt_terms(source, found)
     return OntologyDocument(
         triples=triples,
         prefixes={

@@ -153,9 +153,9 @@ class NamingHabits:
         return [
             name
             for part in "na"
-            for synset in self._wordnet.synsets(word, part)[:_USUAL_SENSES]
+            for synset in self._wordnet.synsets(word, part, _USUAL_SENSES)
             for name in synset.lemma_names()
-            if name != word and name.islower() and synset in self._wordnet.synsets(name, part)[:1]
+            if name != word and name.islower() and synset in self._wordnet.synsets(name, part, 1)
         ]
 
 

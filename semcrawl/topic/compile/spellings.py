@@ -23,15 +23,16 @@ def spellings(name: str) -> list[str]:
     if bare.count(", ") == 1 and not re.search(r" (and|or) ", bare):
         head, modifier = bare.split(", ")
         found += [f"{modifier} {head}", f"{head} {modifier}"]
-    if _ALTERNATIVES.search(bare):
+    if "/" in bare and _ALTERNATIVES.search(bare):
         found += [_ALTERNATIVES.sub(r"\1", bare), _ALTERNATIVES.sub(r"\2", bare)]
     if "-" in bare and not bare.isupper():
         found.append(bare.replace("-", ""))
-    if _FIRST_TYPE.search(bare):
+    if " type " in bare and _FIRST_TYPE.search(bare):
         found.append(_FIRST_TYPE.sub("", bare))
     if _PREFIX.search(bare):
         found.append(_PREFIX.sub(r"\1-", bare))
-    if (acronym := _OWN_ACRONYM.search(name)) and acronym[1][0] == bare[:1].upper():
+    acronym = name.endswith(")") and _OWN_ACRONYM.search(name)
+    if acronym and acronym[1][0] == bare[:1].upper():
         found.append(acronym[1])
     return [spelling for spelling in found if can_match(spelling)]
 

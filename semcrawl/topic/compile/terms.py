@@ -7,7 +7,7 @@ from statistics import median
 
 from semcrawl.language import wordnet as wn
 from semcrawl.language.wordnet import Lemma, Synset, WordNet
-from semcrawl.language.words import FUNCTION_WORDS, fold, plain, plurals, tokenize
+from semcrawl.language.words import FUNCTION_WORDS, fold, plain, plurals, token_texts
 from semcrawl.ontology.model import Concept, NameKind
 from semcrawl.topic.branches import Role
 from semcrawl.topic.compile.adjectives import adjectives
@@ -148,7 +148,8 @@ def _hyponyms(senses: SenseChooser) -> Iterator[Term]:
 
 
 def _inflections(terms: list[Term], wordnet: WordNet) -> dict[str, str]:
-    words = dict.fromkeys(plain(word) for term in terms for word in tokenize(term.spelling).texts)
+    written = dict.fromkeys(token_texts(" ".join(term.spelling for term in terms)))
+    words = dict.fromkeys(map(plain, written))
     singulars = {word: wordnet.singular(word) for word in words if word not in FUNCTION_WORDS}
     lemmas = {}
     for singular in singulars.values():
@@ -165,12 +166,14 @@ def _inflections(terms: list[Term], wordnet: WordNet) -> dict[str, str]:
 
 def _add_foreign_compounds(lexicon: Lexicon, senses: SenseChooser) -> None:
     """Phrases such as "computer virus", in which an ambiguous term has another meaning."""
-    for compound in sorted(name for name in senses.wordnet.nouns if "_" in name):
+    compounds = [name for name in senses.wordnet.nouns if "_" in name]
+    keys = {key for key, terms in lexicon.phrases.items() if terms[0].ambiguity}
+    risky = {word for word in set("_".join(compounds).split("_")) if fold(word) in keys}
+    for compound in (each for each in compounds if not risky.isdisjoint(each.split("_"))):
         words = compound.split("_")
-        held = (term for word in words for term in lexicon.phrases.get(fold(word), ())[:1])
-        ambiguous = [term for term in held if term.ambiguity]
-        lemmas = [lexicon.lemma(word) for word in words] if ambiguous else []
-        if not ambiguous or " ".join(lemmas) in lexicon.phrases:
+        ambiguous = [lexicon.phrases[fold(word)][0] for word in words if word in risky]
+        lemmas = [lexicon.lemma(word) for word in words]
+        if " ".join(lemmas) in lexicon.phrases:
             continue
         synsets = [lemma.synset() for lemma in senses.wordnet.senses(compound, "n")]
         if synsets and not any(_keeps_meaning(s, t, senses) for s in synsets for t in ambiguous):

@@ -11,7 +11,6 @@ from semcrawl.language.background import GLOSS_PIECES, load_background
 from semcrawl.language.data import embedding_model_path
 from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, unit
 from semcrawl.language.glossary import NounRatings
-from semcrawl.language.sentences import lead_start
 from semcrawl.language.vector_cache import remembered_vectors
 from semcrawl.topic.branches import Role
 from semcrawl.topic.sampling import stable_sample
@@ -89,6 +88,8 @@ def fit_to_examples(
     examples: Sequence[tuple[str, str]], word_centre: Vectors
 ) -> EmbeddingSimilarity:
     """Describe the topic by the titles and the leads of example pages."""
+    from semcrawl.language.sentences import lead_start
+
     background = load_background()
     examples = stable_sample(examples, _MAX_CONCEPTS, " ".join)
     leads = [f"{title}: {text[lead_start(text) :]}" for title, text in examples]
