@@ -28,7 +28,7 @@ class Overtaking:
         self._turns_left -= 1
 
     def note_wait(self, bar: float, count_better_links: Callable[[], int]) -> None:
-        """Better links are those above `bar`."""
+        """A host counts if it lately gave a link above `bar`."""
         hosts = len({host for host, priority in self._chosen if priority > bar})
         if hosts >= MIN_HOSTS and count_better_links() <= _RUNNING_OUT * hosts:
             self._turns_left = _TURNS_PER_HOST * hosts

@@ -172,7 +172,7 @@ class HostQueues:
             return True
         pausing = (each for _, each in self._alarms if self._queues[each].best < FIRST)
         overtaking.note_wait(
-            bar, lambda: sum(self._count_above(bar, each) for each in set(pausing))
+            score + patience / 2, lambda: sum(self._count_above(bar, each) for each in set(pausing))
         )
         return False
 
