@@ -5,13 +5,10 @@ from pathlib import Path
 
 from semcrawl.crawl.languages import parse_languages
 from semcrawl.events.gazetteer import load_gazetteer
-from semcrawl.language.background import load_background
 from semcrawl.language.data import data_folder
-from semcrawl.language.embeddings import WordVectors
-from semcrawl.language.glossary import glossary_folder
+from semcrawl.language.english import prepare_english
 from semcrawl.language.multilingual.data import fetch_language, model_path
 from semcrawl.language.ner.export import recognizer_path
-from semcrawl.language.wordnet import load_wordnet
 from semcrawl.language_codes import ENGLISH
 
 
@@ -19,10 +16,7 @@ def fetch_language_data(languages: Sequence[str] = ()) -> Path:
     """That of English, and of any other languages given. Returns the folder that holds it."""
     others = [code for code in parse_languages(languages) if code != ENGLISH]
     recognizer_path()
-    load_wordnet()
-    WordVectors()
-    load_background()
-    glossary_folder()
+    prepare_english()
     load_gazetteer()
     for language in others:
         model_path()  # whose failure is an error here, and only a warning in a crawl

@@ -16,10 +16,9 @@ from semcrawl.garbage import collector_paused
 from semcrawl.language.data import data_folder, wordnet_path
 
 _SYNSET_RELATIONS = (
-    *("hypernyms", "instance_hypernyms", "hyponyms", "instance_hyponyms"),
-    *("topic_domains", "similar_tos", "part_holonyms", "member_holonyms"),
+    *("hypernyms", "instance_hypernyms", "hyponyms", "instance_hyponyms", "topic_domains"),
 )
-_LEMMA_RELATIONS = ("pertainyms", "antonyms", "derivationally_related_forms")
+_LEMMA_RELATIONS = ("pertainyms", "derivationally_related_forms")
 
 
 @collector_paused()
@@ -35,12 +34,10 @@ def build_index(scratch: Path) -> Path:
     (folder / "synsets.jsonl").write_bytes("".join(lines).encode())
     (folder / "starts").write_bytes(array("I", accumulate(map(len, lines), initial=0)))
     for part in parts:
+        at = {synset.offset(): str(rows[synset.name()]) for synset in parts[part]}
         words = sorted(reader.all_lemma_names(part))
         senses = [
-            " ".join(
-                str(rows[reader.synset_from_pos_and_offset(part, offset).name()])
-                for offset in reader._lemma_pos_offset_map[word][part]
-            )
+            " ".join(at[offset] for offset in reader._lemma_pos_offset_map[word][part])
             for word in words
         ]
         (folder / f"{part}.txt").write_text("\n".join(words), encoding="utf-8")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from semcrawl.corrections import RejectedWording
 from semcrawl.language.embeddings import load_text_vectors
+from semcrawl.language.english import prepare_english
 from semcrawl.language.wordnet import Synset, load_wordnet
 from semcrawl.ontology.model import Concept
 from semcrawl.topic.branches import Role, select_nodes
@@ -32,6 +33,8 @@ def compile_topic(
 ) -> Topic:
     """`roots` are IRIs. With none, the whole ontology is the topic."""
     nodes = select_nodes(concepts, roots)
+    if with_model:
+        prepare_english()
     wordnet = load_wordnet()
     given = with_standard_tags([concepts[node.iri] for node in nodes], wordnet)
     languages = languages_of(given)
