@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import uuid
 from collections import Counter
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 
 from semcrawl.api.demo import serving
 from semcrawl.bundled import bundled_folder
+from semcrawl.language.english import prepare_english
 from semcrawl.topic.compile.cache import prepare_topic
 from tests.commands import semcrawl
 
@@ -106,3 +108,13 @@ def test_a_default_crawl_loads_no_optional_library(tmp_path):
         flags += ["--max-pages", 2, "--workers", 1, "--crawl", tmp_path / "crawl"]
         loaded = loaded_libraries("run", "--ontology", "health.owl", *flags)
     assert loaded & {"requests", *OPTIONAL} == {"requests"}
+
+
+@pytest.mark.slow
+def test_check_loads_only_what_a_compile_needs_and_then_no_library_at_all(tmp_path):
+    prepare_english()
+    path = tmp_path / "bees.ttl"
+    path.write_text(f'<urn:x:Bee> a owl:Class ; rdfs:label "bee" . # {uuid.uuid4()}', "utf-8")
+    first, second = (loaded_libraries("check", path) for _ in range(2))
+    assert first & {"numpy", "nltk", "spacy", "scipy", "networkx", "rdflib"} == {"numpy"}
+    assert not second & HEAVY

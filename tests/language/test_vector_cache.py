@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from semcrawl.language import vector_cache
-from semcrawl.language.embeddings import DIMENSIONS
+from semcrawl.language.embeddings import DIMENSIONS, Encoder
 
 
 @pytest.fixture
@@ -41,3 +41,12 @@ def test_a_damaged_cache_costs_only_time(embed, tmp_path):
     embed(["flu"])
     (tmp_path / "text-vectors" / "vectors.sqlite").write_bytes(b"not a database" * 100)
     assert embed(["flu"]) == ["flu"]
+
+
+@pytest.mark.slow
+def test_a_text_has_the_same_vector_alone_as_among_others():
+    """Else a topic would depend on what was compiled before it."""
+    texts = ["flu", "bird flu", "a fever with a rash", "a high fever with a red rash", "gout"]
+    encoder = Encoder()
+    alone = np.vstack([encoder.encode([text]) for text in texts])
+    assert np.array_equal(alone, encoder.encode(texts))

@@ -1,7 +1,7 @@
 """When a worse link may go ahead of better ones whose hosts are waiting out the delay.
 
 That costs no harvest if the better ones run out, so that the crawl would come to the worse link
-anyway, and if the budget has room for both. docs/development/scale.md has the measurements.
+anyway, and if the budget has room for both. docs/development/scale.md explains the rule.
 """
 
 from collections import deque
