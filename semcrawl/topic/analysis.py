@@ -124,7 +124,7 @@ class Analyser:
         always_ner: bool = False,
         url: str = "",
     ) -> Study:
-        """spaCy is the slow step, so it reads only a page that is promising without it.
+        """NER is the slowest step, so it reads only a page that is promising without it.
 
         `always_ner` has it read any page, but changes neither the score nor the evidence.
         """
