@@ -20,7 +20,7 @@ SITE = bundled_folder("examples") / "site"
 NEXT_WEEK = bundled_folder("examples") / "next-week"  # the pages that are new or changed by then
 
 _BUDGET = 45
-# On so small a site, a second worker would spend the budget while the first loads spaCy.
+# On so small a site, a second worker would spend the budget while the first loads its models.
 _SETTINGS = {"max_pages": _BUDGET, "delay": 0.0, "workers": 1}
 
 

@@ -16,7 +16,7 @@ _IN_FLIGHT_PER_PAGE = 0.1
 _BACKLOG_PER_WORKER = 2
 _LEAD_PER_PAGE = 0.02
 _MAX_HOLD = 3.0  # seconds; a page that takes longer than this may have hung
-_MAX_EARLY_HOLD = 12.0  # a worker loads spaCy for its first relevant page
+_MAX_EARLY_HOLD = 12.0  # a worker loads its models for its first pages
 _EARLY_PAGES = 100
 
 
