@@ -156,12 +156,12 @@ def rescore(semcrawl: Installation, scratch: Path) -> Timing:
     ours, theirs = (exported(semcrawl, each) for each in (folder, scratch / "anew"))
     both = [(ours[url], theirs[url]) for url in ours.keys() & theirs.keys()]
     verdicts = sum(one["relevant"] != other["relevant"] for one, other in both)
-    mentions = sum(one["mentions"] != other["mentions"] for one, other in both if one["relevant"])
+    subjects = sum(one["about"] != other["about"] for one, other in both if one["relevant"])
     score = max(abs(one["score"] - other["score"]) for one, other in both)
     return Timing(
         seconds,
-        f"against a new crawl, {verdicts} of {len(both):,} verdicts and {mentions} relevant pages' "
-        f"mentions differ, and scores by {score:.3f} at most",
+        f"against a new crawl, {verdicts} of {len(both):,} verdicts and {subjects} relevant pages' "
+        f"subjects differ, and scores by {score:.3f} at most",
     )
 
 

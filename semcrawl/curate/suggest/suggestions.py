@@ -1,6 +1,5 @@
 """Proposes subclasses, individuals and synonyms that a crawl found and its ontology lacks."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,8 +25,6 @@ MAX_PAGES = 2000
 MAX_TAGGED_SENTENCES = 10_000
 MAX_EVIDENCE = 3
 MIN_SCORE = 0.15
-
-_wordnet_lock = threading.Lock()  # NLTK's reader is not thread-safe, and the web page has threads
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,7 @@ class Suggestions:
 def suggest(folder: CrawlFolder, limit: int = 100) -> Suggestions:
     if limit < 1:
         raise InputError(f"--limit must be 1 or more, not {limit}.")
-    with folder.reading() as db, _wordnet_lock:
+    with folder.reading() as db:
         known = Terminology(load_ontology(folder.ontology), db)
         placer = Placer(known)
         decided = set(map(known.key, decided_terms(folder)))
