@@ -245,7 +245,7 @@ def test_an_editor_on_another_origin_can_query_only_if_allowed(tab, folder, serv
     ask = """url => fetch(url, {method: "POST", body: "ASK { ?page sc:relevant true }",
             headers: {"Content-Type": "application/sparql-query"}})
         .then(reply => reply.json()).then(answer => answer.boolean, () => "refused")"""
-    tab.set_extra_http_headers({})  # an editor has no secret
+    tab.context.set_extra_http_headers({})  # an editor has no secret
     with serving(folder, 0, 60, [allowed.url()]) as url:
         for site, answer in ((allowed, True), (other, "refused")):
             tab.goto(site.url())
