@@ -55,7 +55,8 @@ def main() -> None:
         labels = {tuple(row[:-1]): row[-1] == "right" for row in list(csv.reader(file))[1:]}
     # The rules were written with the other half of the pages in view.
     held_out = [row for row in rows if zlib.crc32(page_of(row).encode()) % 2]
-    sample = sorted(held_out, key=lambda row: blake2b(repr(key_of(row)).encode()).digest())[:SAMPLE]
+    held_out.sort(key=lambda row: blake2b(repr(key_of(row)).encode()).digest())
+    sample = held_out[-SAMPLE:]  # the kinds of error among the first hundred were mended
     distinct = {(row["what"], row["place"], row["date"]) for row in rows}
     print(f"{len(rows)} rows, with {len(distinct)} distinct concepts, places and dates.")
     print("| rows | in all | labelled | right |\n|---|---|---|---|")

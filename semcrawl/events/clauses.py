@@ -35,7 +35,7 @@ _SITE = re.compile(
 _IDIOMS = re.compile(
     r"C(?: \w+){0,2} imported from (?:the )?(P)|from (P) with C|(?<=D, and )(P) in D"
 )
-_NO_SITE = re.compile(r"-|(?: C)? (?:species|strain|virus)")
+_NO_SITE = re.compile(r"-|(?: C)? (?:species|strain|virus|government|official|authorit)")
 _REPORTS = re.compile(
     r"(?: (?:has|have|had|also|both|each|now|alone|D|on|\w+ly))*"
     r" (?:report|confirm|record|declar|announc"
@@ -50,7 +50,8 @@ _RESPONSE = (
     r"(?:vaccin\w*|drug|cure|respon\w+|research\w*|stud(?:y|ies)|trial|test\w*(?! positive)\b|scare"
     r"|screen\w*|fear|risk|threat|concern|coverage|conference|training|team|expert|prepar\w+|plan"
     r"|polic(?:y|ies)|fund\w*|guid\w+|protocol|question|panic|awareness|protect\w*|prevent\w*"
-    r"|monitor\w*|control|restriction|travel)s?"
+    r"|monitor\w*|control|restriction|travel|strateg(?:y|ies)|effort|volunteer|mission"
+    r"|unit|educator|treatment (?:trial|cent\w+))s?"
 )
 _TOPICAL_BEFORE = re.compile(
     rf"\b(?:{_RESPONSE}(?: \w+){{0,2}} (?:of|for|against|on|over|from|to)|about|prevent"
@@ -59,8 +60,10 @@ _TOPICAL_BEFORE = re.compile(
 )
 _TOPICAL_AFTER = re.compile(rf"(?:[ -](?:virus|disease|N))?[ -](?:{_RESPONSE}|like|free|related)\b")
 _UNREAL = re.compile(
-    r"\b(?:if|unless|whether|would|could|might|may|should|will|must|can|(?:un)?likel\w+|chances?"
-    r"|probability|imagine|expected to|prepar\w+ (?:for|to)|designated|named|called)\b|'ll\b"
+    r"\b(?:if|in the event|unless|whether|would|could|might|may|should|will|must|can"
+    r"|(?:un)?likel\w+|chances?"
+    r"|probability|imagine|expected to|prepar\w+ (?:for|to)"
+    r"|designated|named|called)\b|'ll\b"
 )
 
 _AMOUNT = r"(?:(?:more|less|fewer) than|at least|about|nearly|almost|over|some) "
@@ -72,19 +75,28 @@ _BREAK = re.compile(
     r"| (?:has|had|have|is|was)\b))\b"
 )
 _SUBORDINATE = re.compile(r"\b(?:who|whom|whose|which|that|where|when|after|as(?! of)|following)\b")
-_GOES_ELSEWHERE = re.compile(r"P|\b(?:after|from|returned)\b(?<!died from)(?<!suffer from)")
+_GOES_ELSEWHERE = re.compile(
+    r"P|\b(?:after|from|returned)\b(?<!died from)(?<!suffer from)"
+    r"|\bto (?!test|ha|di|be|get|catch|contract|succumb|report|confirm)"
+)
 _RIVAL = re.compile(
     rf"\bN (?:{OCCURRENCE}|virus)|(?<!at )(?<!C )N in (?:D in )?P|\b{OCCURRENCE} of N|^, N \w"
 )
 
 _NOT_ITS_DATE = re.compile(
-    r"\b(?:until|before|after|than|unlike|since|between|next|to)(?: \w+){0,3} $"
+    r"\b(?:until|before|after|than|unlike|since|between|next|to)(?: \w+){0,3}(?<! in)(?<! on) $"
+    r"|\bto [a-z]+ (?:in|on) $"
 )
 _DATE_ELSEWHERE = re.compile(rf"(?:-| to )[D\d]| in {_QUALIFIERS}P")
 _OPENING = re.compile(r"\W*(?:(?:in|on|as of|by|early|late|earlier|during) )*$")
 _SAID_ON = re.compile(r"\b(?:said|reported|announced|confirmed)(?: on)? D")
 _ANOTHER_VERB = re.compile(r"\b(?:and(?! Q)|or|\w+ing)\b.+\w")
 _ADDS_NUMBER = re.compile(r"[^,:]*|.*\b(?:with|and|\w+ing)\b[^,:]*")
+# Outside the two, a number must count the thing itself or those whom it befell.
+_COUNTS_IT = re.compile(
+    rf"Q(?: [\w-]+){{0,3}}? (?:of )?(?:C|{OCCURRENCE}|people|persons|children|lives|dead|fatalit)"
+    r"|Q(?: [\w-]+){1,4} (?:\w+ed|with|of) C"
+)
 _PART_OF_NUMBER = re.compile(
     r"\b(?:including|majority|mainly|mostly|most|of (?:them|these|whom))\b"
 )
@@ -164,9 +176,7 @@ class MaskedSentence:
         text, fitting = self.text, []
         for date in self._runs(_DATES):
             gap, to_place = self._gap(date, core), self._gap(date, place)
-            if _NOT_ITS_DATE.search(text, 0, date.start) and not text.endswith(
-                ("in ", "on "), 0, date.start
-            ):
+            if _NOT_ITS_DATE.search(text, 0, date.start):
                 continue
             if _OPENING.match(text, 0, date.start):
                 clause = text[date.end : core.end].replace(" that ", " ")
@@ -196,6 +206,7 @@ class MaskedSentence:
             gap, to_place = self._gap(number, core), self._gap(number, place)
             if not (
                 (own_place and own_place.end() - 1 not in range(*place))
+                or not (core.start < at < place.start or _COUNTS_IT.match(text, at))
                 or _is_far(to_place)
                 or PLACE in to_place
                 or _SUBORDINATE.search(gap)

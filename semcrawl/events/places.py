@@ -19,6 +19,7 @@ _LOCATIVE = r"\b(?:[Ii]n|[Aa]cross|[Tt]hroughout|[Nn]ear|reached) (?:the )?"
 _NAME = re.compile(r"[A-ZÀ-Þ][\w-]*(?: [A-ZÀ-Þ][\w-]*){0,3}")
 _AFTER_LOCATIVE = re.compile(rf"{_LOCATIVE}({_NAME.pattern}(?:(?:,| and|, and) {_NAME.pattern})*)")
 _INTRODUCES_PLACE = re.compile(rf"(?:{_LOCATIVE}|\b(?:to|from|of) )$")
+_COMPASS = re.compile(r"\b(?:(?:north|south|east|west)+(?:ern)?|central) $")
 _CALENDAR = re.compile(r"(?:March|April|May|June|July|August)")  # each is a town too
 _REACH = 20  # characters
 
@@ -95,6 +96,8 @@ def _names(
             if entity.kind == EntityKind.COUNTRY:  # its name is ISO's, but "Congo" may be either
                 as_written = atlas.choose(written := text[entity.start : entity.end])
                 words = written if as_written and as_written.level is PlaceLevel.COUNTRY else words
+            if compass := _COMPASS.search(text, max(0, entity.start - _REACH), entity.start):
+                words = compass[0] + words  # "western Africa" is a region of its own
             yield _ProperName(entity.start, entity.end, words, entity.kind in _PLACE_KINDS)
     for listed in _AFTER_LOCATIVE.finditer(text):
         for found in _NAME.finditer(text, *listed.span(1)):

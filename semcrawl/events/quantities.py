@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from semcrawl.events.clauses import OCCURRENCE
 from semcrawl.language.words import FUNCTION_WORDS
 
 _SMALL = (
@@ -23,9 +24,10 @@ _NUMBER = re.compile(
 )
 _FOLLOWING = re.compile(r"(?:,? [^\W\d][\w.-]*){1,6}")
 _PLURAL = re.compile(r".*[^sui.]s|people|children|(?:wo)?men|staff|dead|cattle|sheep|fish|deer")
+_SINGULAR = re.compile(rf"{OCCURRENCE}|person|child")  # no ending tells another from a verb
 _SYMBOLS = {"km", "m", "mm", "cm", "ha", "kg", "t", "kW", "MW", "GW", "mph"}
 _NO_UNIT = re.compile(
-    r"(?:second|minute|hour|day|week|month|year|decade|time|thing|way|reason)s?|per ?cent"
+    r"(?:second|minute|hour|day|week|month|year|decade|time|thing|way|reason)s?|countries|per ?cent"
 )
 
 
@@ -51,7 +53,7 @@ def find_quantities(sentence: str) -> Iterator[Quantity]:
 
 def _unit(words: list[str], number: float) -> str:
     """The head of "suspected and confirmed Ebola cases"."""
-    unit = previous = ""
+    previous = ""
     for written in words:
         word = written.rstrip(".,").lower()
         is_between_modifiers = word in ("and", "or") and previous.endswith(("ed", "ble", "w"))
@@ -61,11 +63,7 @@ def _unit(words: list[str], number: float) -> str:
             return ""
         if word in FUNCTION_WORDS - {"more", "other"} and not is_between_modifiers:
             break
-        if number != 1 and _PLURAL.fullmatch(word):
+        if (_SINGULAR if number == 1 else _PLURAL).fullmatch(word):
             return word
-        if number == 1 and word.isalpha() and not word.endswith(("ed", "s")):
-            unit = word
-        elif unit:
-            break
         previous = word
-    return unit
+    return ""
