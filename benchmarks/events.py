@@ -59,17 +59,19 @@ def main() -> None:
     sample = held_out[-SAMPLE:]  # the kinds of error among the first hundred were mended
     distinct = {(row["what"], row["place"], row["date"]) for row in rows}
     print(f"{len(rows)} rows, with {len(distinct)} distinct concepts, places and dates.")
-    print("| rows | in all | labelled | right |\n|---|---|---|---|")
-    for name, column in [("all", "place"), ("with a date", "date"), ("with a number", "unit")]:
-        verdicts = [labels[key_of(row)] for row in sample if row[column] and key_of(row) in labels]
-        print(
-            f"| {name} | {sum(bool(r[column]) for r in rows)} | {len(verdicts)} | {sum(verdicts)} |"
-        )
-    for row in sample if args.unlabelled else ():
-        if key_of(row) not in labels:
-            print(
-                ",".join(key_of(row)), row["country"], row["published"], row["sentence"], sep=" | "
-            )
+    print("| rows | on all pages | labelled | right |\n|---|---|---|---|")
+    dated, counted = ([row for row in held_out if row[column]] for column in ("date", "unit"))
+    for name, column, group in [
+        ("the sample", "place", sample),
+        ("all held-out rows with a date", "date", dated),
+        ("all held-out rows with a number", "unit", counted),
+    ]:
+        verdicts = [labels[key] for key in map(key_of, group) if key in labels]
+        total = sum(bool(row[column]) for row in rows)
+        print(f"| {name} | {total} | {len(verdicts)} | {sum(verdicts)} |")
+    for key, row in {key_of(row): row for row in sample + dated + counted}.items():
+        if args.unlabelled and key not in labels:
+            print(",".join(key), row["published"], row["sentence"], sep=" | ")
 
 
 if __name__ == "__main__":

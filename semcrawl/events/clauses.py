@@ -18,9 +18,10 @@ OCCURRENCE = r"(?:outbreak|epidemic|case|death|infection|patient|victim|crisis|a
 _QUALIFIERS = (
     r"(?:(?:the|(?:north|south|east|west)[\w-]*|central|rural|remote|neighbou?ring|nearby|both"
     r"|following|(?:parts?|areas?|city|town|village|state|district|region|province|nations?"
-    r"|countr(?:y|ies)|capital|island|much|most)(?: of|[,:])?|N,?) )*"
+    r"|countr(?:y|ies)|capital|island|much|most)(?: of|[,:])?|N,?"
+    r"|what is|now|known as) )*"
 )
-_PLACES = re.compile(rf"P(?:(?:,|,? and|,? or|:| in) (?:in )?{_QUALIFIERS}P| \([NP]\))*")
+_PLACES = re.compile(rf"P(?:(?:,|,? and|,? or|:| in| \w+ of) (?:in )?{_QUALIFIERS}P| \([NP]\))*")
 _CONCEPTS = re.compile(r"C(?:(?:,|,? and|,? or) C| \([CN]\))*")
 _DATES = re.compile(r"D(?:(?:,|,? and) (?:in )?D)*")
 
@@ -74,7 +75,10 @@ _BREAK = re.compile(
     rf"(?! (?:in |the |on the \w+ of |{_AMOUNT})?[QPDC]| \w+ed\b"
     r"| (?:has|had|have|is|was)\b))\b"
 )
-_SUBORDINATE = re.compile(r"\b(?:who|whom|whose|which|that|where|when|after|as(?! of)|following)\b")
+_SUBORDINATE = re.compile(
+    r"\b(?:who|whom|whose|(?:which|that)(?! began| started)|where|when|after|as(?! of)|following)\b"
+    r"(?<!known as)"
+)
 _GOES_ELSEWHERE = re.compile(
     r"P|\b(?:after|from|returned)\b(?<!died from)(?<!suffer from)"
     r"|\bto (?!test|ha|di|be|get|catch|contract|succumb|report|confirm)"
@@ -85,10 +89,11 @@ _RIVAL = re.compile(
 
 _NOT_ITS_DATE = re.compile(
     r"\b(?:until|before|after|than|unlike|since|between|next|to)(?: \w+){0,3}(?<! in)(?<! on) $"
-    r"|\bto [a-z]+ (?:in|on) $"
+    r"|\b(?:to|will) [a-z]+ (?:in|on) $"
 )
 _DATE_ELSEWHERE = re.compile(rf"(?:-| to )[D\d]| in {_QUALIFIERS}P")
 _OPENING = re.compile(r"\W*(?:(?:in|on|as of|by|early|late|earlier|during) )*$")
+_ENDS_ASIDE = re.compile(r", (?:which|who) [^,]*D,$")
 _SAID_ON = re.compile(r"\b(?:said|reported|announced|confirmed)(?: on)? D")
 _ANOTHER_VERB = re.compile(r"\b(?:and(?! Q)|or|\w+ing)\b.+\w")
 _ADDS_NUMBER = re.compile(r"[^,:]*|.*\b(?:with|and|\w+ing)\b[^,:]*")
@@ -138,8 +143,7 @@ class MaskedSentence:
                 core = _Stretch(min(concept, place).start, max(concept, place).end)
                 dates = self._dates(core, place)
                 numbers = self._numbers(core, place) if len(dates) < 2 else []
-                if numbers and not dates and self.text.count(DATE) == 1:  # a count holds as of then
-                    dates = [said.end() - 1 for said in _SAID_ON.finditer(self.text)]
+                dates = dates or self._day_of_report(bool(numbers))
                 parts = self._offsets(CONCEPT, concept), self._offsets(PLACE, place), dates, numbers
                 yield from map(Grouping._make, product(*(each or _NONE for each in parts)))
 
@@ -187,11 +191,22 @@ class MaskedSentence:
                 or re.search(r"[PD]", to_place)
                 or _SUBORDINATE.search(gap + to_place * (date < place))
                 or len(gap.split()) > _MAX_WORDS_BESIDE
+                or (date < place and _ENDS_ASIDE.search(text, 0, date.end + 1))
                 or (date > place and _DATE_ELSEWHERE.match(text, date.end))
                 or (date > core and gap and self._is_past_clause(core, gap))
             ):
                 fitting.append((len(to_place.split()), date))
         return self._offsets(DATE, min(fitting)[1]) if fitting else []
+
+    def _day_of_report(self, has_number: bool) -> list[int]:
+        """A count holds as of that day, and so does what "has been confirmed"."""
+        text = self.text
+        is_current = has_number or ("has been" in text and not _SUBORDINATE.search(text))
+        return [
+            said.end() - 1
+            for said in _SAID_ON.finditer(text)
+            if is_current and text.count(DATE) == 1
+        ]
 
     def _is_past_clause(self, core: _Stretch, gap: str) -> bool:
         """As the date of "a nurse who caught C in P flew home on D" is."""

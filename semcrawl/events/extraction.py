@@ -23,6 +23,7 @@ _REFERENCE = re.compile(
     r"|(?<=[\dwd] )(?:cases|deaths)\b(?! (?:of|from))"
 )
 _RIVAL = re.compile(r"\b(?:[Uu]nlike|[Ll]ike|than|compar\w+|similar|other|[A-Z]{4,})\b")
+_NAMESAKE = re.compile(r" (?:River|Valley|Forest|Lake|Island|Street)\b")
 _NEXT_WORD = re.compile(r"\w")
 _MAX_MENTIONS_BACK = 12
 
@@ -63,6 +64,8 @@ def _things(atlas: Atlas, text: str, mentions: Sequence[Mention]) -> Iterator[Me
     recent: deque[Mention] = deque(maxlen=_MAX_MENTIONS_BACK)
     for mention in mentions:
         if mention.concept in atlas.of_concept or mention.concept in atlas.place_classes:
+            continue
+        if _NAMESAKE.match(text, mention.end):
             continue
         if text.endswith(("the ", "The ", "this ", "This "), 0, mention.start):
             narrower = (m for m in reversed(recent) if atlas.is_broader(mention.concept, m.concept))

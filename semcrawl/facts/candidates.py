@@ -1,7 +1,7 @@
 """Every passage of a page that may join two concepts by a relation, with the signs for and against.
 
 The two are in one sentence, or one is and the other is understood: from the sentence before, the
-row of a table, or the page as a whole. docs/reference/facts.md lists the signs.
+row of a table, a heading or the title. docs/reference/facts.md lists the signs.
 """
 
 from bisect import bisect_left, bisect_right
@@ -21,6 +21,8 @@ from semcrawl.records import Mention
 MAX_SENTENCE_MENTIONS = 40  # more is a dump of keywords
 _MAX_ROW_LENGTH = 4 * MAX_ITEM_LENGTH
 _MIN_SENTENCES_FOR_TITLE = 3
+_LINKS = ("row", "sentence_before", "from_title", "from_heading")
+_MAX_IN_TITLE = 3
 _MIN_TURNS, _MAX_MENTIONS_A_TURN = 3, 4
 
 
@@ -57,7 +59,7 @@ class _PageCandidates:
                 for role in schema.roles(mention.concept):
                     self.named[role].append(mention)
         self.counts = {role: Counter(m.concept for m in own) for role, own in self.named.items()}
-        self.commonest = {role: counts.most_common(1)[0] for role, counts in self.counts.items()}
+        self.most = {role: max(counts.values()) for role, counts in self.counts.items()}
         starts = self.page.sentences.starts
         self.title_end = starts[1] if len(starts) > _MIN_SENTENCES_FOR_TITLE else 0
         self._first_columns = cache(self._find_first_columns)
@@ -69,7 +71,7 @@ class _PageCandidates:
             ends = [((predicate, SUBJECT), subject), ((predicate, OBJECT), value)]
             candidate.signs.update(
                 in_title=self._is_in_title(subject) or self._is_in_title(value),
-                prominence=min(self.counts[role][c] / self.commonest[role][1] for role, c in ends),
+                prominence=min(self.counts[role][c] / self.most[role] for role, c in ends),
             )
         return found
 
@@ -124,7 +126,7 @@ class _PageCandidates:
 
     def _is_undecided(self, reader: SignReader, predicate: str, pair: Pair, signs: Signs) -> bool:
         """Whether nothing joins the two, or tells it from a rival property or its own reverse."""
-        if "together" in signs and reader.is_unconnected(pair):
+        if reader.is_unconnected(pair) if "together" in signs else not any(map(signs.get, _LINKS)):
             return True
         keywords, allows = self.schema.keywords[predicate], self.schema.allows
         subject, value = pair[0].concept, pair[1].concept
@@ -149,12 +151,11 @@ class _PageCandidates:
                 yield subject, value
 
     def _understood(self, role: Role, start: int) -> list[Mention]:
-        """What a sentence that leaves it out may mean: the last one named, or the page's own."""
+        """What a sentence that leaves it out may mean: the last one named, or the title's."""
         if not (last := self._last_before(role, start)):
             return []
-        likely = [self.first[self.commonest[role][0]], last]
-        if self.named[role][0].start < self.title_end:
-            likely.insert(0, self.named[role][0])
+        titled = [each for each in self.named[role][:_MAX_IN_TITLE] if each.start < self.title_end]
+        likely = [*titled, last]
         earlier = {each.concept: each for each in likely if each.start < start and not each.negated}
         return list(earlier.values())
 
@@ -167,12 +168,14 @@ class _PageCandidates:
         back = bisect_right(starts, start) - bisect_right(starts, outside.start)
         column = self._first_columns(predicate).get(line.run_start) if line.is_item else None
         is_row = column is not None and outside == self._last_before(column, start)
-        is_headed = not self.schema.keywords[predicate].all.isdisjoint(line.heading)
+        is_headed = not self.schema.keywords[predicate].own.isdisjoint(line.heading)
         return {
             "row": is_row and outside.start >= line.run_start,
             "under_heading": is_headed and line.is_item and (is_row or not column),
             "sentence_before": not line.is_item and back == 1 and outside.start >= earliest,
             "from_title": not column and self._is_in_title(outside.concept),
+            "from_heading": line.is_item
+            and self.outline.line_at(outside.start).start == line.run_start,
             "stray_item": line.is_item and not is_headed and not is_row,
         }
 

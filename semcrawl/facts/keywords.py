@@ -12,6 +12,7 @@ from semcrawl.language.words import FUNCTION_WORDS, fold, stem
 class Keywords(NamedTuple):
     """Stems. A pair is indexed by whether the subject comes first."""
 
+    own: frozenset[str]  # of its names
     all: frozenset[str]  # of its cues and its kind
     contrary: frozenset[str]
     leading: tuple[frozenset[str], ...]  # of the cues that stand between the two
@@ -32,8 +33,9 @@ def stem_of(word: str) -> str:
 
 def keywords_of(relation: Relation) -> Keywords:
     kind, cues = KINDS.get(relation.kind), [cue for cue in relation.cues if cue.weight > VAGUE]
-    own = _stems(" ".join(word for cue in cues for word in cue.words))
-    own |= _kinds_stems(kind) if kind else frozenset()
+    own = _stems(" ".join(word for cue in cues if cue.weight > SYNONYM for word in cue.words))
+    every = _stems(" ".join(word for cue in cues for word in cue.words))
+    every |= _kinds_stems(kind) if kind else frozenset()
     contrary = _kinds_stems(KINDS[kind.contrary]) if kind and kind.contrary else frozenset()
     leading, prepositions = [], []
     for forward in (False, True):
@@ -46,7 +48,8 @@ def keywords_of(relation: Relation) -> Keywords:
     is_attribute = any(cue.form == "noun" and cue.weight == OWN for cue in cues)
     return Keywords(
         own,
-        contrary - own,
+        every,
+        contrary - every,
         tuple(leading),
         tuple(prepositions),
         kind.is_state if kind else is_attribute,
