@@ -1,6 +1,6 @@
 """The immutable records that pass between packages."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -150,6 +150,20 @@ class Mention(NamedTuple):
     sentence_start: int
     sentence_end: int
     confidence: float | None = None  # that it means the concept; unknown in a folder of format 1
+
+
+def by_sentence(mentions: Iterable[Mention]) -> dict[tuple[int, int], list[Mention]]:
+    """Of mentions that are in order.
+
+    In an endless sentence each has a stretch of its own, but here it joins one that holds it.
+    """
+    groups: dict[tuple[int, int], list[Mention]] = {}
+    span = (0, 0)
+    for mention in mentions:
+        if mention.end > span[1]:
+            span = mention.sentence_start, mention.sentence_end
+        groups.setdefault(span, []).append(mention)
+    return groups
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -48,13 +48,15 @@ class Atlas:
         self.of_concept: dict[str, Location] = {}
         self._concepts: dict[str, list[str]] = defaultdict(list)  # by a location's key
         self.place_classes: set[str] = set()
+        self.keys = self._keys  # which changes until all the places are known
         self._find_places(children)
+        self.keys = cache(self._keys)
         self.situation, self.is_broader = (
             cache(self._situation),
             lru_cache(1 << 16)(self._is_broader),
         )
 
-    def choose(self, name: str, context: Collection[str] = (), within: str = "") -> Location | None:
+    def choose(self, name: str, context: Container[str] = (), within: str = "") -> Location | None:
         """The likeliest of this name, given the keys of places around it or of one it is in."""
         bare = _NAME.fullmatch(name)
         if not bare or _COMPASS.fullmatch(name):
@@ -73,11 +75,11 @@ class Atlas:
             above += [parent for parent in self._parents.get(each, ()) if parent not in above]
         return concept in above
 
-    def keys(self, location: Location) -> list[str]:
+    def _keys(self, location: Location) -> list[str]:
         """Of it and of all that it lies in."""
         return [each.key for each in self._lineage(location)]
 
-    def _prominence(self, namesake: Namesake, context: Collection[str]) -> float:
+    def _prominence(self, namesake: Namesake, context: Container[str]) -> float:
         location = namesake.location
         keys = [key for key in self.keys(location) if not key.startswith(PlaceLevel.REGION)]
         return (

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from semcrawl.events.places import PlaceMention, find_places
 from semcrawl.events.quantities import find_quantities
 from semcrawl.language.sentences import Sentences
 from semcrawl.language.words import FUNCTION_WORDS
-from semcrawl.records import Entity, Mention
+from semcrawl.records import Entity, Mention, by_sentence
 
 _ACRONYM = re.compile(r"\b[A-Z][A-Z\d]{2,7}(?:-\w+)?\b")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
@@ -44,13 +44,10 @@ def find_events(
     rejected: Collection[str] = (),
 ) -> list[Event]:
     """`mentions` are in order, the longest of those that start together first."""
-    sentences: dict[tuple[int, int], list[Mention]] = defaultdict(list)
-    for mention in _things(atlas, text, mentions):
-        sentences[mention.sentence_start, mention.sentence_end].append(mention)
+    sentences = by_sentence(_things(atlas, text, mentions))
     places = find_places(atlas, text, mentions, entities, rejected) if sentences else []
     if places:
-        for mention in list(_references(text, sentences)):
-            sentences[mention.sentence_start, mention.sentence_end].append(mention)
+        sentences |= by_sentence(_references(text, sentences))
     starts = [place.start for place in places]
     found: list[Event] = []
     for (start, end), own in sorted(sentences.items()):

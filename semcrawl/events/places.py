@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -37,6 +38,17 @@ class _ProperName(NamedTuple):
     is_sure: bool  # that it is a place's
 
 
+@dataclass(frozen=True)
+class _OtherPlaces:
+    """The keys of a page's places and of what they lie in. A name is no context for itself."""
+
+    around: Counter[str]
+    own: Collection[str]
+
+    def __contains__(self, key: object) -> bool:
+        return self.around.get(str(key), 0) > (key in self.own)
+
+
 def find_places(
     atlas: Atlas,
     text: str,
@@ -56,8 +68,9 @@ def find_places(
     around = Counter(key for location in sure for key in atlas.keys(location))
     found = dict(own)
     for name, following in zip_longest(names, names[1:]):
-        alone = likely.get(name.words)
-        context = around - Counter(atlas.keys(alone)) if alone else around
+        context = _OtherPlaces(
+            around, atlas.keys(alone) if (alone := likely.get(name.words)) else ()
+        )
         place = None
         if following and text[name.end : following.start] in (", ", " ("):  # "Paris, Texas"
             within = atlas.choose(following.words, context)
@@ -68,7 +81,7 @@ def find_places(
 
 
 def _unqualified(
-    atlas: Atlas, text: str, name: _ProperName, context: Collection[str]
+    atlas: Atlas, text: str, name: _ProperName, context: _OtherPlaces
 ) -> Location | None:
     place = atlas.choose(name.words, context)
     if not place or place.level in (PlaceLevel.COUNTRY, PlaceLevel.REGION):

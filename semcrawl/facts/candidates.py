@@ -65,7 +65,8 @@ class _PageCandidates:
         self._first_columns = cache(self._find_first_columns)
 
     def all(self) -> list[FactCandidate]:
-        found = [each for span in self.page.spans() for each in self._in_sentence(*span)]
+        named = sorted({m for p in self.predicates for end in ENDS for m in self.named[p, end]})
+        found = [each for span in self.page.spans(named) for each in self._in_sentence(*span)]
         for candidate in found:
             subject, predicate, value = candidate.triple
             ends = [((predicate, SUBJECT), subject), ((predicate, OBJECT), value)]
@@ -86,6 +87,8 @@ class _PageCandidates:
         for predicate in self.predicates:
             keywords = self.schema.keywords[predicate]
             ends = [[each for each in named if (predicate, e) in roles(each.concept)] for e in ENDS]
+            if not any(ends):
+                continue
             stated = {
                 (s, o): how
                 for (s, p, o), how in statements.items()

@@ -1,7 +1,7 @@
 """The plain constructions in which a cue joins two mentions: "A causes B", "causes of B are A"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from semcrawl.facts.model import VAGUE, Cue
 from semcrawl.facts.schema import RelationSchema
 from semcrawl.language.sentences import Sentences
 from semcrawl.language.words import ARTICLES
-from semcrawl.records import Mention
+from semcrawl.records import Mention, by_sentence
 
 _MEANS = word_set("by with using through via")
 _NAMING = BE | word_set("include includes included including like :")
@@ -41,9 +41,9 @@ class ReadPage:
         self.starting = {mention.start: mention for mention in reversed(mentions)}
         self.subject = [m for m in mentions[:1] if not m.start and _TITLE_END.match(text, m.end)]
 
-    def spans(self) -> list[tuple[int, int]]:
-        """The sentences with mentions. One that ends in a colon takes in the list below it."""
-        spans = {(m.sentence_start, m.sentence_end) for m in self.starting.values()}
+    def spans(self, mentions: Iterable[Mention]) -> list[tuple[int, int]]:
+        """Their sentences. One that ends in a colon takes in the list below it."""
+        spans = set(by_sentence(mentions))
         for colon in re.finditer(r":(?=\n)", self.text):
             if lines := _LIST_LINES.match(self.text, colon.end()):
                 own = self.sentences.around(*colon.span())

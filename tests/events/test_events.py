@@ -210,3 +210,9 @@ def test_a_rejected_place_has_no_events(example_crawl, tmp_path):
     cities = [row for row in crawl.query("events") if row["country"] not in (None, row["place"])]
     crawl.reject(entity=cities[0]["place"])
     assert cities[0]["place"] not in {row["place"] for row in crawl.query("events")}
+
+
+def test_an_endless_sentence_is_read_in_few_stretches(atlas):
+    text = "cholera is in Peru and " * 300
+    stretches = {event[:2] for event in found_in(atlas, text)}
+    assert 0 < len(stretches) < len(text) / 250

@@ -31,7 +31,7 @@ from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.indexes.lock import MAX_WAIT_SECONDS, index_lock
 from semcrawl.storage.readers.changes import ChangeLog, Revision
 
-INDEX_VERSION = 8
+INDEX_VERSION = 9
 _SHARED_STATEMENTS = "ontology-overlap.nt"
 _UNCHECKED_FILES = ("LOG", "LOCK")
 _SPARE_FILES = 150  # that small updates may add before the store is compacted

@@ -158,7 +158,7 @@ class EventRow(NamedTuple):
 class SavedQueryTables(Follower):
     """A subclass adds what only the graph knows: entities' IRIs, facts and events."""
 
-    name, schema, version, purpose = "saved-queries", _SCHEMA, 1, "queried"
+    name, schema, version, purpose = "saved-queries", _SCHEMA, 2, "queried"
 
     def __init__(self, folder: CrawlFolder, db: Database, index: Database) -> None:
         super().__init__(folder, db, index)
