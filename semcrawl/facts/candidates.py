@@ -4,6 +4,7 @@ The two are in one sentence, or one is and the other is understood: from the sen
 row of a table, a heading or the title. docs/reference/facts.md lists the signs.
 """
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,14 +23,18 @@ MAX_SENTENCE_MENTIONS = 40  # more is a dump of keywords
 _MAX_ROW_LENGTH = 4 * MAX_ITEM_LENGTH
 _MIN_SENTENCES_FOR_TITLE = 3
 _LINKS = ("row", "sentence_before", "from_title", "from_heading")
+_FEW_PAIRS = 6
 _MAX_IN_TITLE = 3
 _MIN_TURNS, _MAX_MENTIONS_A_TURN = 3, 4
+
+
+Triple = tuple[str, str, str]
 
 
 class FactCandidate(NamedTuple):
     start: int
     end: int
-    triple: tuple[str, str, str]
+    triple: Triple
     signs: Signs
     denied: bool
 
@@ -41,6 +46,11 @@ def find_candidates(
     roles = set[Role]().union(*(schema.roles(mention.concept) for mention in mentions))
     predicates = sorted(iri for iri, end in roles if end == SUBJECT and (iri, OBJECT) in roles)
     return _PageCandidates(schema, text, mentions, predicates).all() if predicates else []
+
+
+def _ends(triple: Triple) -> list[tuple[Role, str]]:
+    subject, predicate, value = triple
+    return [((predicate, SUBJECT), subject), ((predicate, OBJECT), value)]
 
 
 class _PageCandidates:
@@ -67,13 +77,24 @@ class _PageCandidates:
     def all(self) -> list[FactCandidate]:
         named = sorted({m for p in self.predicates for end in ENDS for m in self.named[p, end]})
         found = [each for span in self.page.spans(named) for each in self._in_sentence(*span)]
-        for candidate in found:
-            subject, predicate, value = candidate.triple
-            ends = [((predicate, SUBJECT), subject), ((predicate, OBJECT), value)]
-            candidate.signs.update(
-                in_title=self._is_in_title(subject) or self._is_in_title(value),
-                prominence=min(self.counts[role][c] / self.most[role] for role, c in ends),
+        attested: Counter[Triple] = Counter()  # by sentences with a word of the property
+        for _, _, triple, signs, denied in found:
+            attested[triple] += not denied and bool(
+                signs.get("keyword_between") or "stated" in signs
             )
+        best: Counter[tuple[Role, str]] = Counter()
+        for triple, count in attested.items():
+            for end in _ends(triple):
+                best[end] = max(best[end], count)
+        claims = Counter(predicate for _, predicate, _ in attested)
+        for _, _, triple, signs, _ in found:
+            ends = _ends(triple)
+            signs["in_title"] = any(self._is_in_title(concept) for _, concept in ends)
+            signs["prominence"] = min(self.counts[role][c] / self.most[role] for role, c in ends)
+            # A thing may be in many places, but a text seldom tells of many causes and effects.
+            if not self.schema.keywords[triple[1]].is_state:
+                signs["many_pairs"] = math.log(max(1, claims[triple[1]] / _FEW_PAIRS))
+                signs["outdone"] = sum(best[end] > attested[triple] for end in ends)
         return found
 
     def _in_sentence(self, start: int, end: int) -> Iterator[FactCandidate]:
@@ -137,6 +158,11 @@ class _PageCandidates:
         if allows(value, predicate, subject) and not keywords.is_symmetric:
             return not is_told
         others = (other for other in self.predicates if other != predicate)
+        is_misnamed = "together" in signs and reader.has_between(
+            self.schema.names - keywords.all, pair
+        )
+        if is_misnamed and not signs["keyword_between"] and not signs["preposition"]:
+            return True  # "bees attack roses" says nothing of pollinating
         has_rival = any(allows(subject, p, value) or allows(value, p, subject) for p in others)
         return has_rival and not (is_told or signs.get("under_heading"))
 

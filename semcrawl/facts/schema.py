@@ -20,8 +20,10 @@ class RelationSchema:
         self.relations, self.lineage, self.roles = relations, cache(lineage), cache(self._roles)
         keywords = {relation.iri: keywords_of(relation) for relation in relations}
         # To prevent is a sign of treating, unless the ontology has a property for it.
-        named = frozenset[str]().union(*(each.own for each in keywords.values()))
-        self.keywords = {iri: k._replace(all=k.all - named | k.own) for iri, k in keywords.items()}
+        self.names = frozenset[str]().union(*(each.own for each in keywords.values()))
+        self.keywords = {
+            iri: k._replace(all=k.all - self.names | k.own) for iri, k in keywords.items()
+        }
         self.cues: dict[str, list[tuple[str, Cue]]] = defaultdict(list)  # by their first word
         for relation in relations:
             for cue in relation.cues:

@@ -78,10 +78,13 @@ class SignReader:
         has_own_verb = not grammar.AUXILIARIES.isdisjoint(self.texts[last + 1 : last + 2])
         return has_own_verb and opening[-2:] == [",", "and"]
 
+    def has_between(self, stems: frozenset[str], pair: Pair) -> bool:
+        first, last = sorted(self._places_of(pair))
+        return not stems.isdisjoint(self.stems[first + 1 : last])
+
     def has_direction(self, keywords: Keywords, pair: Pair) -> bool:
         """Whether a word between the two says that the relation runs this way."""
-        first, last = sorted(self._places_of(pair))
-        is_led = not keywords.leading[pair[0] < pair[1]].isdisjoint(self.stems[first + 1 : last])
+        is_led = self.has_between(keywords.leading[pair[0] < pair[1]], pair)
         return is_led or self._has_preposition(keywords, pair)
 
     def is_doubted(self, pair: Pair) -> bool:
