@@ -17,7 +17,7 @@ def short_labels(labels: Mapping[Key, str], start: int = 0) -> dict[Key, str]:
     for key, label in labels.items():
         text = "…" + label[start:] if start else label
         alike[text if len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 1] + "…"][key] = label
-    short = {}
+    short: dict[Key, str] = {}
     for text, group in alike.items():
         shared = commonprefix(list(group.values()))
         if len(set(group.values())) == 1:

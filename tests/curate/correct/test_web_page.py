@@ -16,10 +16,16 @@ def page(tab, crawl):  # noqa: F811
         yield tab
 
 
+def next_load(page):
+    """Not `expect_navigation`, for which a draft that is saved in the history would count."""
+    page.wait_for_load_state()
+    return page.expect_event("load")
+
+
 def test_the_queue_is_worked_through_by_keyboard(page, crawl):
     def press(key):
         url = page.locator(".reading .url a").inner_text()
-        with page.expect_event("load"):
+        with next_load(page):
             page.keyboard.press(key)
         return url
 
@@ -45,7 +51,7 @@ def test_the_queue_is_worked_through_by_keyboard(page, crawl):
 
 def test_a_pages_findings_are_corrected_listed_and_undone(page, crawl):
     def click(within, name):
-        with page.expect_event("load"):
+        with next_load(page):
             within.get_by_role("button", name=name).first.click()
 
     page.get_by_role("link", name="Malaria at the clinic").click()
@@ -77,14 +83,14 @@ def test_a_pages_findings_are_corrected_listed_and_undone(page, crawl):
 def test_suggestions_are_accepted_elsewhere_or_rejected(page, crawl):
     page.get_by_role("link", name="Suggestions").click()
     page.get_by_role("checkbox", name="tularemia").check()
-    with page.expect_event("load"):
+    with next_load(page):
         page.get_by_role("button", name="Reject for good").click()
     first, *others = page.locator(".suggestions b").all_inner_texts()
     assert first == "melioidosis" and "tularemia" not in others
     page.get_by_text("Put it elsewhere").first.click()
     page.get_by_label("How melioidosis stands").select_option("synonym")
     page.get_by_label("The concept for melioidosis").fill("typhoid")
-    with page.expect_event("load"):
+    with next_load(page):
         page.keyboard.press("Enter")
     expect(page.locator("#news")).to_contain_text("Went over")
     assert crawl.words("/clinic", "typhoid") == ["melioidosis", "typhoid"]
