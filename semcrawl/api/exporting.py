@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from semcrawl.api.since import Since, narrowed
 from semcrawl.errors import InputError
@@ -51,7 +51,7 @@ def export_to_temporary(
 ) -> BinaryIO:
     """Ready to be read, and deleted when it is closed. So a failure sends nothing."""
     with narrowed(folder, since) as part, ExitStack() as on_failure:
-        stream = on_failure.enter_context(TemporaryFile())
+        stream = cast(BinaryIO, on_failure.enter_context(TemporaryFile()))  # a wrapper on Windows
         export(part, format, stream, all_pages=all_pages)
         stream.seek(0)
         on_failure.pop_all()
