@@ -130,7 +130,7 @@ def memory(_: argparse.Namespace) -> None:
         seeds = [f"{seed}?{copy}" for copy in range(4) for seed in seeds]  # for each worker
         seeds += map(web.url, pages.relevant + pages.irrelevant)
         Path(scratch, "seeds.txt").write_text("\n".join(seeds), encoding="utf-8")
-        flags = f"--workers 2 --delay 0 --max-depth 0 --max-pages {len(seeds)} --quiet".split()
+        flags = f"--workers 2 --delay 0 --max-depth 0 --max-pages {len(seeds)}".split()
         crawl = psutil.Popen(
             [sys.executable, "-m", "semcrawl", "run", "--ontology", TOPICS / "iptc-health.ttl"]
             + ["--seeds", f"{scratch}/seeds.txt", "--crawl", f"{scratch}/crawl", *flags]

@@ -66,7 +66,9 @@ class Reanalysis:
             what = "ontology" if self._settings.ontology else "topic"
             what = "list of accepted terms" if plan.corrections.changes_ontology else what
             log.info("The %s has changed: analysing the stored pages again.", what)
-            return self._follow_edit(plan.corrections)
+            rescored = self._follow_edit(plan.corrections)
+            self.follow_languages()
+            return rescored
         if not plan.uses_own_copy or MetaReader(writer.db).topic() is None:
             ontology_change.save_topic(writer, self.topic)
         ontology_change.note_analysis(writer, self.topic, of_all_pages=False)

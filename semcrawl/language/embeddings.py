@@ -26,6 +26,18 @@ def unit(vectors: Vectors) -> Vectors:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + np.float32(1e-9))
 
 
+def open_session(model: Path, threads: int) -> Any:
+    """With 0 threads, one for each core."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 3
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
 class Encoder:
     """The model itself: accurate, at about a tenth of a millisecond a word piece."""
 
@@ -40,16 +52,7 @@ class Encoder:
     @cached_property
     def _session(self) -> Any:
         """Word vectors need only the tokenizer."""
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self._threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
-        return onnxruntime.InferenceSession(
-            str(self._folder / "model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
-        )
+        return open_session(self._folder / "model_quantized.onnx", self._threads)
 
     def pieces(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids

@@ -157,7 +157,7 @@ class Analyser:
         named: list[Named] = []
         if is_promising or always_ner:
             spans = (self._recognize or tools.recognize)(text[:MAX_CHARACTERS_FOR_NER])
-            named = identify(text, spans, topic.countries)
+            named = identify(text, spans, tools.countries)
             candidates = self._with_countries(finder.candidates(spans), named)
             candidates = rejections.of_concepts(candidates, url, finder.sentences, lexicon)
             named = rejections.of_entities(named, url, finder.sentences)

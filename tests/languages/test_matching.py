@@ -11,7 +11,10 @@ from semcrawl.language.words import tokenize
 from semcrawl.ontology.model import Concept, Name, NameKind
 from semcrawl.records import Reason
 from semcrawl.topic.languages.english_names import languages_of, with_standard_tags
+from semcrawl.topic.languages.tools import tools_for
+from semcrawl.topic.linking.entities import country_key
 from tests.languages.infections import ALL, found
+from tests.topic.small_topics import concept, topic_of
 
 pytestmark = pytest.mark.slow
 
@@ -98,7 +101,13 @@ def test_a_plain_denial(reader_of, language, denied):
     assert {page.text[m.start : m.end] for m in page.mentions if m.negated} == denied
 
 
-def test_a_page_is_read_alike_whatever_was_read_before(reader_of):
+def test_a_country_has_one_key_in_every_language():
+    topic = topic_of(concept("malaria"))
+    countries = tools_for(topic, topic.lexicon("de")).countries
+    assert countries[country_key("Kolumbien")] == countries[country_key("Colombia")] == "CO"
+
+
+def test_a_words_vector_does_not_depend_on_its_batch():
     from semcrawl.language.multilingual.dictionary import load_dictionary
 
     words = ["paludismo", "barco", "fiebre", "疟疾"]

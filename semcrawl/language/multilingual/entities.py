@@ -14,6 +14,7 @@ _CHUNK, _BATCH = 600, 64
 _NOT_NEEDED = [
     *("tok2vec", "tagger", "morphologizer", "parser", "senter"),
     *("attribute_ruler", "lemmatizer", "trainable_lemmatizer"),
+    "strings",  # every word that it was trained on, which takes up to 300 MB
 ]
 # Each model has the labels of the corpus that it learned from. These give the English model's.
 _LABELS = {

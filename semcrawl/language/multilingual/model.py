@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from semcrawl.language.embeddings import DIMENSIONS, Vectors, unit
+from semcrawl.language.embeddings import DIMENSIONS, Vectors, open_session, unit
 
 _START, _END, _UNKNOWN = 0, 2, 3
 _PIECES_AT_ONCE = 256
@@ -14,7 +14,6 @@ _PIECES_AT_ONCE = 256
 
 class MultilingualModel:
     def __init__(self, folder: Path, threads: int = 1) -> None:
-        import onnxruntime
         from sentencepiece import SentencePieceProcessor
 
         # The same vocabulary takes five times the memory in the library `tokenizers`.
@@ -23,14 +22,7 @@ class MultilingualModel:
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
             for name in ("pieces", "scales", "places")
         )
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            str(folder / "layers.onnx"), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(folder / "layers.onnx", threads)
 
     def split(self, text: str) -> list[str]:
         """Where a script has no spaces, the pieces are the nearest thing to words."""

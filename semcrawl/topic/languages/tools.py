@@ -1,6 +1,7 @@
 """What reads a topic's pages in one language. All give their answers in the same space."""
 
-from collections.abc import Callable, Sequence
+import gettext
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from semcrawl.language.embeddings import (
 )
 from semcrawl.language.entities import NamedSpan, recognize
 from semcrawl.topic.lexicon import Lexicon
+from semcrawl.topic.linking.entities import country_key
 from semcrawl.topic.scoring.link_embedding import LinkEmbedder
 from semcrawl.topic.scoring.links import LinkReader
 from semcrawl.topic.scoring.page_embedding import PageEmbedder
@@ -21,26 +23,30 @@ from semcrawl.topic.topic import Topic
 
 Recognize = Callable[[str], Sequence[NamedSpan]]
 
+_LOCALES = {"no": "nb_NO", "zh": "zh_CN"}
+
 
 class LanguageTools(NamedTuple):
     vectors: TextVectors
     embedder: PageEmbedder | None  # None without a model, and for a topic by example
     links: LinkReader
     recognize: Recognize
+    countries: Mapping[str, str]  # as in Topic
     encoder: PassageEncoder | None = None  # for English sentences whose sense is in doubt
 
 
 def tools_for(topic: Topic, lexicon: Lexicon) -> LanguageTools:
     similarity, is_english = topic.embedding_similarity, lexicon is topic.english
     find_names = recognize if is_english else _recognizer(lexicon.data.recognizer)
+    naming = find_names, topic.countries if is_english else _countries(lexicon) | topic.countries
     if not (similarity and (is_english or lexicon.data.model)):
-        return LanguageTools(OverlapVectors(), None, LinkReader(topic, None), find_names)
+        return LanguageTools(OverlapVectors(), None, LinkReader(topic, None), *naming)
     models = (load_word_vectors(), load_encoder()) if is_english else _bridged(lexicon.language)
     links = LinkReader(topic, LinkEmbedder(similarity, *models))
     if topic.example_similarity:
-        return LanguageTools(models[0], None, links, find_names)
+        return LanguageTools(models[0], None, links, *naming)
     embedder = PageEmbedder(similarity, topic.english_nodes, *models)
-    return LanguageTools(models[0], embedder, links, find_names, models[1] if is_english else None)
+    return LanguageTools(models[0], embedder, links, *naming, models[1] if is_english else None)
 
 
 def _bridged(language: str) -> tuple[CountedVectors, PassageEncoder]:
@@ -48,6 +54,19 @@ def _bridged(language: str) -> tuple[CountedVectors, PassageEncoder]:
     from semcrawl.language.multilingual.dictionary import TranslatedVectors
 
     return TranslatedVectors(language), load_bridge()
+
+
+def _countries(lexicon: Lexicon) -> dict[str, str]:
+    import pycountry
+
+    locale = _LOCALES.get(lexicon.language, lexicon.language)
+    translate = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [locale], fallback=True)
+    return {
+        country_key(translate.gettext(name)): country.alpha_2
+        for country in pycountry.countries
+        for field in ("name", "official_name", "common_name")
+        if (name := getattr(country, field, ""))
+    }
 
 
 def _recognizer(model: str) -> Recognize:
