@@ -151,6 +151,11 @@ def test_the_forms_of_a_word(language, label, forms, others):
     assert [word for word in forms + others if lemma(word) == lemma(label)] == forms
 
 
+def test_a_borrowed_name_is_not_cut_to_a_stem():
+    lemma = Inflections("es", ["Medicaid"], english={"medicaid"}).lemma
+    assert lemma("médico") != lemma("Medicaid") == lemma("medicaid")
+
+
 def test_a_chance_ending_is_no_part_of_a_compound():
     parts = Inflections("de", ["Sport", "Pest"]).parts
     assert [list(parts(w)) for w in ("Sportverein", "Transport", "Budapest")] == [["sport"], [], []]

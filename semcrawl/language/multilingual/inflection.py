@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import lru_cache
 
 import Stemmer
@@ -38,8 +38,13 @@ class Inflections:
     """`similarity` is of two words' meanings, and settles the cases that spelling leaves open."""
 
     def __init__(
-        self, language: str, words: Iterable[str], similarity: Similarity | None = None
+        self,
+        language: str,
+        words: Iterable[str],
+        similarity: Similarity | None = None,
+        english: Container[str] = (),
     ) -> None:
+        self._english = english
         self._language, self._similarity = language, similarity
         try:
             self._stemmer = Stemmer.Stemmer(language, 0)
@@ -78,7 +83,9 @@ class Inflections:
     def _learn(self, word: str) -> None:
         if _key(word) not in self._lemmas:
             self._lemmas[_key(word)] = self._known(word) or _key(word)
-            for stem in {_key(word), self._stem(word)}:
+            # What ends a borrowed name is no ending: "Medicaid" is no form of "médico".
+            is_whole = _key(word) in self._english and _key(word)[-1] not in "aeiouys"
+            for stem in {_key(word), _key(word) if is_whole else self._stem(word)}:
                 self._by_stem[stem].append(word)
 
     def _lemma(self, word: str) -> str:

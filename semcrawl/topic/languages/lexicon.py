@@ -23,7 +23,8 @@ class ForeignLexicon(Lexicon):
         super().__init__(language=language, data=data)
         self._names = names
         words = (word for term in own for word in tokenize(term.spelling).texts)
-        self._inflections = Inflections(language, words, self._similarity if data.model else None)
+        similarity = self._similarity if data.model else None
+        self._inflections = Inflections(language, words, similarity, names.spellings)
         for term in own:
             self.add(term)
 

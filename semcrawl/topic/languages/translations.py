@@ -64,7 +64,7 @@ class TranslatedNames:
         short = (term for term in terms if term.spelling.count(" ") < _MAX_NAME_WORDS)
         ranked = sorted(short, key=lambda t: (not t.is_listed, -t.weight, t.spelling.count(" ")))
         best = {plain(term.spelling): term for term in reversed(ranked[:MAX_NAMES])}
-        self._terms = list(best.values())
+        self._terms, self.spellings = list(best.values()), best.keys()
         self._readings: dict[str, _Reading] = {}  # these two only save time
         self._promises: dict[tuple[str, ...], bool] = {}
 
