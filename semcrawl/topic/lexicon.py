@@ -167,14 +167,8 @@ def variant_key(roots: Iterable[str]) -> str:
     return " ".join(sorted(roots))
 
 
-def is_plural(term: Term) -> bool:
-    return term.spelling.endswith("s")
-
-
 def _outranks(held: Term, term: Term) -> bool:
     if held.case is not term.case or (held.case is Case.EXACT and held.spelling != term.spelling):
         return held.case is Case.ANY and held.node == term.node
-    if held.node != term.node and term.weight == 1 and is_plural(held) != is_plural(term):
-        return False  # "wood" and "woods"
     are_labels = held.method is term.method is Method.LABEL
     return not (are_labels and held.node != term.node and held.weight == term.weight)

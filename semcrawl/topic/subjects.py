@@ -35,7 +35,7 @@ class SubjectSigns(NamedTuple):
 
 
 # From a logistic regression: benchmarks/subjects.py --fit.
-WEIGHTS = SubjectSigns(0.36, 2.0, 1.8, 2.9, 0.5, 0.21, 1.26, 0.3, 0.17, -5.5)
+WEIGHTS = SubjectSigns(0.42, 2.19, 1.68, 2.82, 0.47, 0.23, 0.81, 0.37, 0.18, -4.72)
 
 
 class TextSubjects:

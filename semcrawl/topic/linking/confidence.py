@@ -47,8 +47,8 @@ class MatchSigns(NamedTuple):
 
 
 # From a logistic regression: benchmarks/linking.py --fit.
-NAME_WEIGHTS = NameSigns(-1.82, -0.25, -3.06, -1.25, -0.25, -1.06, -2.59, -1.95, 0.96)
-MATCH_WEIGHTS = MatchSigns(-0.91, -1.55, -1.37, -0.82, 1.25, 1.51)
+NAME_WEIGHTS = NameSigns(-1.94, 0.09, -3.09, -1.35, -0.26, -0.95, -2.7, -1.99, 1.0)
+MATCH_WEIGHTS = MatchSigns(-0.96, -1.43, -1.52, -0.86, 1.1, 1.59)
 _DOUBTS = {
     "loose": "it is only a related or broader synonym",
     "wordnet_synonym": "only WordNet gives this name",

@@ -27,7 +27,9 @@ _KIN_GAIN, _MAX_KIN_SWAY = 1.2, 2.0  # log-odds that the other words of its bran
 _STRAY_KIN = 2  # so few words of a branch are found in any text, and add nothing
 _METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6, Method.PARAPHRASE: 0.5}
 _SHORT_ACRONYM_STRENGTH = 0.3
+_LISTED = (Method.LABEL, Method.SYNONYM)
 _WITH_GAPS = (Method.COORDINATION, Method.PARAPHRASE)
+_LABEL_LEAD = 0.25  # in likeness, over a synonym
 _AKIN = 0.4  # the specificity of a branch whose concepts overlap: cleft lip, cleft palate
 _GENERAL = 0.25  # the specificity of a concept that stands above much of the ontology
 
@@ -94,8 +96,12 @@ class MentionFinder:
         branches = Counter(ancestor for node in named for ancestor in self.nodes[node].lineage)
 
         def fit(match: TermMatch, term: Term) -> tuple[float, float]:
-            likeness = self._contexts.likeness(match.words, term.spelling) if match.words else 1
-            return round(likeness, 2), self._kinship(term, branches)
+            if not match.words:  # "wood" and "woods" may be two concepts
+                is_alike = term.spelling[-1].lower() == self.tokens.texts[match.last][-1].lower()
+                return is_alike, self._kinship(term, branches)
+            standing = 2 * term.weight + _LABEL_LEAD * (term.method is Method.LABEL)
+            likeness = self._contexts.likeness(match.words, term.spelling)
+            return round(standing + likeness, 2), self._kinship(term, branches)
 
         return [max(c.terms, key=partial(fit, c)) if c.terms[1:] else c.terms[0] for c in matches]
 
@@ -133,14 +139,22 @@ class MentionFinder:
         """
         if inner.method in (Method.WORDNET_HYPONYM, Method.WORDNET_SYNONYM):
             return False
-        node, whole = self.nodes[inner.node], [h for h in holders if h.method not in _WITH_GAPS]
+        node, is_phrase = (
+            self.nodes[inner.node],
+            " " in self.sentences.text[inner.start : inner.end],
+        )
+        # A reworded name is less sure than a phrase that stands in it as the ontology has it.
+        weaker = (
+            (*_WITH_GAPS, Method.VARIANT) if is_phrase and inner.method in _LISTED else _WITH_GAPS
+        )
+        whole = [holder for holder in holders if holder.method not in weaker]
         above = {ancestor for holder in whole for ancestor in self.nodes[holder.node].lineage}
         if node.specificity < _GENERAL:  # that a nerve cell is a cell says nothing
-            return not whole and " " in self.sentences.text[inner.start : inner.end]
+            return not whole and is_phrase
         if not whole or inner.node in above:
             return True
         shared = [self.nodes[a].specificity for a in above.intersection(node.lineage)]
-        if " " in self.sentences.text[inner.start : inner.end]:
+        if is_phrase:
             return not shared or max(shared) >= _AKIN
         is_head = any(holder.end == inner.end for holder in whole)
         return not shared and not is_head and inner.method is not Method.VARIANT

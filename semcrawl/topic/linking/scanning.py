@@ -1,7 +1,7 @@
 """Finds every stretch of a text that could name a concept. Context is weighed later."""
 
 from semcrawl.language.words import FUNCTION_WORDS, Tokens, plain
-from semcrawl.topic.lexicon import Case, Lexicon, Term, is_plural
+from semcrawl.topic.lexicon import Case, Lexicon, Term
 from semcrawl.topic.linking.abbreviations import abbreviations, with_abbreviations
 from semcrawl.topic.linking.matches import TermMatch
 from semcrawl.topic.linking.variants import Rewordings
@@ -45,10 +45,6 @@ def _phrases(words: list[str], lemmas: list[str], lexicon: Lexicon) -> list[Term
                 key = f"{key} {lemmas[last]}"
             if key in phrases:
                 terms = [term for term in phrases[key] if _case_fits(term, words, first, last)]
-                if terms[1:]:
-                    is_many = words[last].endswith("s")
-                    alike = [t for t in terms if t.weight == 1 and is_plural(t) == is_many]
-                    terms = alike if terms[0].weight == 1 and alike else terms
                 if terms:
                     best = tuple(term for term in terms if term.method is terms[0].method)
                     compound = covered.get(first, "") if first == last else ""
