@@ -3,22 +3,43 @@
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 from semcrawl.curate.suggest.evidence import Evidence, EvidenceKind
-from semcrawl.curate.suggest.placement import Placer
+from semcrawl.curate.suggest.neighbours import Neighbours
+from semcrawl.curate.suggest.placement import Placer, Shares
 from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.language.wordnet import Synset, words_of
 from semcrawl.language.words import FUNCTION_WORDS
+from semcrawl.topic.compile.cache import has_embedding_model
 from semcrawl.topic.compile.spellings import is_acronym
 
 SuggestionKind = Literal["subclass", "individual", "synonym"]
 
+MAX_TERMS = 3000  # that are assessed, the best attested first
+
 _TERM = re.compile(r"(?=.*[^\W\d_]{2})[^\W_][\w'’.+-]*(?: [\w'’.+-]+){0,4}")
+_NO_TERM = re.compile(
+    r"(?:(?:list|type|kind|example|history)s? of|every|since|except|whose) |.* an? ", re.IGNORECASE
+)
 _MAX_TERM_LENGTH = 60
 _WORDNET_VOTES = 0.5
-_EVERYDAY = 30  # uses in WordNet's sample at which a word's score is halved
+_EVERYDAY = 12  # uses in WordNet's sample at which a word's score is halved
 _CONTEXT_WEIGHT = 0.6
+_MEANING_VOTES = 1.0
+_MAX_SIBLING_VOTES = 0.5  # a list may be in any order, so its neighbours say little
+_USUAL_LIKENESS, _LIKENESS_SPREAD = 0.48, 0.05
+_VOUCHING = (
+    EvidenceKind.LINE,
+    EvidenceKind.DEFINITION,
+    EvidenceKind.HYPONYM,
+    EvidenceKind.RELATIVE,
+)
+_FIT_IF_VOUCHED = 0.7
+_AT_THE_TOP, _DOUBTFUL = 0.5, 0.4
+_MANY_KINDS = 5
 
 
 class Assessment(NamedTuple):
@@ -36,18 +57,36 @@ def is_new_term(text: str, known: Terminology) -> bool:
         len(text) <= _MAX_TERM_LENGTH
         and bool(_TERM.fullmatch(text))
         and (text.isupper() or not {words[0], words[-1]} & (FUNCTION_WORDS - {"a", "the"}))
-        and not {"and", "or", "is", "are"}.intersection(words)
+        and (FUNCTION_WORDS - {"of", "a", "the", "in", "on"}).isdisjoint(words[1:-1])
+        and not _NO_TERM.match(text)
         and not known.has(text)
     )
 
 
-def assess(evidence: list[Evidence], placer: Placer) -> Assessment | None:
+def assess_all(terms: list[list[Evidence]], known: Terminology) -> Iterator[Assessment]:
+    """Each term is given as its evidence."""
+    placer = Placer(known)
+    terms = sorted(terms, key=_support, reverse=True)[:MAX_TERMS]
+    texts = [_spelling(evidence, known) for evidence in terms]
+    near: list[dict[str, float]] = [{} for _ in terms]
+    if terms and has_embedding_model():
+        senses = map(partial(_sense, known=known), texts, terms)
+        glosses = [sense.definition() if sense else "" for sense in senses]
+        near = Neighbours(known).of(list(zip(texts, glosses, strict=True)))
+    return filter(None, map(partial(_assess, placer), texts, terms, near))
+
+
+def _assess(
+    placer: Placer, text: str, evidence: list[Evidence], near: dict[str, float]
+) -> Assessment | None:
     known = placer.known
-    text = _spelling(evidence, known)
     synonym = _as_synonym(text, [item for item in evidence if item.kind.gives_synonym])
-    child = _as_child(text, [item for item in evidence if not item.kind.gives_synonym], placer)
+    child = _as_child(
+        text, [item for item in evidence if not item.kind.gives_synonym], near, placer
+    )
     best = max(filter(None, [synonym, child]), key=lambda each: each.score, default=None)
-    if synonym and child and child.concept in known.ancestors(synonym.concept):
+    is_guess = synonym and all(item.kind is EvidenceKind.SYNONYM for item in synonym.evidence)
+    if synonym and child and not is_guess and child.concept in known.ancestors(synonym.concept):
         # "Flu is a disease" is no argument against flu being influenza.
         best = synonym._replace(score=max(synonym.score, child.score))
     if best is None:
@@ -67,30 +106,90 @@ def _as_synonym(text: str, evidence: list[Evidence]) -> Assessment | None:
     return Assessment("synonym", text, agreeing[0].concept, score, agreeing)
 
 
-def _as_child(text: str, evidence: list[Evidence], placer: Placer) -> Assessment | None:
+def _as_child(
+    text: str, evidence: list[Evidence], near: dict[str, float], placer: Placer
+) -> Assessment | None:
     known = placer.known
-    evidence = [item for item in evidence if item.siblings or known.can_have_children(item.concept)]
-    if not evidence:
-        return None
-    listed = [item for item in evidence if item.siblings]
-    stated = _by_concept([item for item in evidence if not item.siblings])
-    opinions = [(_support(group), placer.under(group[0].concept)) for group in stated]
-    if listed:
-        siblings = [iri for item in listed for iri in item.siblings]
-        opinions.append((_support(listed), placer.beside(siblings)))
-    if synset := _sense(text, evidence, known):
-        opinions.append((_WORDNET_VOTES, placer.near_in_wordnet(synset)))
-        if not any(item.sense for item in evidence):
-            opinions.append((_WORDNET_VOTES, placer.under(known.above_in_wordnet(synset))))
-    parent, votes = placer.choose(opinions)
+    evidence = [
+        item
+        for item in evidence
+        if item.siblings or not item.concept or known.can_have_children(item.concept)
+    ]
+    synset = _sense(text, evidence, known)
+    if _is_person(text, evidence, synset):  # who goes only under a class of people
+        evidence = [item for item in evidence if _says_who(item, known)]
+        groups = _by_concept(evidence)
+        opinions = [(_support(group), {group[0].concept: 1.0}) for group in groups]
+    else:
+        opinions = list(_opinions(evidence, synset, placer))
+        opinions += [(_MEANING_VOTES, placer.near_in_meaning(text, near))] if near else []
+    parent, votes = placer.choose(opinions) if evidence else ("", 0)
     if not parent:
         return None
-    # Evidence that points elsewhere still shows that the term belongs somewhere.
-    score = 1 - math.exp(-(votes + sum(weight for weight, _ in opinions)) / 2)
-    agreeing = [item for item in evidence if item.siblings or parent in placer.under(item.concept)]
-    agreeing += [item for item in evidence if item.concept in known.ancestors(parent)]
+    agreement = votes / sum(weight for weight, _ in opinions)
+    score = (1 - math.exp(-_support(evidence))) * agreement**0.3
+    score *= max(_fit(near), _FIT_IF_VOUCHED * any(map(_vouches, evidence)))
+    score *= max(_AT_THE_TOP, 1 - placer.breadth(parent) ** 2)
+    score *= _DOUBTFUL if _is_doubtful(text, synset, placer) else 1
+    above = {"", parent, *known.ancestors(parent)}
+    agreeing = [
+        item
+        for item in evidence
+        if item.siblings or item.concept in above or parent in placer.under(item.concept)
+    ]
     kind, sense = _kind(text, evidence, synset), synset.name() if synset else ""
-    return Assessment(kind, text, parent, score, agreeing or evidence, sense)
+    return Assessment(kind, text, parent, score**0.5, agreeing or evidence, sense)
+
+
+def _vouches(item: Evidence) -> bool:
+    """The model knows few rare words and names, so such evidence stands in for its opinion."""
+    return item.kind in _VOUCHING or (item.is_name and len(item.siblings) > 1)
+
+
+def _is_doubtful(text: str, synset: Synset | None, placer: Placer) -> bool:
+    """A word that usually means something else, or is wider than the concepts that end in it."""
+    wordnet = placer.known.wordnet
+    senses = [lemma.synset() for lemma in wordnet.noun_senses(text)]
+    is_unusual = bool(synset) and synset not in senses[:1] and len(senses) > 2
+    is_adjective = len(wordnet.senses(text, "a")) > len(senses)
+    return is_unusual or is_adjective or placer.count_ending_in(text) >= _MANY_KINDS
+
+
+def _is_person(text: str, evidence: list[Evidence], synset: Synset | None) -> bool:
+    if synset:
+        return synset.lexname() == "noun.person"
+    return text.split()[-1].istitle() and any(item.is_person for item in evidence)
+
+
+def _says_who(item: Evidence, known: Terminology) -> bool:
+    concept = known.concepts.get(item.concept)
+    return item.kind is EvidenceKind.ENTITY or bool(concept and known.is_of_people(concept.label))
+
+
+def _opinions(
+    evidence: list[Evidence], synset: Synset | None, placer: Placer
+) -> Iterator[tuple[float, Shares]]:
+    """Where each source would put the term, with the source's weight."""
+    for group in _by_concept([item for item in evidence if item.concept and not item.siblings]):
+        yield _support(group), placer.under(group[0].concept)
+    if listed := [item for item in evidence if item.siblings]:
+        yield (
+            min(_MAX_SIBLING_VOTES, _support(listed)),
+            placer.beside([iri for item in listed for iri in item.siblings]),
+        )
+    if synset:
+        yield _WORDNET_VOTES, placer.near_in_wordnet(synset)
+        above = placer.known.above_in_wordnet(synset)
+        if above and not any(item.kind is EvidenceKind.HYPONYM for item in evidence):
+            yield _WORDNET_VOTES, placer.under(above)
+
+
+def _fit(near: dict[str, float]) -> float:
+    """From 0 to 1: how much a term is the kind of thing that the ontology has."""
+    nearest = list(near.values())[1:5]  # one like label may only share a word
+    if not nearest:
+        return 1.0
+    return 1 / (1 + math.exp((_USUAL_LIKENESS - sum(nearest) / len(nearest)) / _LIKENESS_SPREAD))
 
 
 def _by_concept(evidence: list[Evidence]) -> list[list[Evidence]]:

@@ -22,10 +22,12 @@ class EvidenceKind(Enum):
     IS_A = "is a", 0.3
     APPOSITION = "apposition", 0.3  # "the planet Neptune"
     HYPONYM = "WordNet hyponym", 0.45
-    COMPOUND = "compound", 0.15  # "bass clarinet"
+    RELATIVE = "WordNet sibling of concepts", 0.3
+    COMPOUND = "compound", 0.08  # "bass clarinet"
     LISTED_COMPOUND = "compound on its own", 0.4  # as a title or an item of a list
     SIBLING = "listed with concepts", 0.25
-    TITLE = "title", 0.1
+    LINE = "a line in a list of concepts", 0.5
+    TITLE = "title", 0.15
     ENTITY = "entity type", 0.2
     ALSO_CALLED = "also called", 0.6
     ABBREVIATION = "abbreviation", 0.7
@@ -44,12 +46,13 @@ class Evidence(NamedTuple):
     """One sign that a term is a kind of a concept, or another name for it."""
 
     text: str
-    concept: str
+    concept: str  # or "", where it only shows that the term belongs to the topic
     kind: EvidenceKind
     sentence: str
     url: str
     is_name: bool  # by spaCy's entities, or by a capital within a sentence
     is_initial: bool  # so its capital says nothing
+    is_person: bool  # by spaCy's entities
     sense: str = ""
     siblings: tuple[str, ...] = ()  # for a term in a list: the concepts next to it
 
@@ -59,7 +62,6 @@ class AnalysedPage(NamedTuple):
     text: str
     mentions: Sequence[Mention]
     entities: Sequence[Entity]
-    about: str  # its main concept, or ""
 
 
 _NP = r"(?:an? )?@\d+ "
@@ -115,7 +117,10 @@ _WORD_BEFORE = re.compile(r"(?<![\w'’-])([^\W\d_][\w'’-]+) $")
 _INNER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+")
 _LINES = re.compile(r"(?:^[^\n]{1,100}(?<![.:])(?:\n|\Z)){3,}", re.MULTILINE)
 _ITEM = re.compile(r"^(\w[\w'’ -]*?)(?: [(–—-].*|[,:].*)?$", re.MULTILINE)
-_NEIGHBOURS = 3  # on each side of an item
+_LIFE = re.compile(r"\([^()]*(?:\bborn\b|\d{4} ?[-–] ?[^()]*\d{4})")
+_WORDS = re.compile(r"(?=\b(([^\W\d_][\w'-]+)(?: [^\W\d_][\w'-]+)?))(?<!['-])")
+_MIN_INVENTORY = 5  # concepts in a list, for its other lines to be of their kind
+_NEIGHBOURS = 6  # on each side of an item
 _ENTITY_TYPES = {
     EntityKind.PERSON: "PERSON",
     EntityKind.ORGANIZATION: "ORG",
@@ -138,12 +143,16 @@ class EvidenceFinder:
         self.title = re.sub(r"\s*\(.*\)$", "", self.heading)
         self.names = {page.text[entity.start : entity.end] for entity in page.entities}
         self.names.update(_INNER_NAME.findall(page.text))
+        self.people = {each.name for each in page.entities if each.kind is EntityKind.PERSON}
+        if _LIFE.search(page.text, 0, 300):
+            self.people.add(self.title)
         self.tagged = 0
 
     def find(self, max_sentences: int) -> Iterator[Evidence]:
         """`max_sentences` bounds the work of the tagger, which is the slow step."""
         yield from self._from_title()
         yield from self._from_mentions()
+        yield from self._from_wordnet()
         yield from self._from_entities()
         yield from self._from_lines()
         spans = {(m.sentence_start, m.sentence_end) for m in self.page.mentions}
@@ -164,13 +173,15 @@ class EvidenceFinder:
         is_name = text in self.names or text.partition(" ")[0] in self.names
         is_initial = not any(map(str.isalpha, self.text[first:start]))
         sentence = self.text[first:last]
-        return Evidence(text, concept, kind, sentence, self.page.url, is_name, is_initial, sense)
+        signs = is_name, is_initial, text in self.people and " " in text
+        return Evidence(text, concept, kind, sentence, self.page.url, *signs, sense)
 
     def _from_title(self) -> Iterator[Evidence]:
-        if not self.title or not self.page.about:
+        """An entry's title is a term, which its text repeats. A headline is none."""
+        if not self.title or self.title.lower() not in self.text[len(self.heading) :].lower():
             return
         heads = [m for m in self.page.mentions if m.end == len(self.title) and m.start]
-        item = self._at(0, len(self.title), self.page.about, EvidenceKind.TITLE)
+        item = self._at(0, len(self.title), "", EvidenceKind.TITLE)
         body = len(self.heading) + 1
         if (lead := body + lead_start(self.text[body:])) < len(self.text):
             item = item._replace(sentence=self.text[slice(*self.sentences.around(lead, lead + 1))])
@@ -187,15 +198,33 @@ class EvidenceFinder:
             reached = end
             if kind := _METHODS.get(mention.method):
                 yield self._at(start, end, mention.concept, kind, mention.sense)
+                continue
             before = _WORD_BEFORE.search(self.text, max(0, start - 40), start)
             if before and self._is_modifier(before[1], self.text[start:end]):
                 yield self._at(before.start(), end, mention.concept, EvidenceKind.COMPOUND)
+
+    def _from_wordnet(self) -> Iterator[Evidence]:
+        """The first use of each word, or pair of words, that WordNet files among the concepts."""
+        seen, reached = set(FUNCTION_WORDS), 0
+        taken = {at for mention in self.page.mentions for at in range(mention.start, mention.end)}
+        for found in _WORDS.finditer(self.text):
+            for words in dict.fromkeys(found.groups()):
+                start, end = found.start(), found.start() + len(words)
+                if start < reached or not self.known.wordnet.noun_senses(words):
+                    continue
+                reached = end
+                if words.lower() not in seen and not (start in taken and end - 1 in taken):
+                    seen.add(words.lower())
+                    if sense := self.known.sense_among_concepts(words):
+                        yield self._at(start, end, "", EvidenceKind.RELATIVE, sense.name())
 
     def _is_modifier(self, word: str, head: str) -> bool:
         if word.lower() in FUNCTION_WORDS:
             return False
         if self.known.wordnet.noun_senses(f"{word} {head}"):
             return True
+        if word in self.names or word.isupper():  # whose it is, and not what kind
+            return False
         familiarity = self.known.familiarity
         is_verb = word.endswith(("ing", "ed", "ly")) or familiarity(word, "vr") > 3
         is_plural = self.known.wordnet.singular(word.lower()) != word.lower()
@@ -226,24 +255,36 @@ class EvidenceFinder:
 
     def _siblings(self, chunked: ChunkedSentence) -> Iterator[Evidence]:
         for found in _SERIES.finditer(chunked.shape):
-            yield from self._among(chunked.named_in(found[0]))
+            yield from self._among(chunked.named_in(found[0]), EvidenceKind.SIBLING)
 
     def _from_lines(self) -> Iterator[Evidence]:
         """Lists that have an item to a line."""
         ends = {mention.end: mention for mention in reversed(self.page.mentions)}
         for block in _LINES.finditer(self.text):
-            spans = [line.span(1) for line in _ITEM.finditer(self.text, *block.span())]
-            yield from self._among([NounPhrase(*span, (), ends.get(span[1])) for span in spans])
+            items = _ITEM.finditer(self.text, *block.span())
+            spans = [
+                item.span(1) for item in items if len(item[1]) > 1
+            ]  # and no letter of an index
+            lines = [NounPhrase(*span, (), ends.get(span[1])) for span in spans]
+            named = sum(map(bool, map(self._concept, lines)))
+            is_inventory = named >= max(_MIN_INVENTORY, len(lines) / 3)
+            yield from self._among(
+                lines, EvidenceKind.LINE if is_inventory else EvidenceKind.SIBLING
+            )
 
-    def _among(self, items: list[NounPhrase]) -> Iterator[Evidence]:
+    def _among(self, items: list[NounPhrase], kind: EvidenceKind) -> Iterator[Evidence]:
         concepts = list(map(self._concept, items))
         for at, phrase in enumerate(items):
             around = slice(max(0, at - _NEIGHBOURS), at + _NEIGHBOURS + 1)
             siblings = tuple(sorted(set(concepts[around]) - {""}))
             if len(siblings) < 2 or concepts[at]:
                 continue
-            yield self._term(phrase, siblings[0], EvidenceKind.SIBLING)._replace(siblings=siblings)
-            if phrase.head and phrase.head.start > phrase.start:
+            yield self._term(phrase, siblings[0], kind)._replace(siblings=siblings)
+            if (
+                phrase.head
+                and phrase.head.start > phrase.start
+                and not phrase.head.method.startswith("wordnet")
+            ):
                 yield self._term(phrase, phrase.head.concept, EvidenceKind.LISTED_COMPOUND)
 
     def _aliases(self, chunked: ChunkedSentence) -> Iterator[Evidence]:

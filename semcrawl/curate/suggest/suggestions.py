@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from semcrawl.corrections import AcceptedTerm, RejectedSuggestion
-from semcrawl.curate.suggest.assessment import Assessment, SuggestionKind, assess, is_new_term
+from semcrawl.curate.suggest.assessment import Assessment, SuggestionKind, assess_all, is_new_term
 from semcrawl.curate.suggest.evidence import AnalysedPage, Evidence, EvidenceFinder
-from semcrawl.curate.suggest.placement import Placer
 from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.curate.suggest.translations import Translation, propose_translations
 from semcrawl.errors import InputError
@@ -59,11 +58,10 @@ def suggest(folder: CrawlFolder, limit: int = 100) -> Suggestions:
         raise InputError(f"--limit must be 1 or more, not {limit}.")
     with folder.reading() as db:
         known = Terminology(load_ontology(folder.ontology), db)
-        placer = Placer(known)
         decided = set(map(known.key, decided_terms(folder)))
         terms = _evidence_by_term(db, known)
-        assessments = [assess(each, placer) for key, each in terms.items() if key not in decided]
-        good = [each for each in assessments if each and each.score >= MIN_SCORE]
+        undecided = [each for key, each in terms.items() if key not in decided]
+        good = [each for each in assess_all(undecided, known) if each.score >= MIN_SCORE]
         good.sort(key=lambda each: (-round(each.score, 6), each.text))
         distinct: dict[str, Assessment] = {}
         for assessment in good:
@@ -93,7 +91,7 @@ def _evidence_by_term(db: Database, known: Terminology) -> dict[str, list[Eviden
     for page in _best_pages(PageReader(db)):
         finder = EvidenceFinder(known, page)
         for item in finder.find(allowance):
-            if known.can_grow(item.concept) and is_new_term(item.text, known):
+            if (not item.concept or known.can_grow(item.concept)) and is_new_term(item.text, known):
                 terms[known.key(item.text)].append(item)
         allowance -= finder.tagged
     return terms
@@ -103,8 +101,7 @@ def _best_pages(pages: PageReader) -> Iterator[AnalysedPage]:
     english = (page for page in pages.results(only_relevant=True) if page.language in ("", "en"))
     for page in list(islice(english, MAX_PAGES)):
         entities = sorted(pages.entities(page.id), key=lambda entity: entity.start)
-        about = next((iri for iri, _ in pages.about(page.id)), "")
-        yield AnalysedPage(page.url, pages.text(page.id), pages.mentions(page.id), entities, about)
+        yield AnalysedPage(page.url, pages.text(page.id), pages.mentions(page.id), entities)
 
 
 def _suggestion(assessment: Assessment, known: Terminology) -> Suggestion:

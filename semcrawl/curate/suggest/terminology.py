@@ -1,6 +1,7 @@
 """What a crawl's ontology already has: its names, its tree and its senses in WordNet."""
 
 from functools import cache
+from itertools import islice
 
 from semcrawl.language import wordnet as wn
 from semcrawl.language.wordnet import Synset
@@ -10,6 +11,9 @@ from semcrawl.ontology.tree import ConceptTree
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.concepts import ConceptReader
 from semcrawl.topic.compile.spellings import spellings
+
+_MAX_RELATIVES = 400  # under a hypernym that is still close enough to say something
+_MIN_SIBLINGS, _SIBLING_SHARE = 2, 0.15
 
 
 class Terminology:
@@ -21,6 +25,8 @@ class Terminology:
         stored = ConceptReader(db)
         self.roles = {concept.iri: concept.role for concept in stored.all()}
         self.familiarity = cache(self._familiarity)
+        self.sense_among_concepts = cache(self._sense_among_concepts)
+        self.named_below = cache(self._named_below)
         self._names: dict[str, set[str]] = {}
         for iri, concept in self.concepts.items():
             texts = [name.text for name in concept.names if name.language in ("", "en")]
@@ -60,6 +66,26 @@ class Terminology:
         """The commonest sense of a phrase that WordNet puts under one of the concepts."""
         senses = (lemma.synset() for lemma in self.wordnet.noun_senses(text))
         return next(filter(self.above_in_wordnet, senses), None)
+
+    def _sense_among_concepts(self, text: str) -> Synset | None:
+        """The usual sense of a phrase, if many of its siblings in WordNet are concepts."""
+        for lemma in self.wordnet.noun_senses(text)[:1]:
+            for parent in wn.broader(lemma.synset()):
+                named, size = self.named_below(parent)
+                if len(named) >= max(_MIN_SIBLINGS, _SIBLING_SHARE * size):
+                    return lemma.synset()
+        return None
+
+    def _named_below(self, synset: Synset) -> tuple[set[str], int]:
+        """The concepts with the name of one of its hyponyms, and how many hyponyms it has."""
+        below = list(islice(wn.descendants(synset), _MAX_RELATIVES + 1))
+        names = (wn.words_of(each.lemmas()[0]) for each in below if len(below) <= _MAX_RELATIVES)
+        return set[str]().union(*map(self.named, names)), len(below)
+
+    def is_of_people(self, phrase: str) -> bool:
+        """As "Kepler" and "amateur astronomers" are, by their usual sense."""
+        senses = self.wordnet.noun_senses(phrase) or self.wordnet.noun_senses(phrase.split()[-1])
+        return any(lemma.synset().lexname() == "noun.person" for lemma in senses[:1])
 
     def above_in_wordnet(self, synset: Synset) -> str:
         """The nearest concept above a sense, or ""."""
