@@ -6,6 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from semcrawl.api.browsing import LinkList, ListedPage
+from semcrawl.api.confidence import at_least, checked_confidence
 from semcrawl.api.correcting import marking
 from semcrawl.ui.context import Paging, served, snapshot
 from semcrawl.ui.highlights import highlighted_lines
@@ -32,14 +33,18 @@ def index() -> str:
 @views.get(f"/pages/{PAGE}")
 def show(page_id: int) -> str:
     found = snapshot().page(page_id, served().highlighter) or abort(404, NO_SUCH_PAGE)
-    title, *lines = highlighted_lines(found.text, found.mentions)
+    least = checked_confidence(request.args.get("confidence", 0.0, float))
+    mentions = at_least(least, found.mentions)
+    title, *lines = highlighted_lines(found.text, mentions)
     return render_template(
         "page.html",
         page=_find(page_id),
         tree=snapshot().coverage.tree,
         title=title,
         lines=lines,
-        concepts=Counter(mention.concept for mention in found.mentions).most_common(),
+        concepts=Counter(mention.concept for mention in mentions).most_common(),
+        least=least,
+        hidden=len(found.mentions) - len(mentions),
         facts=found.stored,
         ways={way: (words, _links(page_id, way, _FIRST_LINKS)) for way, words in _WAYS.items()},
     )

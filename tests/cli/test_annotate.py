@@ -120,3 +120,19 @@ def test_a_mistake_gets_a_message_and_no_partial_answer(here, arguments, message
     (here / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(32)))
     printed, said = command("annotate", *arguments, status=1)
     assert message in said and not printed
+
+
+def test_subjects_come_best_first(here):
+    text = "Malaria\n\nMalaria is spread by mosquitoes. Malaria causes fever. It is not measles."
+    subjects = annotate({"a.txt": text}, "--show", "subjects")["a.txt"]
+    assert list(subjects[0]) == ["file", "concept", "label", "score"]
+    assert labels(subjects)[0] == "malaria" and "measles" not in labels(subjects)
+    scores = [subject["score"] for subject in subjects]
+    assert scores == sorted(scores, reverse=True)
+
+
+def test_mentions_are_filtered_by_confidence(here):
+    files = {"a.txt": "She had malaria, and her son had yaws."}
+    sure, doubtful = annotate(files, "--min-confidence", "0")["a.txt"]
+    assert doubtful["confidence"] < sure["confidence"]
+    assert annotate(files, "--min-confidence", str(sure["confidence"]))["a.txt"] == [sure]

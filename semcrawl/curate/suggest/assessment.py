@@ -116,7 +116,9 @@ def _as_child(
         if item.siblings or not item.concept or known.can_have_children(item.concept)
     ]
     synset = _sense(text, evidence, known)
-    if _is_person(text, evidence, synset):  # who goes only under a class of people
+    if is_person := _is_person(
+        text, evidence, synset, known
+    ):  # who goes only under a class of people
         evidence = [item for item in evidence if _says_who(item, known)]
         groups = _by_concept(evidence)
         opinions = [(_support(group), {group[0].concept: 1.0}) for group in groups]
@@ -128,7 +130,9 @@ def _as_child(
         return None
     agreement = votes / sum(weight for weight, _ in opinions)
     score = (1 - math.exp(-_support(evidence))) * agreement**0.3
-    score *= max(_fit(near), _FIT_IF_VOUCHED * any(map(_vouches, evidence)))
+    is_unknown = is_person or (" " not in text and not known.wordnet.senses(text))
+    is_vouched = any(_vouches(item, is_unknown) for item in evidence)
+    score *= max(_fit(near), _FIT_IF_VOUCHED * is_vouched)
     score *= max(_AT_THE_TOP, 1 - placer.breadth(parent) ** 2)
     score *= _DOUBTFUL if _is_doubtful(text, synset, placer) else 1
     above = {"", parent, *known.ancestors(parent)}
@@ -141,9 +145,9 @@ def _as_child(
     return Assessment(kind, text, parent, score**0.5, agreeing or evidence, sense)
 
 
-def _vouches(item: Evidence) -> bool:
+def _vouches(item: Evidence, is_unknown: bool) -> bool:
     """The model knows few rare words and names, so such evidence stands in for its opinion."""
-    return item.kind in _VOUCHING or (item.is_name and len(item.siblings) > 1)
+    return is_unknown or item.kind in _VOUCHING or (item.is_name and len(item.siblings) > 1)
 
 
 def _is_doubtful(text: str, synset: Synset | None, placer: Placer) -> bool:
@@ -155,10 +159,15 @@ def _is_doubtful(text: str, synset: Synset | None, placer: Placer) -> bool:
     return is_unusual or is_adjective or placer.count_ending_in(text) >= _MANY_KINDS
 
 
-def _is_person(text: str, evidence: list[Evidence], synset: Synset | None) -> bool:
+def _is_person(
+    text: str, evidence: list[Evidence], synset: Synset | None, known: Terminology
+) -> bool:
     if synset:
         return synset.lexname() == "noun.person"
-    return text.split()[-1].istitle() and any(item.is_person for item in evidence)
+    return text.split()[-1].istitle() and any(
+        item.is_person or (item.kind is EvidenceKind.APPOSITION and _says_who(item, known))
+        for item in evidence
+    )
 
 
 def _says_who(item: Evidence, known: Terminology) -> bool:
