@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from semcrawl.curate.suggest.evidence import Evidence, EvidenceKind
-from semcrawl.curate.suggest.neighbours import Neighbours
+from semcrawl.curate.suggest.neighbours import LikeLabels
 from semcrawl.curate.suggest.placement import Placer, Shares
 from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.language.wordnet import Synset, words_of
@@ -72,7 +72,7 @@ def assess_all(terms: list[list[Evidence]], known: Terminology) -> Iterator[Asse
     if terms and has_embedding_model():
         senses = map(partial(_sense, known=known), texts, terms)
         glosses = [sense.definition() if sense else "" for sense in senses]
-        near = Neighbours(known).of(list(zip(texts, glosses, strict=True)))
+        near = LikeLabels(known).of(list(zip(texts, glosses, strict=True)))
     return filter(None, map(partial(_assess, placer), texts, terms, near))
 
 

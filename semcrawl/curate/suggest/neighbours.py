@@ -15,7 +15,7 @@ _PIECES = 24
 _GLOSS_WEIGHT = 0.5
 
 
-class Neighbours:
+class LikeLabels:
     def __init__(self, known: Terminology) -> None:
         iris = [iri for iri in known.concepts if known.can_grow(iri)]
         self._iris = iris[:: len(iris) // MAX_LABELS + 1]
