@@ -44,7 +44,6 @@ from semcrawl.web.urls import host_of
 MAX_CHARACTERS = 2_000_000  # that are matched and scored
 MAX_CHARACTERS_FOR_NER = 300_000
 
-_HOPELESS = 0.03
 _PROMISING_PROSE = 0.15  # from this score, the crawl often finds it relevant
 _CLOSE_CALL = (-2.0, 1.5)  # log-odds by word vectors between which the model is asked
 
@@ -108,7 +107,7 @@ class Analyser:
                 text,
                 len(document.title) + 1,
                 study.candidates,
-                study.relevance.score < _HOPELESS,
+                study.relevance.score,
             ),
             structured_data=read_structured_data(response),
             evidence=study.evidence,

@@ -30,8 +30,9 @@ _MAX_WORDS_LENGTH = 200
 _MAX_EMBEDDED = 1000  # links of one page
 _PROMISING_WORDS = 0.15  # similarity of word vectors to the topic's
 _PROMISING_GLOSS = 2.0  # standard deviations, as are the next
-# By word vectors, the least similarity for which the model is asked: docs/development/speed.md.
-_WORTH_THE_MODEL, _WORTH_IT_ON_A_HOPELESS_PAGE = 0.6, 1.5
+# For a page's score, the least similarity by word vectors from which the model embeds a link.
+# On a page that may be relevant that is any link, since harvest falls otherwise.
+_SCORES, _WORTH_THE_MODEL = (0.03, 0.3), (1.25, -4.0)
 
 
 class _Words(NamedTuple):
@@ -57,16 +58,16 @@ class LinkReader:
         text: str = "",
         offset: int = 0,
         candidates: Sequence[SenseCandidate] = (),
-        is_hopeless: bool = False,
+        score: float = 1.0,
     ) -> tuple[Link, ...]:
         """`offset` is where the main text, in which anchors count characters, starts in `text`.
 
-        Of a hopeless page's links, only those with some promise of their own are embedded.
+        `score` is the page's. Of a hopeless one's links, only those with some promise are embedded.
         """
         if len(self._words) > MAX_REMEMBERED:
             self._words.clear()
         words = [self._read_words(anchor, lexicon) for anchor in anchors]
-        embedded = self._embed(words, is_hopeless)
+        embedded = self._embed(words, score)
         evidence = _MentionWorth(self.topic, candidates)
         links = []
         entries = sorted(offset + a.start for a in anchors if a.role is LinkRole.ENTRY)
@@ -150,12 +151,13 @@ class LinkReader:
                 )
         return min(1.0, best)
 
-    def _embed(self, words: Sequence[_Words], is_hopeless: bool) -> dict[str, LinkEmbedding]:
+    def _embed(self, words: Sequence[_Words], score: float) -> dict[str, LinkEmbedding]:
         if not self._embedder:
             return {}
+        is_hopeless = score < _SCORES[0]
         wanted = [own for own in words if own.phrase and (own.has_promise or not is_hopeless)]
         wanted = sorted(wanted, key=lambda own: not own.has_promise)[:_MAX_EMBEDDED]
-        least = _WORTH_IT_ON_A_HOPELESS_PAGE if is_hopeless else _WORTH_THE_MODEL
+        least = float(np.interp(score, _SCORES, _WORTH_THE_MODEL))
         close = (w.phrase for w in wanted if w.similarity > least or w.target_match > 0)
         return self._embedder.embed((own.phrase for own in wanted), close)
 
