@@ -1,4 +1,4 @@
-"""All SQL is in `storage`, and only its writer changes a crawl's database."""
+"""All SQL on a crawl folder is in `storage`, and only its writer changes the database."""
 
 import ast
 import re
@@ -15,6 +15,8 @@ SQL = re.compile(
 )
 CHANGE = re.compile(r"\b(INSERT|REPLACE|UPDATE|DELETE)\b")
 RUNS_SQL = {"executemany", "executescript", "cursor", "write_each"}
+# These have databases of their own among the language data.
+OF_NO_CRAWL = ("events/gazetteer.py", "events/gazetteer_sources.py", "language/vector_cache.py")
 
 
 def offences(source):
@@ -32,6 +34,7 @@ def offences(source):
 
 def test_no_other_package_holds_sql_or_calls_the_database():
     files = [file for file in PACKAGE.rglob("*.py") if PACKAGE / "storage" not in file.parents]
+    files = set(files).difference(PACKAGE / name for name in OF_NO_CRAWL)
     found = {file.name: list(offences(file.read_text("utf-8"))) for file in files}
     assert len(files) > 100 and {name: each for name, each in found.items() if each} == {}
 

@@ -44,7 +44,7 @@ def test_documents_come_by_upload_and_never_by_path(tmp_path, start, monkeypatch
     crawl.export(tmp_path / "passages", "passages")
     link = re.search(r'"(/download[^"]*)">Passages', requests.get(f"{origin}/pages").text)[1]
     assert b"cholera" in requests.get(origin + link).content == (tmp_path / "passages").read_bytes()
-    assert requests.get(f"{origin}/download?format=warc").status_code == 404
+    assert requests.get(f"{origin}/download?format=xlsx").status_code == 404
 
     assert "was taken out" in post(remove=uploaded).text
     assert crawl.status().documents == 1
