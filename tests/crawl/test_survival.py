@@ -110,7 +110,8 @@ def test_a_signal_stops_a_stalled_crawl_that_has_kept_a_second_run_out(crawl, se
 @posix_only
 def test_ctrl_c_while_compiling_leaves_nothing_behind(real_crawl, serve, tmp_path):
     unseen = tmp_path / "unseen.ttl"
-    unseen.write_text(f"{FEVERS.read_text('utf-8')}# {os.urandom(8).hex()}", "utf-8")
+    classes = (f':c{n} a owl:Class ; rdfs:label "fever {n}" .\n' for n in range(50_000))
+    unseen.write_text(FEVERS.read_text("utf-8") + "".join(classes), "utf-8")
     with running(real_crawl.process_arguments(serve(), "--ontology", unseen)) as process:
         assert "compiling" in process.stdout.readline()
         time.sleep(0.5)

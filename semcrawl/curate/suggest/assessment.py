@@ -38,6 +38,7 @@ _VOUCHING = (
     EvidenceKind.RELATIVE,
 )
 _FIT_IF_VOUCHED = 0.7
+_FIT_IF_STATED = 0.15  # what a page calls a kind of a concept is listed, if only at the end
 _AT_THE_TOP, _DOUBTFUL = 0.5, 0.4
 _MANY_KINDS = 5
 
@@ -132,7 +133,8 @@ def _as_child(
     score = (1 - math.exp(-_support(evidence))) * agreement**0.3
     is_unknown = is_person or (" " not in text and not known.wordnet.senses(text))
     is_vouched = any(_vouches(item, is_unknown) for item in evidence)
-    score *= max(_fit(near), _FIT_IF_VOUCHED * is_vouched)
+    is_stated = any(item.kind in (EvidenceKind.SUCH_AS, EvidenceKind.KIND_OF) for item in evidence)
+    score *= max(_fit(near), _FIT_IF_VOUCHED * is_vouched, _FIT_IF_STATED * is_stated)
     score *= max(_AT_THE_TOP, 1 - placer.breadth(parent) ** 2)
     score *= _DOUBTFUL if _is_doubtful(text, synset, placer) else 1
     above = {"", parent, *known.ancestors(parent)}
