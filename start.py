@@ -178,7 +178,8 @@ def install(requirement: str) -> None:
 
 
 def install_with_uv(requirement: str, scratch: Path, is_new: bool, needs_python: bool) -> None:
-    uv, settings = shutil.which("uv"), {"UV_SYSTEM_CERTS": "1"}
+    # Optimising owlready2's C parser, which semcrawl doesn't use, would take half of the install.
+    uv, settings = shutil.which("uv"), {"UV_SYSTEM_CERTS": "1", "CFLAGS": "-O0 -g0"}
     pip = find_pip(scratch) if not uv else [BASE_PYTHON, "-m", "pip"]
     listed = subprocess.run([*pip, "config", "list"], capture_output=True).stdout
     for name, value in re.findall(r"^[:\w]+\.([\w-]+)='(.*)'", os.fsdecode(listed), re.MULTILINE):
