@@ -34,8 +34,7 @@ class Sentences:
 
     def around(self, start: int, end: int) -> tuple[int, int]:
         """The sentence that holds a span; of an endless one, the stretch near the span."""
-        first = self.start_before(start)
-        last = self.starts[bisect_right(self.starts, end - 1)]
+        first, last = self._bounds(start, end)
         if last - first > MAX_SENTENCE_LENGTH:
             first = max(first, start - MAX_SENTENCE_LENGTH // 2)
             last = min(last, end + MAX_SENTENCE_LENGTH // 2)
@@ -48,8 +47,10 @@ class Sentences:
     def is_negated(self, start: int, end: int) -> bool:
         if self._language != ENGLISH:
             return is_denied_in(self._language, self.text, start)
-        sentence = self.start_before(start), self.starts[bisect_right(self.starts, end - 1)]
-        return self._denials.cover(start, end, sentence)
+        return self._denials.cover(start, end, self._bounds(start, end))
+
+    def _bounds(self, start: int, end: int) -> tuple[int, int]:
+        return self.start_before(start), self.starts[bisect_right(self.starts, end - 1)]
 
     @cached_property
     def _denials(self) -> Denials:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from semcrawl.corrections import RejectedMention, RejectedWording, TermChanges
 from semcrawl.errors import SetupError
+from semcrawl.files import file_digest
 from semcrawl.garbage import collector_paused
 from semcrawl.language.data import data_folder, embedding_model_path
 from semcrawl.language.multilingual.data import has_model
@@ -263,8 +264,7 @@ def code_version(*packages: str) -> str:
 
 def _hash_file(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return file_digest(path)
     except OSError:
         return ""
 
