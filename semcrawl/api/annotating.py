@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from semcrawl.api.confidence import at_least, checked_confidence
 from semcrawl.errors import InputError
-from semcrawl.facts.documents import DocumentFacts
 from semcrawl.ontology.locating import find_ontology
 from semcrawl.records import Annotation, Claim, Document, Subject
 from semcrawl.settings import Settings
@@ -20,6 +19,7 @@ from semcrawl.web.documents.local_files import read_file
 
 if TYPE_CHECKING:
     from semcrawl.api import FilePath
+    from semcrawl.facts.documents import DocumentFacts
 
 
 class Annotator:
@@ -66,7 +66,9 @@ class Annotator:
         return self._claims(self._read(read_file(Path(file).expanduser())), denied)
 
     @cached_property
-    def _facts(self) -> DocumentFacts:
+    def _facts(self) -> "DocumentFacts":
+        from semcrawl.facts.documents import DocumentFacts
+
         return DocumentFacts(self._topic)
 
     def _claims(self, document: AnnotatedDocument, denied: bool) -> list[Claim]:

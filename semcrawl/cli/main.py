@@ -15,6 +15,7 @@ from importlib import import_module
 from semcrawl.api.formats import printable
 from semcrawl.cli import INTERRUPTED
 from semcrawl.errors import SemcrawlError
+from semcrawl.garbage import rare_collections, skip_last_collections
 from semcrawl.libraries import loading_error
 from semcrawl.version import VERSION
 
@@ -75,9 +76,12 @@ def _with_minus_words(argv: Sequence[str] | None) -> list[str]:
     return [re.sub(r"^-(?!-|h$)", " -", word) for word in words]
 
 
+@rare_collections()
 def main(argv: Sequence[str] | None = None, *, transport: object = None) -> int:
     """`transport` replaces HTTP, so that tests can run the commands with no network."""
     _write_any_text()
+    if argv is None:  # the process is the command's own
+        skip_last_collections()
     # Our matrices are small, and threads that spin between them take cores from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = build_parser()

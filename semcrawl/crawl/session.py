@@ -1,6 +1,5 @@
 """Puts the parts of a crawl together, for the commands that change it."""
 
-import gc
 import math
 import time
 from collections import Counter
@@ -35,6 +34,7 @@ from semcrawl.crawl.status import (
 )
 from semcrawl.crawl.strategy_setup import choose_strategy
 from semcrawl.crawl.update.updater import Updater, UpdateSummary
+from semcrawl.garbage import rare_collections
 from semcrawl.settings import Settings
 from semcrawl.signals import calling_on_stop
 from semcrawl.storage.corrections import Dated
@@ -45,8 +45,6 @@ from semcrawl.strategies.base import Strategy
 from semcrawl.web.transport import Transport
 from semcrawl.workers.interface import WorkersMaker, workers_maker
 from semcrawl.workers.pool import default_workers
-
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # links are short-lived tuples, in no cycles
 
 
 @contextmanager
@@ -232,7 +230,7 @@ class Session:
             if news.has_changed() and self.analysis.new_corrections():
                 scheduler.is_pausing = True
 
-        with calling_on_stop(scheduler.interrupt), _rare_collections():
+        with calling_on_stop(scheduler.interrupt), rare_collections():
             stop = loop.run(between_events)
         is_pause = stop is Stop.TIME_LIMIT and time.monotonic() < bounds.deadline
         return None if is_pause else stop
@@ -269,13 +267,3 @@ class Session:
 
 def _only_revisits(deadline: float) -> RunBounds:
     return RunBounds(math.inf, deadline, REVISIT / 2)
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    thresholds = gc.get_threshold()
-    gc.set_threshold(max(_OBJECTS_BETWEEN_COLLECTIONS, thresholds[0]))
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

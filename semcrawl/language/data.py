@@ -14,7 +14,6 @@ from pathlib import Path
 import platformdirs
 
 from semcrawl.errors import SemcrawlError, SetupError
-from semcrawl.language import sources
 
 SPACY_MODEL = "en_core_web_sm"
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -98,6 +97,8 @@ def provide(name: str, title: str, fetch: Callable[[Path], Path], advice: str) -
 
 
 def _fetch_spacy_model(name: str, scratch: Path) -> Path:
+    from semcrawl.language import sources
+
     is_english = name == SPACY_MODEL
 
     def from_conda_forge(scratch: Path) -> Path:
@@ -117,6 +118,8 @@ def _fetch_spacy_model(name: str, scratch: Path) -> Path:
 def _fetch_wordnet(scratch: Path) -> Path:
     import nltk
 
+    from semcrawl.language import sources
+
     for corpora in (Path(folder, "corpora") for folder in nltk.data.path):
         if (corpora / "wordnet" / "data.noun").is_file():
             return shutil.copytree(corpora / "wordnet", scratch / "wordnet")
@@ -128,10 +131,14 @@ def _fetch_wordnet(scratch: Path) -> Path:
 
 
 def _wordnet_from_nltk(scratch: Path) -> Path:
+    from semcrawl.language import sources
+
     return sources.github_zip(_WORDNET_ZIP, scratch, _WORDNET_SHA256) / "wordnet"
 
 
 def _wordnet_from_debian(scratch: Path) -> Path:
+    from semcrawl.language import sources
+
     share = sources.debian_packages(["wordnet-base", "wordnet-sense-index"], scratch) / "usr/share"
     # NLTK's reader needs the file `lexnames`, whose table Debian has only in a manual page.
     manual = gzip.decompress((share / "man/man5/lexnames.5WN.gz").read_bytes()).decode()
@@ -145,11 +152,14 @@ def _wordnet_from_debian(scratch: Path) -> Path:
 
 def _wordnet_from_conda_forge(scratch: Path) -> Path:
     """The last resort: all NLTK's data, 450 MB, of which only WordNet is kept."""
+    from semcrawl.language import sources
+
     package = sources.conda_package(*_NLTK_PACKAGE, scratch, "corpora/wordnet/")
     return next(package.rglob("corpora/wordnet/data.noun")).parent
 
 
 def _fetch_embedding_model(scratch: Path) -> Path:
+    from semcrawl.language import sources
     from semcrawl.language.quantization import scale_by_row
 
     model = scratch / "model"

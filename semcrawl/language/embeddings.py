@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -26,11 +26,15 @@ def unit(vectors: Vectors) -> Vectors:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + np.float32(1e-9))
 
 
-def open_session(model: Path, threads: int) -> Any:
-    """With 0 threads, one for each core."""
+def open_session(model: Path, threads: int, optimised: Path | None = None) -> Any:
+    """With 0 threads, one for each core. Only for saving as `optimised` is the graph rewritten."""
     import onnxruntime
 
-    options = onnxruntime.SessionOptions()
+    options, levels = onnxruntime.SessionOptions(), onnxruntime.GraphOptimizationLevel
+    options.graph_optimization_level = levels.ORT_DISABLE_ALL
+    if optimised:  # the highest level would tie the file to this processor
+        options.graph_optimization_level = levels.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath = str(optimised)
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 3
@@ -38,24 +42,45 @@ def open_session(model: Path, threads: int) -> Any:
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
 
 
+def optimised_model() -> Path:
+    """Optimising the graph is two thirds of loading it, which every worker would repeat."""
+    model = embedding_model_path()
+    optimise = partial(_optimise, model / "model_quantized.onnx")
+    return (
+        provide(f"{model.name}-graph", "MiniLM's graph", optimise, "free some disk") / "model.onnx"
+    )
+
+
+def _optimise(model: Path, scratch: Path) -> Path:
+    folder = scratch / "graph"
+    folder.mkdir()
+    open_session(model, 1, folder / "model.onnx")
+    return folder
+
+
+@cache
+def _tokenizer(folder: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.padding = tokenizer.truncation = None
+    return tokenizer.compile()
+
+
 class Encoder:
     """The model itself: accurate, at about a tenth of a millisecond a word piece."""
 
     def __init__(self, threads: int = 1) -> None:
-        from tokenizers import Tokenizer
-
-        self._folder, self._threads = embedding_model_path(), threads
-        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer, self._threads = _tokenizer(embedding_model_path()), threads
 
     @cached_property
     def _session(self) -> Any:
         """Word vectors need only the tokenizer."""
-        return open_session(self._folder / "model_quantized.onnx", self._threads)
+        return open_session(optimised_model(), self._threads)
 
     def pieces(self, text: str) -> list[int]:
-        return self._tokenizer.encode(text, add_special_tokens=False).ids
+        pieces: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return pieces
 
     def encode(self, texts: Sequence[str], most_pieces: int = 48) -> Vectors:
         """Unit vectors."""

@@ -3,8 +3,8 @@
 from contextlib import closing
 
 from semcrawl.language.background import load_background
-from semcrawl.language.data import embedding_model_path, wordnet_path
-from semcrawl.language.embeddings import load_word_vectors
+from semcrawl.language.data import wordnet_path
+from semcrawl.language.embeddings import load_word_vectors, optimised_model
 from semcrawl.language.glossary import glossary_folder
 from semcrawl.language.wordnet import load_wordnet
 from semcrawl.threads import ThreadPool
@@ -12,7 +12,7 @@ from semcrawl.threads import ThreadPool
 
 def prepare_english() -> None:
     """The model runs outside Python's lock, so it works beside the steps that are plain Python."""
-    embedding_model_path()
+    optimised_model()
     wordnet_path()
     with closing(ThreadPool(1)) as model:
         word_vectors = model.submit(load_word_vectors)

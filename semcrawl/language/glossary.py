@@ -1,5 +1,6 @@
 """What each of WordNet's nouns is about, so that a link called "Fibonacci" says mathematics."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -29,15 +30,18 @@ class NounRatings(Mapping[str, float]):
         self._nouns = (folder / "nouns.txt").read_text(encoding="utf-8")
 
     @cached_property
-    def _by_noun(self) -> dict[str, float]:
-        """Made where links are rated: a text and an array are far quicker to save and to load."""
-        return dict(zip(self._nouns.split("\n"), self._deviations.tolist(), strict=True))
+    def _in_order(self) -> list[str]:
+        """As WordNet spells and sorts them. A dict would take longer to make than it saves."""
+        return self._nouns.replace(" ", "_").split("\n")
 
     def __getitem__(self, noun: str) -> float:
-        return self._by_noun[noun]
+        row = bisect_left(self._in_order, spelled := noun.replace(" ", "_"))
+        if self._in_order[row : row + 1] != [spelled]:
+            raise KeyError(noun)
+        return float(self._deviations[row])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._by_noun)
+        return iter(self._nouns.split("\n"))
 
     def __len__(self) -> int:
         return len(self._deviations)

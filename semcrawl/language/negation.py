@@ -67,17 +67,18 @@ _DENIAL = (
 )
 _ITEM = rf"{_WORD}(?: {_WORD}){{0,3}}(?: \([^()]*\))?"
 _JOINT = r"(?:,? (?:and/or|or|nor|and) |, )"
-_DENIED_BEFORE = re.compile(
+# The long patterns are compiled on first use, which many commands never come to.
+_DENIED_BEFORE = (
     rf"{_DENIAL}:? {_THROUGH}(?P<items>(?:{_ITEM}{_JOINT})*){_THROUGH}{_PHRASE}[\"'(]?$"
 )
 # "No fever, and asthma is rare": with a verb of its own, a name is no item of the list.
-_ENDS_ITEM = re.compile(
+_ENDS_ITEM = (
     rf"(?: {_OCCURRENCE})?(?:\s*(?:$|[^\w\s])| (?!{_AUXILIARY}\b){_STOP}\b"
     rf"|(?: {_AUXILIARY})* {_PRESENT})|(?: {_WORD}){{1,2}}(?:,| n?or\b)"
 )
 _MEANS = re.compile(r" (?:vaccin|treatment|cure|drug|medic|test|polic|program|research|expert)")
 _ABSENT = r"(?:absent|negative|ruled out|excluded|denied)"
-_DENIED_AFTER = re.compile(
+_DENIED_AFTER = (
     rf"-(?:free|negative)\b| free\b(?! \w)|(?: {_OCCURRENCE}| tests?| results?)*(?: \([^()]*\))?"
     rf"(?:(?:, {_ITEM})*,? (?:and|or) {_ITEM})?"
     rf"(?:(?: (?:{_AUXILIARY}|{_ADVERB}|came back|proved))+ {_ABSENT}\b(?! (?:from|by law))"
@@ -85,12 +86,12 @@ _DENIED_AFTER = re.compile(
     rf"|(?: {_AUXILIARY})* ?{_NOT}(?: (?:{_AUXILIARY}|{_ADVERB}))* (?:{_PRESENT}|occur\w*)\b)"
 )
 _ANSWER = rf"(?:no|none|nil|never|false|0|zero|neg|{_ABSENT}|not {_PRESENT})"
-_DENIED_IN_FORM = re.compile(
+_DENIED_IN_FORM = (
     rf"(?: {_WORD}){{0,2}}(?:\s*[:=|?\t]\s*| [-–—] | \(|\n){_ANSWER}"
     rf"(?: (?:{_OCCURRENCE}|{_PRESENT}))* *(?:$|[\n|;)]|[.,](?!\d))"
 )
 _EMPTY_BOX = re.compile(r"(?:\[ ?\]|[☐✗✘]) ?$")
-_LIST_HEADING = re.compile(rf"(?:{_DENIAL}|{_ABSENT}|not {_PRESENT}) {_THROUGH}$")
+_LIST_HEADING = rf"(?:{_DENIAL}|{_ABSENT}|not {_PRESENT}) {_THROUGH}$"
 _LIST_ITEM = re.compile(r"\W*[^\s.,:;!?]+(?: [^\s.,:;!?]+){0,3}\W*")
 # Every pattern above needs one of these, and few sentences have any.
 _HINT = re.compile(
@@ -126,13 +127,13 @@ def _any_between(places: list[int], first: int, last: int) -> bool:
 def _is_denied(text: str, start: int, end: int, sentence_start: int) -> bool:
     before = _plain(text[max(sentence_start, start - _REACH) : start])
     after = _plain(text[end : end + _REACH])
-    if _DENIED_IN_FORM.match(after) or _EMPTY_BOX.search(before):
+    if re.match(_DENIED_IN_FORM, after) or _EMPTY_BOX.search(before):
         return True
-    if _DENIED_AFTER.match(after) and not negates(before):
+    if re.match(_DENIED_AFTER, after) and not negates(before):
         return True
-    if _CUE.search(before) and (found := _DENIED_BEFORE.search(_NO_DENIAL.sub("~", before))):
+    if _CUE.search(before) and (found := re.search(_DENIED_BEFORE, _NO_DENIAL.sub("~", before))):
         is_sure_item = not found["items"] or found["items"].endswith("or ")
-        return (is_sure_item or bool(_ENDS_ITEM.match(after))) and not _MEANS.match(after)
+        return (is_sure_item or bool(re.match(_ENDS_ITEM, after))) and not _MEANS.match(after)
     return _is_under_denial(text, start)
 
 
@@ -146,7 +147,7 @@ def _is_under_denial(text: str, start: int) -> bool:
     items = text[colon + 1 : end if end > 0 else start + _REACH].strip().removesuffix(".")
     heading = _plain(text[max(0, colon - _REACH) : colon]).rpartition("\n")[2]
     return (
-        bool(_LIST_HEADING.search(_NO_DENIAL.sub("~", heading) + " "))
+        bool(re.search(_LIST_HEADING, _NO_DENIAL.sub("~", heading) + " "))
         and not re.search(r": \w+$", heading)  # a form's answer
         and all(map(_LIST_ITEM.fullmatch, re.split(r"\n+|[,;] ", items)))
     )

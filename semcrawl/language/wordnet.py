@@ -4,7 +4,7 @@ import json
 import mmap
 import re
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 
 from semcrawl.language.data import provide
@@ -104,7 +104,7 @@ class WordNet:
     def __init__(self) -> None:
         from semcrawl.language.wordnet_index import build_index
 
-        self._folder = provide("wordnet-index-1", "WordNet's index", build_index, "free some disk")
+        self._folder = provide("wordnet-index-2", "WordNet's index", build_index, "free some disk")
         with (self._folder / "synsets.jsonl").open("rb") as file:
             self._lines = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._starts = array("I", (self._folder / "starts").read_bytes())
@@ -194,6 +194,11 @@ class WordNet:
 
     def count(self, lemma: Lemma) -> int:
         return lemma.count()
+
+    def compounds(self, words: Iterable[str]) -> list[str]:
+        """The nouns of several words, one of which folds to one of these. In alphabetical order."""
+        holding: dict[str, str] = json.loads((self._folder / "compounds.json").read_bytes())
+        return sorted({noun for word in words for noun in holding.get(word, "").split()})
 
     def pertainyms(self) -> Mapping[str, str]:
         """Adjectives with the nouns that they pertain to: renal, kidney."""

@@ -2,18 +2,21 @@
 
 `synsets.jsonl` has a line for each synset, which the others refer to by its row, and `starts`
 has the offset of each line. `n.txt` and its like list the words, and `n.rows` their synsets.
+`compounds.json` has for each folded word the longer nouns that hold it.
 """
 
 import io
 import json
 import warnings
 from array import array
+from collections import defaultdict
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from semcrawl.garbage import collector_paused
 from semcrawl.language.data import data_folder, wordnet_path
+from semcrawl.language.words import fold
 
 _SYNSET_RELATIONS = (
     *("hypernyms", "instance_hypernyms", "hyponyms", "instance_hyponyms", "topic_domains"),
@@ -52,6 +55,7 @@ def build_index(scratch: Path) -> Path:
         "pertainyms": _pertainyms(reader),
     }
     (folder / "tables.json").write_text(json.dumps(tables), encoding="utf-8")
+    (folder / "compounds.json").write_text(json.dumps(_compounds(reader)), encoding="utf-8")
     return folder
 
 
@@ -96,6 +100,14 @@ def _related_lemmas(lemma: Any, rows: dict[str, int]) -> dict[str, list[tuple[in
         for relation in _LEMMA_RELATIONS
         if (others := getattr(lemma, relation)())
     }
+
+
+def _compounds(reader: Any) -> dict[str, str]:
+    holding = defaultdict(list)
+    for noun in sorted(reader.all_lemma_names("n")):
+        for word in noun.split("_") if "_" in noun else ():
+            holding[fold(word)].append(noun)
+    return {word: " ".join(nouns) for word, nouns in holding.items()}
 
 
 def _pertainyms(reader: Any) -> dict[str, str]:

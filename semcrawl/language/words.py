@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import accumulate
+from string import ascii_lowercase
 from typing import NamedTuple
 
 # Scripts written without spaces get a token for each character, so phrases still match.
@@ -45,26 +46,37 @@ _BRITISH = [
 _MAYBE_BRITISH = re.compile(
     r"[ao]e|our|[iy]s[eia]|[tb]re|ogue|ell|ence|ulph|grey|ould|nium|uco|mme"
 )
+_IS_BRITISH = re.compile("|".join(pattern.pattern for pattern, _ in _BRITISH))
 
-# Longest first. Greek and Latin stems change as they take a suffix, so those come in pairs.
+# The first that fits is taken. Each has the letters that must stay, and what takes its place:
+# Greek and Latin stems change as they take a suffix, so those come in pairs.
 _SUFFIXES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"plas(tic|ia|y)$", "plas"),
-        (r"(?<=...)(osis|otic|osed)$", "os"),
-        (r"(?<=...)(itis|itic)$", "itis"),
-        (r"(?<=...)(esis|etic)$", "es"),
-        (r"(?<=..)(axia|actic|axic)$", "ax"),
-        (r"(?<=...)(omatous|omata)$", "om"),
-        (r"(?<=..)(cular|cle)$", "cl"),
-        (r"(?<=...)(ility|le)$", "l"),
-        (r"(?<=...)(ency|ence|ent|ancy|ance|ant)$", "nt"),
-        (r"(?<=....)(ization|ized|ation|ated|ating|ative|ally|ical|ment|ness)$", ""),
-        (r"(?<=....)(ening|ened|ity|ism|ous|ion|ive|ing|ary|ate|ial|eal)$", ""),
-        (r"(?<=....)(al|ar|ic|ia|ed|ly|um|us|is)$", ""),
-        (r"(?<=....)[aeiy]$", ""),
+    (endings.split(), least, replacement)
+    for endings, least, replacement in [
+        ("plastic plasia plasy", 0, "plas"),
+        ("osis otic osed", 3, "os"),
+        ("itis itic", 3, "itis"),
+        ("esis etic", 3, "es"),
+        ("axia actic axic", 2, "ax"),
+        ("omatous omata", 3, "om"),
+        ("cular cle", 2, "cl"),
+        ("ility le", 3, "l"),
+        ("ency ence ent ancy ance ant", 3, "nt"),
+        ("ization ized ation ated ating ative ally ical ment ness", 4, ""),
+        ("ening ened ity ism ous ion ive ing ary ate ial eal", 4, ""),
+        ("al ar ic ia ed ly um us is", 4, ""),
+        ("a e i y", 4, ""),
     ]
 ]
+_SUFFIXES_BY_END = {
+    last: [
+        (ending, least + len(ending), replacement)
+        for endings, least, replacement in _SUFFIXES
+        for ending in endings
+        if ending[-1] == last
+    ]
+    for last in ascii_lowercase
+}
 
 ARTICLES = frozenset({"a", "an", "the"})
 FUNCTION_WORDS = ARTICLES | frozenset(
@@ -131,7 +143,7 @@ def plain(word: str) -> str:
 def fold(word: str) -> str:
     """A key that British and American spellings share. It need not be a real word."""
     word = plain(word)
-    if len(word) < 50 and _MAYBE_BRITISH.search(word):
+    if len(word) < 50 and _MAYBE_BRITISH.search(word) and _IS_BRITISH.search(word):
         for pattern, american in _BRITISH:
             word = pattern.sub(american, word)
     return word
@@ -141,9 +153,9 @@ def fold(word: str) -> str:
 def stem(word: str) -> str:
     """A key that a folded singular shares with its derivations: hypoplasia, hypoplastic."""
     for _ in range(2):
-        for pattern, replacement in _SUFFIXES:
-            if found := pattern.search(word):
-                word = word[: found.start()] + replacement
+        for ending, least, replacement in _SUFFIXES_BY_END.get(word[-1:], ()):
+            if word.endswith(ending) and len(word) >= least:
+                word = word.removesuffix(ending) + replacement
                 break
     return word
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from semcrawl.child import with_traceback
 from semcrawl.errors import AnalysisError, SemcrawlError
+from semcrawl.garbage import collector_paused
 from semcrawl.records import Page, Response
 
 if TYPE_CHECKING:
@@ -21,10 +22,11 @@ class TopicSource(Protocol):
 
 def start_analysing(topic: TopicSource, max_seconds: float) -> Callable[[Response], Page]:
     faulthandler.enable(all_threads=False)  # so that a crash in a library leaves a traceback
-    from semcrawl.topic.analysis import Analyser
+    with collector_paused():
+        from semcrawl.topic.analysis import Analyser
 
-    analyser = Analyser(topic.load())
-    gc.freeze()
+        analyser = Analyser(topic.load())
+        gc.freeze()
     gc.set_threshold(20_000)
 
     def analyse(response: Response) -> Page:

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from semcrawl.errors import SetupError
-from semcrawl.language import sources
 from semcrawl.language.data import data_folder, provide, spacy_model_path
 from semcrawl.language_codes import ENGLISH, language_name
 from semcrawl.records import LanguageData
@@ -113,6 +112,7 @@ def recognizers_of(language: str) -> list[str]:
 
 
 def _fetch_model(scratch: Path) -> Path:
+    from semcrawl.language import sources
     from semcrawl.language.multilingual.bridge import build_bridge
     from semcrawl.language.multilingual.graph import convert
 

@@ -166,12 +166,10 @@ def _inflections(terms: list[Term], wordnet: WordNet) -> dict[str, str]:
 
 def _add_foreign_compounds(lexicon: Lexicon, senses: SenseChooser) -> None:
     """Phrases such as "computer virus", in which an ambiguous term has another meaning."""
-    compounds = [name for name in senses.wordnet.nouns if "_" in name]
     keys = {key for key, terms in lexicon.phrases.items() if terms[0].ambiguity}
-    risky = {word for word in set("_".join(compounds).split("_")) if fold(word) in keys}
-    for compound in (each for each in compounds if not risky.isdisjoint(each.split("_"))):
+    for compound in senses.wordnet.compounds(keys):
         words = compound.split("_")
-        ambiguous = [lexicon.phrases[fold(word)][0] for word in words if word in risky]
+        ambiguous = [lexicon.phrases[fold(word)][0] for word in words if fold(word) in keys]
         lemmas = [lexicon.lemma(word) for word in words]
         if " ".join(lemmas) in lexicon.phrases:
             continue

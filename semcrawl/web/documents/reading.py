@@ -18,7 +18,6 @@ from semcrawl.web.documents.kinds import (
 )
 from semcrawl.web.documents.lines import one_line
 from semcrawl.web.documents.office.package import read_office
-from semcrawl.web.documents.pages import read_page
 from semcrawl.web.documents.plain import read_plain
 from semcrawl.web.urls import file_name
 
@@ -76,6 +75,8 @@ def _read(response: Response) -> Document:
         if is_local(response.url) and media_type == "text/plain":
             kind = DocumentKind.PLAIN
         if kind is DocumentKind.HTML:
+            from semcrawl.web.documents.pages import read_page
+
             return read_page(text, response)
         if kind is DocumentKind.FEED:
             return read_feed(text[root_start:], root, response.url)
