@@ -24,6 +24,17 @@ _REFERENCE = re.compile(
 )
 _RIVAL = re.compile(r"\b(?:[Uu]nlike|[Ll]ike|than|compar\w+|similar|other|[A-Z]{4,})\b")
 _NAMESAKE = re.compile(r" (?:River|Valley|Forest|Lake|Island|Street)\b")
+_INSTITUTION = (
+    r"(?:Cent(?:er|re)|Institut\w+|Agenc(?:y|ie)|Department|Ministry|Organi[sz]ation|Association"
+    r"|Society|Foundation|Fund|Committee|Commission|Council|Office|Bureau|Division|School|College"
+    r"|Hospital|Clinic|Laborator(?:y|ie)|Journal|Programme|Program|Service|Network|Alliance|Trust)s?"
+)
+_CAPITALISED = r"(?:(?:[A-Z][\w-]*,?|and|&) ){0,5}"
+_INSTITUTION_BEFORE = re.compile(
+    rf"\b{_INSTITUTION} (?:for|of|on|against) (?:the )?{_CAPITALISED}$"
+)
+_INSTITUTION_AFTER = re.compile(rf" {_CAPITALISED}{_INSTITUTION}\b")
+_NAME_REACH = 90  # characters
 _NEXT_WORD = re.compile(r"\w")
 _MAX_MENTIONS_BACK = 12
 
@@ -62,13 +73,27 @@ def _things(atlas: Atlas, text: str, mentions: Sequence[Mention]) -> Iterator[Me
     for mention in mentions:
         if mention.concept in atlas.of_concept or mention.concept in atlas.place_classes:
             continue
-        if _NAMESAKE.match(text, mention.end):
+        if _NAMESAKE.match(text, mention.end) or _is_in_an_institution(text, mention):
             continue
         if text.endswith(("the ", "The ", "this ", "This "), 0, mention.start):
             narrower = (m for m in reversed(recent) if atlas.is_broader(mention.concept, m.concept))
             mention = mention._replace(concept=next(narrower, mention).concept)
         recent.append(mention)
         yield mention
+
+
+def _is_in_an_institution(text: str, mention: Mention) -> bool:
+    """In its name, as in "Centers for Disease Control and Prevention" and "Malaria Institute"."""
+    is_within = text[mention.start].isupper() and (
+        _INSTITUTION_BEFORE.search(text, max(0, mention.start - _NAME_REACH), mention.start)
+        or _INSTITUTION_AFTER.match(text, mention.end)
+    )
+    return bool(is_within) and _is_prose(text[mention.sentence_start : mention.sentence_end])
+
+
+def _is_prose(sentence: str) -> bool:
+    """A headline's capitals mark no names."""
+    return any(word.islower() and word not in FUNCTION_WORDS for word in sentence.split())
 
 
 def _references(text: str, sentences: dict[tuple[int, int], list[Mention]]) -> Iterator[Mention]:
@@ -119,9 +144,7 @@ def _in_sentence(
 
 def _other_names(sentence: str) -> list[_Part]:
     """Any of them may be what the sentence is about, where the ontology lacks it."""
-    # A headline's capitals mark no names.
-    is_prose = any(word.islower() and word not in FUNCTION_WORDS for word in sentence.split())
-    patterns = [_ACRONYM] * (not sentence.isupper()) + [_NAME] * is_prose
+    patterns = [_ACRONYM] * (not sentence.isupper()) + [_NAME] * _is_prose(sentence)
     return [
         _Part(*found.span(), "N", None) for each in patterns for found in each.finditer(sentence)
     ]

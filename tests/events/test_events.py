@@ -111,6 +111,9 @@ def events(atlas, text):
         ("A cholera vaccine was made in Sweden.", ""),
         ("Cholera is rare, said a doctor in Geneva.", ""),
         ("Cholera is common in the city.", ""),
+        ("The Centers for Flood Control and Cholera in Atlanta opened in 1946.", ""),
+        ("She joined the Cholera Research Laboratory in Dhaka in 1962.", ""),
+        ("The Institute of Cholera in Paris found cholera in Peru.", "cholera Peru"),
     ],
 )
 def test_the_parts_of_an_event_belong_together(atlas, text, expected):
