@@ -36,6 +36,11 @@ _BEARER_AFTER = re.compile(
     rf"| \w+ed (?:their|his|her) )(?:(?!(?:of|in|for|that|and) )[\w-]+ ){{0,3}}{_BEARER}\b(?! of)"
 )
 _ANY_BEARER = re.compile(rf"\b(?:{_BEARER}|concert|gig)\b")
+_PERFORMS = re.compile(
+    r"(?:,? (?:and|&) [A-Z]\w*(?: [A-Z]\w*)*)?(?: (?:is|are|was|were|ha(?:s|ve|d)|will|\w+ly))*"
+    r" (?:(?:play|perform)\w* (?:live|at|(?:[\w-]+ ){1,3}(?:show|set|festival|arena)s?)"
+    r"|tour(?:s|ed|ing)?|headlin(?:ed|ing)|sang|sings?|disband\w+)\b"
+)
 _MASS_OF = re.compile(r"\b[Aa]n? (?:\w+ )?$"), re.compile(r" of ((?!an? |the )[a-z]+(?: [a-z]+)?)")
 _CALLED_ONE = (
     re.compile(r"\b(?:is|are|was|were|be|been|becomes?|became) an? (?:\w+ )?$"),
@@ -44,6 +49,14 @@ _CALLED_ONE = (
 _MODIFIED = re.compile(
     r"(?:^|[,;:\"“] ?|\b(?:[Tt]he|[Aa]n?|[Aa]s|by|in|when|while|that|[A-Z]\w+) )([A-Za-z]{3,}) $"
 )
+# What a condition is ascribed to: "political paralysis", "an allergy to taxes".
+_HOLDER_BEFORE = re.compile(r"([A-Za-z]{3,})(?:(?P<owns>['’]s?)| (?:is|was|has become) an?)? $")
+_HOLDER_AFTER = re.compile(r" (?:of|to|for) (?:(?:the|our|small|big|local) )?([a-z]{3,})\b")
+_NEXT_WORD = re.compile(r"[ -](\w+)\b(?! (?:the|an?) )")  # but for a verb with its object
+_CONDITION = "%1:26:"  # in a sense key
+_AFFAIRS = "politics government bureaucracy economy finance business taxes corruption traffic"
+_AN_AFFAIR = 0.42  # likeness
+_AN_OWNER = 0.7  # more, since a governor is like a government, and may be ill
 _HAVING = re.compile(r"\b(?:ha(?:ve|s|d|ving)|with|from|of|g[eo]ts?|caught|catch) (?:\w+ ){0,2}$")
 
 
@@ -57,15 +70,15 @@ class BorrowedUses:
         """What bears the name, as the band does in "the band Anthrax"."""
         before, after = self._around(match)
         found = _BEARER_BEFORE.search(before) or _BEARER_AFTER.match(after)
-        is_concept = found and self._likeness(found["bearer"], term) >= _SAME_KIND
-        return found["bearer"] if found and not is_concept else ""
+        bearer = found["bearer"] if found else "band" if _PERFORMS.match(after) else ""
+        return bearer if bearer and self._likeness(bearer, term) < _SAME_KIND else ""
 
     def objection(self, match: TermMatch, term: Term, entity: NamedSpan | None) -> str:
         """To a common noun that has no other concept beside it."""
         before, after = self._around(match)
         if self._is_name(match, entity, before, after):
             objection = "the name of something else"
-        elif self._is_figure(before, after, term):
+        elif self._is_figure(before, after, term) or self._ails_society(before, after, term):
             objection = "a figure of speech"
         else:
             return ""
@@ -88,10 +101,27 @@ class BorrowedUses:
             return has_figure or self._nodes[term.node].specificity >= _NARROW
         if has_figure and (found := _MODIFIED.search(before)) and not _HAVING.search(before):
             word = found[1].lower()  # cup fever
-            is_noun = word not in self._lexicon.adjectives and word not in FUNCTION_WORDS
-            is_noun &= not word.endswith(("s", "ed", "ly"))
+            is_noun = _is_noun(word) and word not in self._lexicon.adjectives
             return is_noun and self._likeness(word, term) < _RELATED
         return False
+
+    def _ails_society(self, before: str, after: str, term: Term) -> bool:
+        """Politics, business and the like have a body's conditions only in a manner of speaking."""
+        senses = term.ambiguity.senses if term.ambiguity else ()
+        if _CONDITION not in term.sense and not any(s.is_abstract and s.fits_topic for s in senses):
+            return False
+        if (following := _NEXT_WORD.match(after)) and _is_noun(following[1]):
+            return False  # "the government's malaria programme"
+        if (found := _HOLDER_AFTER.match(after)) and self._is_affair(found[1], term, _AN_AFFAIR):
+            return True
+        if not (found := _HOLDER_BEFORE.search(before)) or _HAVING.search(before):
+            return False
+        return self._is_affair(found[1].lower(), term, _AN_OWNER if found["owns"] else _AN_AFFAIR)
+
+    def _is_affair(self, word: str, term: Term, enough: float) -> bool:
+        """And foreign to the concept, as it is not in an ontology of economics."""
+        likeness = max(self._contexts.likeness(word, affair) for affair in _AFFAIRS.split())
+        return likeness >= enough and self._likeness(word, term) < _SAME_KIND
 
     def _likeness(self, words: str, term: Term) -> float:
         labels = (self._nodes[above].label for above in self._nodes[term.node].lineage[:4])
@@ -105,3 +135,8 @@ class BorrowedUses:
         first, last = sentences.around(start, end)
         text = sentences.text
         return text[max(first, start - _REACH) : start], text[end : min(last, end + _REACH)]
+
+
+def _is_noun(word: str | None) -> bool:
+    """Beside another noun, a word in -s or -ed is more often a verb."""
+    return bool(word and word not in FUNCTION_WORDS and not word.endswith(("s", "ed", "ly")))

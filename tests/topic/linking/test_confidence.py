@@ -70,6 +70,10 @@ def test_a_qualified_word_needs_its_context(sport):
         "Cup fever has gripped the town before Saturday's match.",
         "Parking is a real headache for commuters.",
         "There has been an epidemic of bicycle thefts.",
+        "Political paralysis has gripped the capital since the election.",
+        "The government's paralysis frustrated investors.",
+        "He has an allergy to taxes.",
+        "Anthrax played a sold-out show in Leeds last night.",
     ],
 )
 def test_a_name_or_a_figure_of_speech_is_no_mention(health, text):
@@ -84,6 +88,10 @@ def test_a_name_or_a_figure_of_speech_is_no_mention(health, text):
         "The disease Anthrax is caused by spores.",
         "The singer has flu and cancelled the concert.",
         "He suffered a stroke last year.",
+        "The governor's asthma worsened.",
+        "The government's malaria programme was cut.",
+        "Prison tuberculosis is rising.",
+        "Malaria plays havoc with the harvest.",
     ],
 )
 def test_the_same_words_in_earnest_are(health, text):
