@@ -13,6 +13,7 @@ from semcrawl.curate.suggest.placement import Placer, Shares
 from semcrawl.curate.suggest.terminology import Terminology
 from semcrawl.language.wordnet import Synset, words_of
 from semcrawl.language.words import FUNCTION_WORDS
+from semcrawl.language_codes import ENGLISH
 from semcrawl.topic.compile.cache import has_embedding_model
 from semcrawl.topic.compile.spellings import is_acronym
 
@@ -50,6 +51,13 @@ class Assessment(NamedTuple):
     score: float
     evidence: list[Evidence]  # best first
     synset: str = ""  # terms that share one are the same new concept
+    language: str = ENGLISH
+
+    @property
+    def sentences(self) -> dict[str, str]:
+        """With the URL of each."""
+        urls = {item.sentence: item.url for item in reversed(self.evidence)}
+        return {item.sentence: urls[item.sentence] for item in self.evidence}
 
 
 def is_new_term(text: str, known: Terminology) -> bool:

@@ -68,7 +68,7 @@ def suggest(folder: CrawlFolder, limit: int = 100) -> Suggestions:
             distinct.setdefault(assessment.synset or assessment.text, assessment)
         items = [_suggestion(each, known) for each in list(distinct.values())[:limit]]
         items += (
-            _translation(each, known)
+            _suggestion(each, known)
             for each in propose_translations(known, PageReader(db))
             if each.score >= MIN_SCORE and known.key(each.text) not in decided
         )
@@ -104,24 +104,10 @@ def _best_pages(pages: PageReader) -> Iterator[AnalysedPage]:
         yield AnalysedPage(page.url, pages.text(page.id), pages.mentions(page.id), entities)
 
 
-def _suggestion(assessment: Assessment, known: Terminology) -> Suggestion:
-    sentences: dict[str, str] = {}
-    for item in assessment.evidence:
-        sentences.setdefault(item.sentence, item.url)
+def _suggestion(found: Assessment | Translation, known: Terminology) -> Suggestion:
+    tag = "" if found.language == ENGLISH else f"@{found.language}"
     return Suggestion(
-        short_hash(f"{assessment.kind} {known.key(assessment.text)} {assessment.concept}"),
-        assessment.kind,
-        assessment.text,
-        assessment.concept,
-        known.concepts[assessment.concept].label,
-        round(assessment.score, 3),
-        tuple(Citation(*each) for each in sentences.items())[:MAX_EVIDENCE],
-    )
-
-
-def _translation(found: Translation, known: Terminology) -> Suggestion:
-    return Suggestion(
-        short_hash(f"{found.kind} {known.key(found.text)}@{found.language} {found.concept}"),
+        short_hash(f"{found.kind} {known.key(found.text)}{tag} {found.concept}"),
         found.kind,
         found.text,
         found.concept,

@@ -15,7 +15,7 @@ from semcrawl.language.embeddings import (
 )
 from semcrawl.language.entities import NamedSpan, recognize
 from semcrawl.topic.lexicon import Lexicon
-from semcrawl.topic.linking.entities import country_key
+from semcrawl.topic.linking.entities import country_key, iso_countries
 from semcrawl.topic.scoring.link_embedding import LinkEmbedder
 from semcrawl.topic.scoring.links import LinkReader
 from semcrawl.topic.scoring.page_embedding import PageEmbedder
@@ -61,12 +61,7 @@ def _countries(lexicon: Lexicon) -> dict[str, str]:
 
     locale = _LOCALES.get(lexicon.language, lexicon.language)
     translate = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [locale], fallback=True)
-    return {
-        country_key(translate.gettext(name)): country.alpha_2
-        for country in pycountry.countries
-        for field in ("name", "official_name", "common_name")
-        if (name := getattr(country, field, ""))
-    }
+    return {country_key(translate.gettext(name)): code for name, code in iso_countries()}
 
 
 def _recognizer(model: str) -> Recognize:

@@ -57,15 +57,21 @@ def country_key(name: str) -> str:
     return "".join(word for word in words if word not in ("the", "and"))
 
 
-def country_names(wordnet: wn.WordNet) -> dict[str, str]:
-    """The ISO code of each spelling of a country: ISO 3166's own, and WordNet's synonyms."""
+def iso_countries() -> Iterator[tuple[str, str]]:
+    """Each name that ISO 3166 has for a country, with its code."""
     import pycountry
 
-    codes = {country_key(n): code for code, names in _COUNTRY_ALIASES.items() for n in names}
     for country in pycountry.countries:
         for field in ("name", "official_name", "common_name"):
             if name := getattr(country, field, ""):
-                codes.setdefault(country_key(name), country.alpha_2)
+                yield name, country.alpha_2
+
+
+def country_names(wordnet: wn.WordNet) -> dict[str, str]:
+    """The ISO code of each spelling of a country: ISO 3166's own, and WordNet's synonyms."""
+    codes = {country_key(n): code for code, names in _COUNTRY_ALIASES.items() for n in names}
+    for name, code in iso_countries():
+        codes.setdefault(country_key(name), code)
     for synset in wn.descendants(wordnet.synsets("country", "n")[1]):
         keys = [country_key(wn.words_of(lemma)) for lemma in synset.lemmas()]
         known = {codes[key] for key in keys if key in codes}
