@@ -67,4 +67,7 @@ class SenseFilter:
         return under | self._index.pages_with_wording(term.text)
 
     def _pages_under(self, iris: Iterable[str]) -> set[int]:
-        return self._index.pages_with_concepts(self._concepts.branch(iris))
+        """A page is about a folder of examples, and needn't name it."""
+        branch = self._concepts.branch(iris)
+        filed = {about.page for about in self._concepts.shares(branch)}
+        return self._index.pages_with_concepts(branch) | filed

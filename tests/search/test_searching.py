@@ -11,8 +11,9 @@ from semcrawl.errors import InputError
 from semcrawl.graph.query.running import run_sparql
 from semcrawl.search.searching import search
 from semcrawl.storage.folder import CrawlFolder
+from semcrawl.storage.indexes.coverage import CoverageKeeper
 from tests.commands import semcrawl
-from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, TERMS, Crawl
+from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, SITE, TERMS, Crawl, rows
 
 
 def found(crawl, text, **options):
@@ -120,6 +121,15 @@ def test_reads_a_query_as_search_engines_do(worded, text, pages):
 def test_a_snippet_has_none_of_the_indexs_marks(worded):
     assert search(worded.folder, "AIDS").hits[0].snippet[1] == "AIDS"
     assert "".join(search(worded.folder, "organ").hits[0].snippet) == WORDED["organs"]
+
+
+def test_a_page_that_only_denies_a_concept_is_not_counted_for_it(crawl):
+    crawl.add("resort", "Resort", "Some have flu.\nNo asthma is known here.")
+    assert rows(crawl.folder, "top-concepts", concept="asthma") == [("asthma", 1, EX + "Asthma")]
+    assert [row[1] for row in rows(crawl.folder, "top-pages", concept="asthma")] == ["Lungs"]
+    assert CoverageKeeper().current(crawl.db).counts[EX + "Asthma"] == 1
+    assert [hit.title for hit in search(crawl.folder, EX + "Asthma").hits] == ["Lungs"]
+    assert search(crawl.folder, "asthma").total == 2  # it has the word
 
 
 def test_a_minus_leaves_out_what_is_under_a_concept(crawl):

@@ -99,7 +99,9 @@ asked AS (
 mentioning AS (
     SELECT * FROM page WHERE :concept IS NULL
     UNION ALL SELECT * FROM page
-    WHERE id IN (SELECT sentence >> {_PAGE_SHIFT} FROM mention WHERE thing IN under)),
+    WHERE id IN (
+        SELECT sentence >> {_PAGE_SHIFT} FROM mention WHERE thing IN under AND negated = 0
+        UNION ALL SELECT page FROM about WHERE thing IN under)),
 said AS (
     SELECT asked.*, negated, sentence, sentence >> {_PAGE_SHIFT} AS page
     FROM asked CROSS JOIN mention ON thing = asked.id),

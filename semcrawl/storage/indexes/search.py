@@ -32,7 +32,7 @@ CREATE VIRTUAL TABLE words
     USING fts5 (title, body, tokenize = 'unicode61 remove_diacritics 2');
 CREATE TABLE wording (
     page INTEGER, concept TEXT, key TEXT, acronyms TEXT, sense TEXT, is_name INTEGER,
-    mentions INTEGER, start INTEGER, end INTEGER, in_title INTEGER
+    negated INTEGER, mentions INTEGER, start INTEGER, end INTEGER, in_title INTEGER
 );
 CREATE INDEX wording_page ON wording (page);
 CREATE INDEX wording_concept ON wording (concept);
@@ -52,7 +52,7 @@ class PageWording(NamedTuple):
 
 
 class SearchIndex(Follower):
-    name, schema, version, purpose = "search", _SCHEMA, 3, "searched"
+    name, schema, version, purpose = "search", _SCHEMA, 4, "searched"
 
     def phrases(self, forms: Sequence[Sequence[str]]) -> list[str]:
         """Those that pages have, of all that can be made by choosing a form of each word."""
@@ -80,7 +80,9 @@ class SearchIndex(Follower):
         return re.split(f"[{_MATCH_START}{_MATCH_END}]", _MARKS.sub("", marked or ""))
 
     def wordings(self, concepts: Iterable[str]) -> list[PageWording]:
-        query = f"SELECT {', '.join(PageWording._fields)} FROM wording WHERE concept {_ANY}"
+        """Not those that the page denies."""
+        columns = ", ".join(PageWording._fields)
+        query = f"SELECT {columns} FROM wording WHERE concept {_ANY} AND NOT negated"
         return list(map(PageWording._make, self.index.rows(query, json.dumps(list(concepts)))))
 
     def concepts_called(self, text: str) -> list[str]:
@@ -130,16 +132,17 @@ class SearchIndex(Follower):
         )
         title_end = len(title)
         places = defaultdict(list)
-        for start, end, concept, sense, method in self.db.rows(
-            "SELECT start, end, concept, sense, method FROM mention WHERE page = ? "
+        for start, end, concept, sense, method, negated in self.db.rows(
+            "SELECT start, end, concept, sense, method, negated FROM mention WHERE page = ? "
             "ORDER BY start < ?, start",  # a snippet is better taken from the body than the title
             page,
             title_end,
         ):
-            wording = concept, *_name_columns(text[start:end]), sense, method in _NAMING_METHODS
+            is_name = method in _NAMING_METHODS
+            wording = concept, *_name_columns(text[start:end]), sense, is_name, negated
             places[wording].append((start, end))
         self.index.write_each(
-            "INSERT INTO wording VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO wording VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 (page, *wording, len(spans), *spans[0], spans[-1][0] < title_end)
                 for wording, spans in places.items()

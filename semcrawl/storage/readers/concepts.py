@@ -75,9 +75,9 @@ class ConceptReader:
         return list(map(StoredConcept._make, self._db.rows(query)))
 
     def shares(self, iris: Iterable[str]) -> list[PageShare]:
-        """Wherever one of these is a main concept of a page."""
-        query = """SELECT page, concept, share FROM about
-                   WHERE concept IN (SELECT value FROM json_each(?))"""
+        """Wherever one of these is a main concept of a relevant page."""
+        query = """SELECT page, concept, share FROM about CROSS JOIN page ON id = page
+                   WHERE relevant AND concept IN (SELECT value FROM json_each(?))"""
         return list(map(PageShare._make, self._db.rows(query, json.dumps(list(iris)))))
 
     def senses(self) -> list[ConceptSense]:

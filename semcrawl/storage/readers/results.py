@@ -103,14 +103,14 @@ class ResultReader:
         return dict(self._db.rows(query, json.dumps(list(url_ids))))
 
     def mentioned(self, url_ids: Iterable[int]) -> dict[int, set[str]]:
-        """The IRIs of the concepts that each of these results mentions or is about, if any.
+        """The IRIs of the concepts that each of these results affirms or is about, if any.
 
         A page that is like the user's examples is about their folder, which it needn't name.
         """
         concepts: dict[int, set[str]] = {}
         for page, iri in self._db.stream(
             f"""WITH kept AS (SELECT id FROM {_RESULTS} AND relevant AND id IN {_GIVEN})
-                SELECT page, concept FROM kept CROSS JOIN mention ON page = id
+                SELECT page, concept FROM kept CROSS JOIN mention ON page = id WHERE NOT negated
                 UNION ALL SELECT page, concept FROM kept CROSS JOIN about ON page = id""",
             json.dumps(list(url_ids)),
         ):

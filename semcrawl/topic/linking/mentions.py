@@ -27,6 +27,7 @@ _KIN_GAIN, _MAX_KIN_SWAY = 1.2, 2.0  # log-odds that the other words of its bran
 _STRAY_KIN = 2  # so few words of a branch are found in any text, and add nothing
 _METHOD_STRENGTH = {Method.VARIANT: 0.8, Method.COORDINATION: 0.6, Method.PARAPHRASE: 0.5}
 _SHORT_ACRONYM_STRENGTH = 0.3
+_DENIED_STRENGTH = 0.25  # not 0: a report that finds no case of anything is on the topic
 _LISTED = (Method.LABEL, Method.SYNONYM)
 _WITH_GAPS = (Method.COORDINATION, Method.PARAPHRASE)
 _LABEL_LEAD = 0.25  # in likeness, over a synonym
@@ -179,9 +180,12 @@ class MentionFinder:
         if chance >= (_LIKELY if term.is_listed else _VERY_LIKELY):
             confidence, doubt = model.assess(match, term) if model else (1.0, "")
             objection = doubt if match.method is Method.PARAPHRASE else ""
+        start, end = self.tokens.starts[match.first], self.tokens.ends[match.last]
+        if not objection and self.sentences.is_negated(start, end):
+            strength *= _DENIED_STRENGTH
         return SenseCandidate(
-            self.tokens.starts[match.first],
-            self.tokens.ends[match.last],
+            start,
+            end,
             term.node,
             match.method,
             term.sense,

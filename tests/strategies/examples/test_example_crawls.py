@@ -153,6 +153,11 @@ def test_folders_are_concepts_for_every_command(crawl, site, folders, tmp_path):
     assert "Filed under: Sailing" in explained and 'Most like\n  "Boat notes' in explained
     assert "It is one of your examples." in crawl.command("explain", site.url("/boat0"))
     assert "/boat4" in crawl.command("search", "yacht")
+    for words, sense in (("Sailing", ""), ("Sailing", "Sailing"), ("notes", "Sailing")):
+        hits = Crawl(crawl.folder.path).search(words, sense=sense, limit=50)
+        assert {hit.url for hit in hits} == set(map(site.url, ALL_BOATS))
+    filed = Crawl(crawl.folder.path).query("top-pages", concept="Baking")
+    assert {row["url"] for row in filed} == set(map(site.url, ALL_BREAD))
     assert any(site.url("/bread4") in row for row in crawl.sparql("top-pages"))
     for name in ("pages.csv", "graph.ttl", "harvest.owl"):
         crawl.command("export", "--output", tmp_path / name)

@@ -201,6 +201,14 @@ def test_where_a_page_is_filed_counts(health):
     assert plain < score("http://site.test/vaccines/a") == score("http://site.test/a", tagged)
 
 
+def test_a_denial_counts_for_less_than_a_mention(health):
+    def score(aside):
+        return analyse(health, "Our island hotel", f"{aside} {FILLER * 2}").score
+
+    denied = score("There is no malaria, dengue or cholera here.")
+    assert denied < 0.5 < score("There is now malaria, dengue and cholera here.")
+
+
 def test_asking_for_a_pages_mentions_changes_neither_its_score_nor_its_evidence(health):
     body = f"<title>Buses</title><p>{FILLER * 4} Walter Reed had a headache in Havana.".encode()
     asked = Response("http://site.test/", 200, (), body, 0, is_wanted=True)
