@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semcrawl.language.embeddings import open_session
+from semcrawl.language.ner.excerpt import Excerpt
 from semcrawl.language.ner.export import recognizer_path
 from semcrawl.language.ner.network import WIDTH, EntityNetwork
 from semcrawl.language.ner.tokens import SpacyTokenizer, Token
 
 MAX_REMEMBERED_WORDS = 100_000
+AMOUNT_TYPES = frozenset({"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"})
 
 _CHUNK = 5000  # characters; the network's rows for so many stay in the processor's cache
 # A word with its space. Any other white space is a token to spaCy.
@@ -35,8 +38,9 @@ class Recognizer:
     def __init__(self) -> None:
         folder = recognizer_path()
         rules = json.loads((folder / "rules.json").read_bytes())
+        convolutions = open_session(folder / "convolutions.onnx", threads=1)
         with np.load(folder / "weights.npz") as weights:
-            self._network = EntityNetwork(weights, rules["moves"])
+            self._network = EntityNetwork(weights, rules["moves"], convolutions)
         self._tokenizer = SpacyTokenizer(rules)
         self._words: dict[str, list[int]] = {}  # to the rows of their tokens
         self._rows: dict[Token, int] = {}
@@ -92,6 +96,16 @@ def recognize(text: str) -> list[NamedSpan]:
             for offset, chunk in chunks(text, _CHUNK)
             for start, end, label in load_recognizer().read(chunk)
         ]
+
+
+def recognize_names(text: str) -> list[NamedSpan]:
+    """Quicker, but it misses most of what has neither a capital nor a year, as "two weeks"."""
+    excerpt = Excerpt(text)
+    return [
+        NamedSpan(*span, label)
+        for start, end, label in recognize(excerpt.text)
+        if (span := excerpt.in_source(start, end))
+    ]
 
 
 def chunks(text: str, size: int) -> Iterator[tuple[int, str]]:

@@ -1,13 +1,15 @@
 """Our run of spaCy's recognizer, held against spaCy's own."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from semcrawl.language import entities
-from semcrawl.language.entities import Recognizer, recognize
+from semcrawl.language.entities import Recognizer, recognize, recognize_names
+from semcrawl.language.ner.excerpt import Excerpt
 from semcrawl.language.ner.export import load_spacy_recognizer, recognizer_path
 from semcrawl.language.ner.tokens import SpacyTokenizer
 
@@ -48,6 +50,23 @@ def test_entities_are_in_order_and_within_a_line(parts):
         assert reached <= start < end <= len(text)
         assert text[start:end] == text[start:end].strip() and "\n" not in text[start:end]
         reached = end
+
+
+@given(st.lists(st.sampled_from(["so it goes on", "The", "Rome", "1911", "(b),", "\n", "", "é"])))
+def test_an_excerpt_keeps_every_name_and_year_in_its_place(parts):
+    text = " ".join(parts)
+    excerpt = Excerpt(text)
+    for word in ("Rome", "1911", "é"):
+        found = [excerpt.in_source(*each.span()) for each in re.finditer(word, excerpt.text)]
+        assert found == [each.span() for each in re.finditer(word, text)]
+
+
+def test_names_are_found_with_the_prose_between_them_left_out():
+    prose = "and then it rained for so long that nobody could leave the house or see the road"
+    text = f"She flew to Conakry {prose} until Dr. Mary Smith came {prose} on 27 March 2014."
+    assert "nobody" not in Excerpt(text).text
+    names = [(text[start:end], label) for start, end, label in recognize_names(text)]
+    assert names == [("Conakry", "GPE"), ("Mary Smith", "PERSON"), ("27 March 2014", "DATE")]
 
 
 def test_endless_new_words_are_forgotten_and_change_nothing(monkeypatch):

@@ -12,8 +12,8 @@ _NOT_NEEDED = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemm
 
 
 def recognizer_path() -> Path:
-    """A folder with `weights.npz` and `rules.json`."""
-    return provide("recognizer-1", "spaCy's entity recognizer", _export, "free some disk")
+    """A folder with `weights.npz`, `convolutions.onnx` and `rules.json`."""
+    return provide("recognizer-2", "spaCy's entity recognizer", _export, "free some disk")
 
 
 def load_spacy_recognizer() -> Any:
@@ -23,9 +23,13 @@ def load_spacy_recognizer() -> Any:
 
 
 def _export(scratch: Path) -> Path:
+    from semcrawl.language.ner.convolutions import write_convolutions
+
     nlp, folder = load_spacy_recognizer(), scratch / "recognizer"
     folder.mkdir()
-    np.savez(folder / "weights.npz", **_weights(nlp.get_pipe("ner").model))
+    weights = _weights(nlp.get_pipe("ner").model)
+    np.savez(folder / "weights.npz", **weights)
+    write_convolutions(weights, folder / "convolutions.onnx")
     (folder / "rules.json").write_text(json.dumps(_rules(nlp)), encoding="utf-8")
     return folder
 

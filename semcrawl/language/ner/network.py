@@ -9,18 +9,20 @@ from numpy.typing import NDArray
 Rows = NDArray[np.float32]
 
 WIDTH = 96
+CONVOLUTIONS = 4
 
 _TRAITS = 4
-_CONVOLUTIONS = 4
 
 
 class EntityNetwork:
-    def __init__(self, weights: Mapping[str, Any], moves: Sequence[str]) -> None:
+    def __init__(self, weights: Mapping[str, Any], moves: Sequence[str], convolutions: Any) -> None:
+        """`convolutions` is a session of onnxruntime."""
+        self._convolutions = convolutions
         self._tables = [weights[f"hashembed{n}.E"] for n in range(_TRAITS)]
         self._seeds = np.array([weights[f"hashembed{n}.seed"] for n in range(_TRAITS)], np.uint64)
-        self._embedding, *self._convolutions = (
-            _Maxout(weights, n) for n in range(1 + _CONVOLUTIONS)
-        )
+        self._maps = weights["maxout0.W"].transpose(1, 2, 0).copy()
+        self._biases = weights["maxout0.b"].T[:, None].copy()
+        self._gain, self._shift = weights["layernorm0.G"], weights["layernorm0.b"]
         # A move depends on three tokens: the next one, and the first and last of an open entity.
         lower = weights["precomputable_affine0.W"].transpose(0, 3, 2, 1).reshape(3, -1, 128)
         self._lower = weights["linear0.W"].T @ lower
@@ -42,7 +44,12 @@ class EntityNetwork:
         """A row for each token, whatever is around it."""
         keys = _hash_keys(traits, self._seeds)
         sums = [table[keys[:, n] % len(table)].sum(axis=1) for n, table in enumerate(self._tables)]
-        return self._embedding(np.hstack(sums))
+        best: Rows = (np.hstack(sums) @ self._maps + self._biases).max(axis=0)
+        best -= best.mean(axis=1, keepdims=True)
+        best *= (np.vecdot(best, best)[:, None] / WIDTH + 1e-8) ** -0.5
+        best *= self._gain
+        best += self._shift
+        return best
 
     def entities(
         self, embedded: Rows, is_space: NDArray[np.bool_], ends_line: NDArray[np.bool_]
@@ -76,35 +83,15 @@ class EntityNetwork:
                 yield first, last, self._labels[move]
 
     def _in_context(self, embedded: Rows) -> Rows:
-        margin = _CONVOLUTIONS + 1
-        rows = np.zeros((len(embedded) + 2 * margin, WIDTH), np.float32)
-        rows[margin:-margin] = embedded
-        for layer in self._convolutions:
-            rows[1:-1] += layer(np.hstack([rows[:-2], rows[1:-1], rows[2:]]))
-        return rows[margin:-margin]
+        rows = np.zeros((len(embedded) + 2 * CONVOLUTIONS, WIDTH), np.float32)
+        rows[CONVOLUTIONS:-CONVOLUTIONS] = embedded
+        convolved: Rows = self._convolutions.run(None, {"rows0": rows})[0]
+        return convolved[CONVOLUTIONS:-CONVOLUTIONS]
 
     def _move_scores(self, state: Rows) -> Rows:
-        scores: Rows = np.maximum(*np.hsplit(state, 2)) @ self._upper + self._upper_bias
-        return scores
-
-
-class _Maxout:
-    """The greatest of three linear maps, normalised."""
-
-    def __init__(self, weights: Mapping[str, Any], number: int) -> None:
-        self._maps = weights[f"maxout{number}.W"].transpose(1, 2, 0).copy()
-        self._biases = weights[f"maxout{number}.b"].T[:, None].copy()
-        self._gain, self._shift = (weights[f"layernorm{number}.{name}"] for name in "Gb")
-
-    def __call__(self, rows: Rows) -> Rows:
-        mapped = rows @ self._maps
-        mapped += self._biases
-        best: Rows = mapped.max(axis=0)
-        best -= best.mean(axis=1, keepdims=True)
-        best *= (np.einsum("ij,ij->i", best, best)[:, None] / WIDTH + 1e-8) ** -0.5
-        best *= self._gain
-        best += self._shift
-        return best
+        half = len(self._upper)
+        scores: Rows = np.maximum(state[:, :half], state[:, half:]) @ self._upper
+        return scores + self._upper_bias
 
 
 def _hash_keys(ids: NDArray[np.uint64], seeds: NDArray[np.uint64]) -> NDArray[np.uint32]:
