@@ -28,7 +28,7 @@ from semcrawl.language.words import tokenize
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.compile.cache import prepare_topic
-from semcrawl.topic.linking.scanning import scan
+from semcrawl.topic.linking.scanning import TextScan
 from semcrawl.topic.scoring.crawl_model import CrawlModel
 
 TOPICS = BENCH.parent / "ontologies" / "topics"
@@ -54,7 +54,8 @@ def names(_: argparse.Namespace) -> None:
             for index, node in enumerate(topic.nodes):
                 own = [name.text for name in concepts[node.iri].names if name.language == language]
                 for text in own[:1]:
-                    found = {m.terms[0].node for m in scan(text, tokenize(text), lexicon)}
+                    matches = TextScan(text, tokenize(text), lexicon).matches
+                    found = {match.terms[0].node for match in matches}
                     is_above = found and found <= set(node.lineage)
                     other = "broader" if is_above else "other" if found else "none"
                     tally["right" if index in found else other] += 1

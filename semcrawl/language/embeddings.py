@@ -23,7 +23,8 @@ _CALL_COST = 8  # a call to the model costs about as much as this many pieces of
 
 
 def unit(vectors: Vectors) -> Vectors:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + np.float32(1e-9))
+    lengths: Vectors = np.sqrt(np.vecdot(vectors, vectors)) + 1e-9
+    return vectors / (lengths if vectors.ndim == 1 else lengths[..., None])
 
 
 def open_session(model: Path, threads: int, optimised: Path | None = None) -> Any:
@@ -139,6 +140,10 @@ def distil_word_vectors(scratch: Path) -> Path:
 class TextVectors(Protocol):
     def encode(self, text: str) -> Vectors:
         """A unit vector, or zeros for a text with no telling word."""
+        return unit(self.total(text))
+
+    def total(self, text: str) -> Vectors:
+        """The sum of its words' vectors, so that those of a text's parts add up."""
         ...
 
 
@@ -150,7 +155,7 @@ class PassageEncoder(Protocol):
     def encode(self, texts: Sequence[str], most_pieces: int = ...) -> Vectors: ...
 
 
-class WordVectors:
+class WordVectors(TextVectors):
     """The mean of a text's word vectors: rougher than the Encoder, and a thousand times faster."""
 
     def __init__(self) -> None:
@@ -158,8 +163,9 @@ class WordVectors:
         folder = provide("word-vectors-2", "word vectors", distil_word_vectors, "free some disk")
         self._table = np.asarray(np.load(folder / "pieces.npy", mmap_mode="r"))
 
-    def encode(self, text: str) -> Vectors:
-        return unit(self._table[self._encoder.pieces(text)].sum(axis=0))
+    def total(self, text: str) -> Vectors:
+        total: Vectors = np.add.reduce(self._table.take(self._encoder.pieces(text), axis=0))
+        return total
 
     def counted(self, text: str) -> tuple[Vectors, Vectors]:
         """A row for each distinct word piece, short for a common one, and how often each occurs."""
@@ -171,13 +177,13 @@ class WordVectors:
         return self._table[_FIRST_WORD_PIECE::7]
 
 
-class OverlapVectors:
+class OverlapVectors(TextVectors):
     """For want of the model: a random vector for each stem, so nearness is shared words (Lesk)."""
 
-    def encode(self, text: str) -> Vectors:
+    def total(self, text: str) -> Vectors:
         words = {fold(word) for word in tokenize(text).texts if len(word) > 2} - FUNCTION_WORDS
         stems = sorted({stem(word.removesuffix("s")) for word in words})
-        return unit(sum(map(_random_vector, stems), np.zeros(2 * DIMENSIONS, np.float32)))
+        return sum(map(_random_vector, stems), np.zeros(2 * DIMENSIONS, np.float32))
 
 
 @lru_cache(maxsize=1 << 14)

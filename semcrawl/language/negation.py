@@ -6,7 +6,6 @@ any other: "no cure for malaria" denies the cure, and "no dengue in Brazil" leav
 """
 
 import re
-from bisect import bisect_left
 
 _REACH = 200  # characters before and after
 _MAX_LIST_LENGTH = 1800
@@ -106,13 +105,33 @@ class Denials:
     """Of one text."""
 
     def __init__(self, text: str) -> None:
-        self._text, self._hints = text, [hint.start() for hint in _HINT.finditer(text)]
-        self._headings = [at for at in self._hints if ":" in text[at : at + _REACH].split("\n")[0]]
+        self._text = text
+        self._has_hint: dict[tuple[int, int], bool] = {}  # by sentence
+        self._covers: dict[tuple[int, int], bool] = {}
+        self._opens_denial: dict[int, bool] = {}  # by the place of a colon
 
     def cover(self, start: int, end: int, sentence: tuple[int, int]) -> bool:
-        is_near = _any_between(self._hints, sentence[0], sentence[1] + _ANSWER_REACH)
-        is_below = _any_between(self._headings, start - _MAX_LIST_LENGTH - _REACH, start)
-        return (is_near or is_below) and _is_denied(self._text, start, end, sentence[0])
+        if sentence not in self._has_hint:
+            hint = _HINT.search(self._text, sentence[0], sentence[1] + _ANSWER_REACH)
+            self._has_hint[sentence] = hint is not None
+        if not self._has_hint[sentence]:
+            return self._is_listed(start)
+        if (start, end) not in self._covers:
+            is_denied = _is_denied(self._text, start, end, sentence[0])
+            self._covers[start, end] = self._is_listed(start) if is_denied is None else is_denied
+        return self._covers[start, end]
+
+    def _is_listed(self, start: int) -> bool:
+        """As an item under "No history of:", on the same line or on a line of its own."""
+        text, colon = self._text, self._text.rfind(":", max(0, start - _MAX_LIST_LENGTH), start)
+        if colon not in self._opens_denial:
+            heading = text[max(0, colon - _REACH) : max(0, colon)].rpartition("\n")[2]
+            self._opens_denial[colon] = _denies_a_list(_plain(heading))
+        if not self._opens_denial[colon]:
+            return False
+        end = text.find("\n", start, start + _REACH)
+        items = text[colon + 1 : end if end > 0 else start + _REACH].strip().removesuffix(".")
+        return all(map(_LIST_ITEM.fullmatch, re.split(r"\n+|[,;] ", items)))
 
 
 def negates(words: str) -> bool:
@@ -120,11 +139,8 @@ def negates(words: str) -> bool:
     return bool(_CUE.search(_NO_DENIAL.sub("~", _plain(words))))
 
 
-def _any_between(places: list[int], first: int, last: int) -> bool:
-    return bisect_left(places, first) < bisect_left(places, last)
-
-
-def _is_denied(text: str, start: int, end: int, sentence_start: int) -> bool:
+def _is_denied(text: str, start: int, end: int, sentence_start: int) -> bool | None:
+    """None if its sentence says nothing either way."""
     before = _plain(text[max(sentence_start, start - _REACH) : start])
     after = _plain(text[end : end + _REACH])
     if re.match(_DENIED_IN_FORM, after) or _EMPTY_BOX.search(before):
@@ -134,23 +150,13 @@ def _is_denied(text: str, start: int, end: int, sentence_start: int) -> bool:
     if _CUE.search(before) and (found := re.search(_DENIED_BEFORE, _NO_DENIAL.sub("~", before))):
         is_sure_item = not found["items"] or found["items"].endswith("or ")
         return (is_sure_item or bool(re.match(_ENDS_ITEM, after))) and not _MEANS.match(after)
-    return _is_under_denial(text, start)
+    return None
 
 
-def _is_under_denial(text: str, start: int) -> bool:
-    """As an item under "No history of:", on the same line or on a line of its own."""
-    first = max(0, start - _MAX_LIST_LENGTH)
-    colon = text.rfind(":", first, start)
-    if colon < 0:
+def _denies_a_list(heading: str) -> bool:
+    if not _HINT.search(heading) or re.search(r": \w+$", heading):  # a form's answer
         return False
-    end = text.find("\n", start, start + _REACH)
-    items = text[colon + 1 : end if end > 0 else start + _REACH].strip().removesuffix(".")
-    heading = _plain(text[max(0, colon - _REACH) : colon]).rpartition("\n")[2]
-    return (
-        bool(re.search(_LIST_HEADING, _NO_DENIAL.sub("~", heading) + " "))
-        and not re.search(r": \w+$", heading)  # a form's answer
-        and all(map(_LIST_ITEM.fullmatch, re.split(r"\n+|[,;] ", items)))
-    )
+    return bool(re.search(_LIST_HEADING, _NO_DENIAL.sub("~", heading) + " "))
 
 
 def _plain(words: str) -> str:

@@ -1,8 +1,9 @@
 """Sentence boundaries, by rule: spaCy's models are too slow for every page."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import pairwise
 
 from semcrawl.language.multilingual.negation import is_denied_in
 from semcrawl.language.negation import Denials
@@ -39,6 +40,15 @@ class Sentences:
             first = max(first, start - MAX_SENTENCE_LENGTH // 2)
             last = min(last, end + MAX_SENTENCE_LENGTH // 2)
         return first, first + len(self.text[first:last].rstrip())
+
+    def overlapping(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The sentences in which a span lies; of an endless one, only the part in the span."""
+        first, last = bisect_right(self.starts, max(0, start)) - 1, bisect_left(self.starts, end)
+        return [
+            (a, b) if b - a <= MAX_SENTENCE_LENGTH else (max(a, start), min(b, end))
+            for a, b in pairwise(self.starts[first : last + 1])
+            if a < b
+        ]
 
     def start_before(self, offset: int) -> int:
         """Of the sentence that holds an offset."""

@@ -1,7 +1,7 @@
 """What a whole text is about: the few concepts that an indexer would file it under."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from operator import mul
 from typing import NamedTuple
@@ -76,12 +76,12 @@ class TextSubjects:
         for node, amount in amounts.items():
             for above in nodes[node].lineage:
                 below[above] += amount
-        most, uses = max(amounts.values()), self._word_counts()
+        most, uses = max(amounts.values()), self._finder.scan.root_counts()
         commonest = max(uses.values(), default=1)
 
         def signs_of(node: int) -> SubjectSigns:
             concept, starts = nodes[node], [each.start for each in named[node]]
-            words = [uses[root] for root in self._roots(concept.label)] or [0]
+            words = [uses.get(root, 0) for root in self._roots(concept.label)] or [0]
             return SubjectSigns(
                 math.log((amounts[node] + 0.3) / (most + 0.3)),
                 starts[0] < self._title_end,
@@ -96,13 +96,6 @@ class TextSubjects:
             )
 
         return {node: signs_of(node) for node in amounts}
-
-    def _word_counts(self) -> Counter[str]:
-        lexicon, counts = self._finder.lexicon, Counter[str]()
-        for word, count in Counter(self._finder.tokens.texts).items():
-            if len(word) > 2 and word.lower() not in FUNCTION_WORDS:
-                counts[lexicon.root(lexicon.lemma(word))] += count
-        return counts
 
     def _roots(self, label: str) -> list[str]:
         lexicon = self._finder.lexicon

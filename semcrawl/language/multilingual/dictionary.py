@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semcrawl.language.embeddings import DIMENSIONS, Vectors, load_word_vectors, unit
+from semcrawl.language.embeddings import DIMENSIONS, TextVectors, Vectors, load_word_vectors, unit
 from semcrawl.language.multilingual.bridge import load_bridge
 from semcrawl.language.words import FUNCTION_WORDS, UNSPACED, WORD, is_acronym
 
@@ -87,7 +87,7 @@ def load_dictionary() -> Dictionary:
     return Dictionary()
 
 
-class TranslatedVectors:
+class TranslatedVectors(TextVectors):
     """A language's text among the English word vectors, as if translated word by word."""
 
     def __init__(self, language: str) -> None:
@@ -111,9 +111,9 @@ class TranslatedVectors:
             return words
         return words.title() if self._keeps_capitals else words.lower()
 
-    def encode(self, text: str) -> Vectors:
+    def total(self, text: str) -> Vectors:
         rows, counts = self.counted(text)
-        return unit(counts @ rows)
+        return counts @ rows
 
     def counted(self, text: str) -> tuple[Vectors, Vectors]:
         """A row for each distinct word, short for a common one, and how often each occurs."""

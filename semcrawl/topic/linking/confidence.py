@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from operator import mul
 from typing import NamedTuple
 
@@ -81,10 +80,17 @@ class ConfidenceModel:
         self._names = Counter(node for node, _ in self._sure)
         self._below = Counter(above for node in self._names for above in nodes[node].lineage)
         self._size = min(1, max(0, (rounded_count(len(nodes)) - _SMALL) / (_LARGE - _SMALL)))
-        self._kin = cache(self._nearest_kin)
+        self._of_plain_uses: dict[tuple[int, Method], tuple[float, str]] = {}  # by the term's id
 
     def assess(self, match: TermMatch, term: Term) -> tuple[float, str]:
         """The chance, and if it is too low for a mention, what speaks most against it."""
+        if match.words:
+            return self._assess(match, term)
+        if (key := (id(term), match.method)) not in self._of_plain_uses:
+            self._of_plain_uses[key] = self._assess(match, term)
+        return self._of_plain_uses[key]
+
+    def _assess(self, match: TermMatch, term: Term) -> tuple[float, str]:
         of_name, of_match = self.signs(match, term)
         doubt = _DOUBT_WHEN_SMALL + (1 - _DOUBT_WHEN_SMALL) * self._size
         parts = list(map(mul, NAME_WEIGHTS, of_name))
@@ -103,7 +109,7 @@ class ConfidenceModel:
             paraphrase=match.method is Method.PARAPHRASE,
             distance=1 - contexts.likeness(match.words, term.spelling) if match.words else 0,
             weak_link=not _WEAK_LINKS.isdisjoint(between),
-            kin=self._kin(term.node),
+            kin=self._nearest_kin(term.node),
             constant=1,
         )
 

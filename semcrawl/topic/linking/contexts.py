@@ -1,9 +1,10 @@
 """What stands around each match of a text, worked out once however often it is read."""
 
 from collections.abc import Sequence
-from functools import cache
 
-from semcrawl.language.embeddings import TextVectors, Vectors
+import numpy as np
+
+from semcrawl.language.embeddings import TextVectors, Vectors, unit
 from semcrawl.language.sentences import Sentences
 from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, Tokens
 from semcrawl.topic.branches import Node
@@ -17,23 +18,36 @@ class MatchContexts:
     def __init__(
         self, sentences: Sentences, tokens: Tokens, nodes: Sequence[Node], vectors: TextVectors
     ) -> None:
-        self._nodes, self._branch = nodes, cache(self._branch_vector)
+        self._nodes = nodes
         self.sentences, self.tokens, self._vectors = sentences, tokens, vectors
         self._of_sentences: dict[tuple[int, int], Vectors] = {}
         self._of_words: dict[str, Vectors] = {}
+        self._totals: dict[str, Vectors] = {}  # by a sentence's text
 
     def of(self, match: TermMatch) -> Vectors:
         """The sentence counts most, and the text around it settles what that leaves open."""
         span = self.sentences.around(self.tokens.starts[match.first], self.tokens.ends[match.last])
         if span not in self._of_sentences:
-            text, (start, end) = self.sentences.text, span
-            around = self._vectors.encode(text[max(0, start - _AROUND) : end + _AROUND])
-            self._of_sentences[span] = 0.6 * self._vectors.encode(text[start:end]) + 0.4 * around
+            around = self._passage(span[0] - _AROUND, span[1] + _AROUND)
+            self._of_sentences[span] = 0.6 * unit(self._total(span)) + 0.4 * unit(around)
         return self._of_sentences[span]
+
+    def _passage(self, start: int, end: int) -> Vectors:
+        """From its sentences, which other passages share. One at an edge counts in part."""
+        spans = self.sentences.overlapping(start, end)
+        shares = [(min(end, last) - max(start, first)) / (last - first) for first, last in spans]
+        passage: Vectors = np.dot(np.array(shares, np.float32), list(map(self._total, spans)))
+        return passage
+
+    def _total(self, span: tuple[int, int]) -> Vectors:
+        words = self.sentences.text[span[0] : span[1]].rstrip()
+        if words not in self._totals:
+            self._totals[words] = self._vectors.total(words)
+        return self._totals[words]
 
     def nearness(self, match: TermMatch, term: Term) -> float:
         """Of the text around a match to its concept's branch."""
-        return float(self.of(match) @ self._branch(term.node, term.spelling))
+        return float(self.of(match) @ self._branch_vector(term.node, term.spelling))
 
     def _branch_vector(self, node: int, name: str) -> Vectors:
         """Apart from the name, which is in each of its contexts."""

@@ -33,7 +33,6 @@ _NEIGHBOUR_BONUS = 0.7
 _PASSAGE, _TITLE = 150, 12  # tokens
 _SMALL_BRANCH = 0.45  # specificity
 _IN_CONTEXT = 0.12
-_MAX_SECOND_OPINIONS = 3  # the model is asked only in a text with so few matches
 _HOPELESS, _UNRELATED, _CLEAR_LEAD = 0.3, 0.04, 0.15
 
 
@@ -46,14 +45,19 @@ class Disambiguator:
         matches: Sequence[TermMatch],
         lexicon: Lexicon,
         nodes: Sequence[Node],
-        entities: Sequence[NamedSpan] | None,
-        encoder: PassageEncoder | None,
     ) -> None:
-        self.contexts, self.tokens = contexts, contexts.tokens
-        self.nodes, self.entities = nodes, entities
-        self._entity_starts = [entity.start for entity in entities or ()]
-        self._sure = [c for c in matches if not c.terms[0].ambiguity and not c.compound]
-        self._sure_positions = [match.first for match in self._sure]
+        self.contexts, self.tokens, self.nodes = contexts, contexts.tokens, nodes
+        self.entities: Sequence[NamedSpan] | None = None
+        self._entity_starts: list[int] = []
+        self._encoder: PassageEncoder | None = None
+        self._at_first_sight: dict[tuple[int, int, int], tuple[float, str]] = {}
+        sure = [
+            match
+            for match in matches
+            if not (match.terms[0].ambiguity or match.compound or match.terms[0].case is Case.EXACT)
+        ]
+        self._sure_nodes = [match.terms[0].node for match in sure]
+        self._sure_positions = [match.first for match in sure]
         self._settled = [c for c in matches if not c.terms[0].needs and not c.compound]
         self._settled_positions = [match.first for match in self._settled]
         self._borrowed = BorrowedUses(contexts, lexicon, nodes)
@@ -61,19 +65,30 @@ class Disambiguator:
         self._bearers = {
             self._word(match): bearer
             for match in matches
-            if self._may_be_borrowed(match, term := match.terms[0])
+            if self.tokens.texts[match.first][0].isupper()
+            and self._may_be_borrowed(match, term := match.terms[0])
             and self._word(match).istitle()
             and (bearer := self._borrowed.as_name(match, term))
         }
-        is_lone = entities is not None and len(matches) <= _MAX_SECOND_OPINIONS
-        self._encoder = encoder if is_lone else None
+
+    def read_closely(self, entities: Sequence[NamedSpan], encoder: PassageEncoder | None) -> None:
+        """From now on. The encoder gives a second opinion of each doubtful match."""
+        self.entities, self._encoder = entities, encoder
+        self._entity_starts = [entity.start for entity in entities]
 
     def weigh(self, match: TermMatch, term: Term) -> tuple[float, str]:
         """The chance that the match means the term's concept, and what speaks against it."""
+        key, entity = (match.first, match.last, id(term)), self._entity_at(match)
+        if entity or self._encoder or self.nodes[term.node].entity_types:
+            return self._weigh(match, term, entity)
+        if key not in self._at_first_sight:
+            self._at_first_sight[key] = self._weigh(match, term, None)
+        return self._at_first_sight[key]
+
+    def _weigh(self, match: TermMatch, term: Term, entity: NamedSpan | None) -> tuple[float, str]:
         if match.compound:
             return 0.0, f'part of "{match.compound}"'
         expected = self.nodes[term.node].entity_types
-        entity = self._entity_at(match)
         is_person = term.ambiguity and term.ambiguity.senses[0].entity_type == "PERSON"
         if "PERSON" not in expected and not is_person and self._is_surname(match, term, entity):
             return 0.0, "a person's name"
@@ -173,11 +188,8 @@ class Disambiguator:
         """How many other concepts of the same standing are named nearby beyond doubt, up to 3."""
         first = bisect_left(self._sure_positions, match.first - _NEIGHBOURHOOD)
         last = bisect_right(self._sure_positions, match.last + _NEIGHBOURHOOD)
-        role = self.nodes[term.node].role
-        near = {
-            c.terms[0].node for c in self._sure[first:last] if c.terms[0].case is not Case.EXACT
-        }
-        return min(3, sum(self.nodes[node].role is role for node in near - {term.node}))
+        role, near = self.nodes[term.node].role, set(self._sure_nodes[first:last]) - {term.node}
+        return min(3, [self.nodes[node].role for node in near].count(role))
 
     def _entity_at(self, match: TermMatch) -> NamedSpan | None:
         index = bisect_right(self._entity_starts, self.tokens.starts[match.first]) - 1

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from semcrawl.language import wordnet as wn
 from semcrawl.language.entities import NamedSpan
-from semcrawl.language.words import PUNCTUATION, plain, tokenize
+from semcrawl.language.words import PUNCTUATION, plain, token_texts
 from semcrawl.records import EntityKind
 
 MAX_NAME_LENGTH = 100
@@ -53,8 +54,12 @@ class Named(NamedTuple):
 
 def country_key(name: str) -> str:
     """The same for "the U.S.A." and "USA"."""
-    words = [plain(word) for word in tokenize(name).texts if word not in PUNCTUATION]
-    return "".join(word for word in words if word not in ("the", "and"))
+    return "".join([word for word in _plain_words(name) if word not in ("the", "and")])
+
+
+@lru_cache(1 << 12)
+def _plain_words(name: str) -> tuple[str, ...]:
+    return tuple(plain(word) for word in token_texts(name) if word not in PUNCTUATION)
 
 
 def iso_countries() -> Iterator[tuple[str, str]]:
@@ -100,7 +105,7 @@ def _name(text: str, span: NamedSpan, countries: Mapping[str, str]) -> Named | N
     kind, code = _KINDS[span.label], countries.get(country_key(name))
     if code and kind is not EntityKind.PERSON:
         return Named(*trimmed.span(1), EntityKind.COUNTRY, code, _country_name(code))
-    key = "-".join(plain(word) for word in tokenize(name).texts if word not in PUNCTUATION)
+    key = "-".join(_plain_words(name))
     return Named(*trimmed.span(1), kind, key, name) if key else None
 
 

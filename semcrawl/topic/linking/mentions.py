@@ -5,7 +5,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
-from itertools import compress
+from itertools import compress, count
 from typing import NamedTuple
 
 from semcrawl.language.embeddings import PassageEncoder, TextVectors
@@ -18,7 +18,7 @@ from semcrawl.topic.linking.confidence import ConfidenceModel
 from semcrawl.topic.linking.contexts import MatchContexts
 from semcrawl.topic.linking.disambiguation import Disambiguator
 from semcrawl.topic.linking.matches import TermMatch
-from semcrawl.topic.linking.scanning import scan, with_paraphrases
+from semcrawl.topic.linking.scanning import TextScan
 
 _LIKELY = 0.5
 _VERY_LIKELY = 0.7  # for a name that only WordNet gives
@@ -30,6 +30,7 @@ _SHORT_ACRONYM_STRENGTH = 0.3
 _DENIED_STRENGTH = 0.25  # not 0: a report that finds no case of anything is on the topic
 _LISTED = (Method.LABEL, Method.SYNONYM)
 _WITH_GAPS = (Method.COORDINATION, Method.PARAPHRASE)
+_MAX_SECOND_OPINIONS = 3  # the model is asked only in a text with so few matches
 _LABEL_LEAD = 0.25  # in likeness, over a synonym
 _AKIN = 0.4  # the specificity of a branch whose concepts overlap: cleft lip, cleft palate
 _GENERAL = 0.25  # the specificity of a concept that stands above much of the ontology
@@ -68,21 +69,24 @@ class MentionFinder:
         self.lexicon, self.nodes, self._encoder = lexicon, nodes, encoder
         self.sentences = Sentences(text, lexicon.language)
         self.tokens = tokenize(text)
-        self.matches = scan(text, self.tokens, lexicon)
+        self.scan = TextScan(text, self.tokens, lexicon)
         self._contexts = MatchContexts(self.sentences, self.tokens, nodes, vectors)
+        self._judge = Disambiguator(self._contexts, self.scan.matches, lexicon, nodes)
 
     def candidates(self, entities: Sequence[NamedSpan] | None = None) -> list[SenseCandidate]:
         """Every candidate in order, the rejected ones included.
 
         A close reading has spaCy's entities, looks for paraphrases too, and weighs each confidence.
         """
-        matches = self.matches
+        matches = self.scan.matches
         if entities is not None:
-            matches = with_paraphrases(self.tokens, self.lexicon, matches)
+            matches = self.scan.with_paraphrases()
+            is_lone = len(matches) <= _MAX_SECOND_OPINIONS
+            self._judge.read_closely(entities, self._encoder if is_lone else None)
         if not matches:
             return []
         terms = self._terms(matches)
-        verdicts = self._verdicts(matches, terms, entities)
+        verdicts = self._verdicts(matches, terms)
         model = None
         if entities is not None:
             likely = (chance >= _LIKELY for chance, _ in verdicts)
@@ -106,20 +110,19 @@ class MentionFinder:
 
         return [max(c.terms, key=partial(fit, c)) if c.terms[1:] else c.terms[0] for c in matches]
 
-    def _verdicts(
-        self, matches: list[TermMatch], terms: list[Term], entities: Sequence[NamedSpan] | None
-    ) -> list[tuple[float, str]]:
-        judge = Disambiguator(
-            self._contexts, matches, self.lexicon, self.nodes, entities, self._encoder
-        )
-        verdicts = _in_concert(terms, list(map(judge.weigh, matches, terms)))
-        breaks = [index for index, word in enumerate(self.tokens.texts) if word == "\n"]
+    def _verdicts(self, matches: list[TermMatch], terms: list[Term]) -> list[tuple[float, str]]:
+        verdicts = _in_concert(terms, list(map(self._judge.weigh, matches, terms)))
+        breaks = list(compress(count(), map("\n".__eq__, self.tokens.texts)))
         return _among_kin(self.nodes, terms, [bisect(breaks, c.first) for c in matches], verdicts)
 
     def _nested(self, found: Iterable[SenseCandidate]) -> list[SenseCandidate]:
         candidates: list[SenseCandidate] = []
         outer: list[SenseCandidate] = []
         for candidate in found:
+            if not outer or (len(outer) == 1 and outer[0].end <= candidate.start):  # as most are
+                candidates.append(candidate)
+                outer = [candidate] if candidate.is_mention else []
+                continue
             outer = [around for around in outer if around.end > candidate.start]
             holders = [around for around in outer if around.end >= candidate.end]
             if any(around.node == candidate.node for around in holders):

@@ -1,6 +1,7 @@
 """Finds names that a text has reworded: in another order, across "and", or in other words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress, count
 
 from semcrawl.language.words import ARTICLES, FUNCTION_WORDS, PUNCTUATION
 from semcrawl.topic.lexicon import (
@@ -19,17 +20,17 @@ _NEVER_FIRST = FUNCTION_WORDS - {"under", "over", "few", "down", "up", "one", "n
 _LIST_MARKS = _CONJUNCTIONS | {","}
 _BREAKS = FUNCTION_WORDS | PUNCTUATION
 _LINKS = LINKING_WORDS | {"both", "his", "her", "its", "their"}
+_WITHIN_A_NAME = _LINKS | {"("}
 _MAX_COORDINATION_LENGTH = 8
 _MAX_PARAPHRASE_LENGTH = 5
 _MAX_ASIDE_LENGTH = 3
 
 
 class Rewordings:
-    """Of one text, whose words are given as lemmas."""
+    """Of one text, whose words are given as lemmas. `root` has each lemma's."""
 
-    def __init__(self, lemmas: list[str], lexicon: Lexicon) -> None:
-        self._lemmas, self._lexicon = lemmas, lexicon
-        self._root = {lemma: lexicon.root(lemma) for lemma in set(lemmas)}
+    def __init__(self, lemmas: list[str], root: Mapping[str, str], lexicon: Lexicon) -> None:
+        self._lemmas, self._root, self._lexicon = lemmas, root, lexicon
         known = {w: root if root in lexicon.variant_stems else "" for w, root in self._root.items()}
         self._roots = list(map(known.__getitem__, lemmas))  # empty where no name has the word
 
@@ -58,15 +59,17 @@ class Rewordings:
 
     def _variants(self) -> Iterator[TermMatch]:
         lemmas, variants = self._lemmas, self._lexicon.variants
-        for first, root in enumerate(self._roots):
-            if not root or lemmas[first] in _NEVER_FIRST:
+        resumptions = dict(_resumptions(lemmas))
+        for first in compress(range(len(lemmas) - 1), self._roots):
+            goes_on = self._roots[first + 1] or lemmas[first + 1] in _WITHIN_A_NAME
+            if lemmas[first] in _NEVER_FIRST or not (goes_on or first in resumptions):
                 continue
             for run in self._runs(first):
                 last, is_linked = run[-1], len(run) <= run[-1] - first
                 terms = variants.get(self._key(run)) if len(run) > 1 else None
                 if terms and (not is_linked or self._ends_phrase(last)) and not self._is_verb(last):
                     yield self._match(run, terms, Method.VARIANT)
-                for resume in _after_other_conjuncts(last, lemmas):
+                for resume in resumptions.get(last, ()):
                     for rest in self._runs(resume):
                         terms = variants.get(self._key(run + rest))
                         if terms and self._ends_phrase(rest[-1]):
@@ -94,7 +97,7 @@ class Rewordings:
             and lemma not in _BREAKS
             and lemma.isalpha()
         }
-        for last in [i for i, lemma in enumerate(lemmas) if lemma in usable]:
+        for last in compress(count(), map(usable.__contains__, lemmas)):
             if not self._ends_phrase(last) or self._is_verb(last):
                 continue
             run, strangers = [last], 0
@@ -138,32 +141,31 @@ class Rewordings:
         return self._lemmas[last].endswith("ed") and not ARTICLES.isdisjoint(following)
 
 
-def _after_other_conjuncts(last: int, lemmas: list[str]) -> Iterator[int]:
-    """Where a name that stops at `last` may go on.
+def _resumptions(lemmas: list[str]) -> Iterator[tuple[int, list[int]]]:
+    """Each word at which a name may stop before other conjuncts, with where it may go on.
 
     That is "nails" in "aplastic or hypoplastic nails", and "feet" in "small hands and feet".
     """
-    ahead = lemmas[last + 1 : last + 1 + _MAX_COORDINATION_LENGTH]
-    if _CONJUNCTIONS.isdisjoint(ahead):
-        return
-    conjunction = next(i for i, lemma in enumerate(ahead) if lemma in _CONJUNCTIONS)
-    listed = ahead[:conjunction]
-    items = " ".join(word for word in listed if word not in LINKING_WORDS).split(",")
-    if any(len(item.split()) > 1 for item in items) or any(
-        word in PUNCTUATION and word != "," for word in listed
-    ):
-        return
-    following = last + conjunction + 2
-    if ahead[0] in _LIST_MARKS:
-        if following < len(lemmas) and lemmas[following] not in PUNCTUATION | FUNCTION_WORDS:
-            yield following + 1
-    else:
-        yield from (last + i + 2 for i, word in enumerate(listed) if word == ",")
-        yield following
+    for conjunction in compress(range(len(lemmas) - 1), map(_CONJUNCTIONS.__contains__, lemmas)):
+        items, words_in_item = [conjunction + 1], 0
+        for last in reversed(range(max(0, conjunction - _MAX_COORDINATION_LENGTH), conjunction)):
+            if lemmas[last + 1] not in _LIST_MARKS:
+                yield last, items
+            elif lemmas[conjunction + 1] not in _BREAKS:
+                yield last, [conjunction + 2]
+            word = lemmas[last]
+            if word == ",":
+                items, words_in_item = [last + 1, *items], 0
+                continue
+            words_in_item += word not in LINKING_WORDS
+            if words_in_item > 1 or word in PUNCTUATION or word in _CONJUNCTIONS:
+                break
 
 
 def _new_matches(held: list[TermMatch], reworded: Iterable[TermMatch]) -> list[TermMatch]:
     """Those that add to what the closer matches already say."""
+    if not (reworded := list(reworded)):
+        return []
     spans = {(match.first, match.last) for match in held}
     taken = {(i, c.terms[0].node) for c in held for i in range(c.first, c.last + 1)}
     whole = (c for c in held if c.method is not Method.COORDINATION)

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 from semcrawl.language.words import tokenize, words_and_numbers
 from semcrawl.records import Document, is_local
 from semcrawl.topic.lexicon import Lexicon
-from semcrawl.topic.linking.scanning import scan
+from semcrawl.topic.linking.scanning import scan_name
 from semcrawl.topic.scoring.relevance import importance
 from semcrawl.topic.topic import Topic
 
@@ -43,6 +43,6 @@ def names_a_concept(topic: Topic, lexicon: Lexicon, name: str) -> bool:
     tokens = tokenize(name)
     return any(
         importance(topic, term.node) and term.is_listed and (is_whole or not term.ambiguity)
-        for match in scan(name, tokens, lexicon, variants=False)
+        for match in scan_name(name, tokens, lexicon)
         for term, is_whole in [(match.terms[0], match.last - match.first + 1 == len(tokens.texts))]
     )

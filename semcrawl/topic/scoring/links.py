@@ -12,7 +12,7 @@ from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
 from semcrawl.records import Anchor, Link, LinkRole
 from semcrawl.topic.lexicon import Lexicon
 from semcrawl.topic.linking.mentions import SenseCandidate
-from semcrawl.topic.linking.scanning import scan
+from semcrawl.topic.linking.scanning import scan_name
 from semcrawl.topic.scoring.link_embedding import (
     MAX_REMEMBERED,
     FirstLook,
@@ -138,7 +138,7 @@ class LinkReader:
         """How surely a few words, with no context, name a concept and little else."""
         tokens = tokenize(words)
         best = 0.0
-        for match in scan(words, tokens, lexicon, variants=False):
+        for match in scan_name(words, tokens, lexicon):
             term = match.terms[0]
             if not match.compound:
                 chance = term.ambiguity.prior**0.5 if term.ambiguity else 1
