@@ -1,6 +1,6 @@
 """An article's own author and date, as opposed to those of its comments and of other articles.
 
-Each is taken from the first that has it: meta tags, JSON-LD, marked elements, a line of text.
+Each is from the first that has it: meta tags, JSON-LD, marked elements, a line of text, the URL.
 """
 
 import re
@@ -22,7 +22,10 @@ _MAX_CANDIDATES = 12
 _MAX_LINES_OF_COMMENTS = 100  # that nothing but their microdata tells from the main text
 _LINES_BEFORE, _LINES_AFTER, _LINES_AT_THE_END = 3, 10, 3  # of the title; after the main text
 
-_AUTHOR_NAMES = ("citation_author", "author", "dc.creator", "dcterms.creator", "article:author")
+_AUTHOR_NAMES = (
+    *("citation_author", "author", "dc.creator", "dcterms.creator", "article:author"),
+    *("parsely-author", "sailthru.author", "byl"),
+)
 _DATE_NAMES = (
     *("article:published_time", "citation_publication_date", "citation_date", "datepublished"),
     *("dcterms.issued", "dc.date.issued", "dc.date", "dcterms.date", "date", "pubdate"),
@@ -42,11 +45,20 @@ _OTHERS_TAGS = frozenset(["aside", "nav", "blockquote", "figure"])
 _OTHERS_WORDS = re.compile(r"comment|repl[yi]|review|answer|citation|related|sidebar|recommend")
 _PUBLISHED = re.compile(r"\b(?:publi|posted|written|filed|date\b|fecha|veröffentlicht)", re.I)
 _UPDATED = re.compile(r"updated|modifi|revi[se]|edited|a[ck]tuali|mis à jour", re.I)
+_FIRST_PUBLISHED = re.compile(r"\b(?:publi|posted)", re.I)
+# What stands beside a date: a weekday, the time of day, the time that it takes to read.
+_BESIDE_A_DATE = re.compile(
+    r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?\b|\d\d?[:.]\d\d(?: ?[ap]m)?(?: [A-Z]{2,4}\b)?"
+    r"|\d+[ -]min\w*(?: read)?",
+    re.I,
+)
+_DATE_IN_URL = re.compile(r"/([12]\d{3}/\d\d/\d\d)/[^/]")
 _WORD = r"[A-ZÀ-Þ][\w'’.-]*"
 _NAME = rf"{_WORD}(?: (?:(?:de|del|van|von|der|da|la|al|bin) )*{_WORD}){{0,3}}"
 _NAMES = rf"{_NAME}(?:(?:, {_NAME})*,? (?:and|&|y|et|und|e) {_NAME})?"
 _BY = r"(?i:(?:(?:written|posted|words|story|escrito) )?(?:by|por|par|von)|auth?ors?):? ?"
 _BYLINE = re.compile(rf"(?:^|[|·•] ?|\d[.,]? (?:[–—-] )?|[ap]m ){_BY}\b({_NAMES})")
+_NAME_AND_DATE = re.compile(rf"({_WORD} {_NAME}) ?[·•] ?\|")
 _AROUND_A_NAME = re.compile(r"^[Bb]y | ?[,;|]$")
 _AFTER_A_NAME = re.compile(r" (?:Published|Posted|Updated|On|[A-Z][a-z]+day)\b.*")
 
@@ -65,26 +77,32 @@ class Byline:
 
     def date(self) -> str:
         stated = chain(self._meta.all(*_DATE_NAMES), self._meta.stated_dates())
-        return next(filter(None, chain(map(iso_date, stated), self._shown_dates())), "")
+        in_url = map(iso_date, _DATE_IN_URL.findall(self._meta.url))
+        return next(filter(None, chain(map(iso_date, stated), self._shown_dates(), in_url)), "")
 
     def _shown_authors(self) -> Iterator[list[str]]:
         marked = [node.css_first(_NAME_INSIDE) or node for node in self._own(_MARKED_AUTHOR)]
         yield [name for name in map(_value, marked) if len(name) <= _MAX_BYLINE_LENGTH // 2]
-        for line, _ in self._bylines:
+        for line, is_under_title in self._bylines:
             if found := _BYLINE.search(line.text):
                 yield [_AFTER_A_NAME.sub("", _before_any_date(line.text, found))]
-            elif "author" in _classes(line) or "byline" in _classes(line):
+            elif is_under_title and (found := _NAME_AND_DATE.match(written_date(line.text)[1])):
+                yield [found[1]]
+            elif {"author", "byline"} & set(_classes(line)) or (
+                is_under_title and line.box.tag == "address"
+            ):
                 yield [line.text] * bool(" " in line.text and re.fullmatch(_NAMES, line.text))
 
     def _shown_dates(self) -> Iterator[str]:
         for node in self._own(_MARKED_DATE):
             yield iso_date(_value(node)) or iso_date(node.attributes.get("title") or "")
         for line, is_under_title in self._bylines:
-            published = _before_any_update(line.text)
+            published = _without_any_update(line.text)
             is_marked = line.box.role in (BoxRole.DETAIL, BoxRole.ASIDE) or line.box.tag == "time"
             is_cued = _PUBLISHED.search(published) or _BYLINE.search(published)
             day, rest = written_date(published)
-            if is_cued or (is_under_title and (is_marked or len(rest.split()) < 4)):
+            is_alone = len(re.findall(r"\w\S*", _BESIDE_A_DATE.sub("", rest))) < 3
+            if is_cued or (is_under_title and (is_marked or is_alone)):
                 yield self._time_in(line, published) or day
 
     def _time_in(self, line: Line, text: str) -> str:
@@ -161,8 +179,10 @@ def _value(node: LexborNode) -> str:
     )
 
 
-def _before_any_update(text: str) -> str:
-    return _UPDATED.split(text, 1)[0]
+def _without_any_update(text: str) -> str:
+    before, *after = _UPDATED.split(text, 1)
+    published = _FIRST_PUBLISHED.search(after[0]) if after else None
+    return after[0][published.start() :] if published else before
 
 
 def _before_any_date(text: str, byline: re.Match[str]) -> str:

@@ -146,7 +146,7 @@ class PageLayout:
             hidden = hidden and (self._box.hidden or not self._controls.opens(node, attributes))
         if tag == "button":
             return None if not hidden and _is_question(node, attributes, self._box) else False
-        if self._pieces and tag in ("sup", "a") and self._is_citation_mark(node, tag, attributes):
+        if self._pieces and _is_raised(tag, attributes) and self._is_citation_mark(node):
             if node.css_first(_LINK_OUT) is None:
                 return False
             self._pieces.append(" ")  # the link stays, apart from the word
@@ -169,9 +169,7 @@ class PageLayout:
         self.boxes.append(box)
         return box
 
-    def _is_citation_mark(self, node: LexborNode, tag: str, attributes: _Attributes) -> bool:
-        if tag == "a" and not (attributes.get("href") or "").startswith("#"):
-            return False
+    def _is_citation_mark(self, node: LexborNode) -> bool:
         before = "".join(self._pieces[-3:]).replace(_LINK_EDGE, "")
         after = (node.next and node.next.text_content) or ""
         return is_citation_mark(before, node.text(), after)
@@ -234,6 +232,15 @@ class PageLayout:
             spaced = segment[-1].isspace() or (spaced and not words)
             text += words
         return text, link_chars
+
+
+def _is_raised(tag: str, attributes: _Attributes) -> bool:
+    """A link within the page may be, by a style sheet."""
+    if tag == "a":
+        return (attributes.get("href") or "").startswith("#")
+    if tag == "span":
+        return "super" in f"{attributes.get('style')}{attributes.get('class')}"
+    return tag == "sup"
 
 
 def _is_question(button: LexborNode, attributes: _Attributes, box: Box) -> bool:

@@ -10,7 +10,7 @@ _INVISIBLE = re.compile(
 )
 _ITEM = re.compile(r"\s*(?:[-*+•·▪◦–]|\(?\d{1,3}[.)]|\[\d{1,3}\])\s")
 _RULE = re.compile(r"[-=_*~#\s]*")
-_MARK = re.compile(r"\s*(?:\d{1,3}(?:\s*[,;–-]\s*\d{1,3})*,?|,|[a-g])\s*")
+_MARK = re.compile(r"\s*(?:\d{1,3}(?:\s*[,;–-]\s*\d{1,3})*,?|,|[a-g]|[ivx]{1,4}|TM)\s*")
 # After a number, a variable, an element or a unit, a raised number is a power: 10⁶, x², Fe³, km².
 _CITING = re.compile(r"(?:[^\W\d_]{3}|[A-Z]{2}|[^\W\d_]-?\d+|[.,;:!?”\"])\)?$")
 _RAISED_MARK = re.compile(r"[¹²³⁰⁴-⁹](?<=[A-Za-z]{3}.)(?:[,⁻–]?[¹²³⁰⁴-⁹])*")

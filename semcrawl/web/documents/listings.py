@@ -48,6 +48,11 @@ _LISTING_URL = re.compile(
     r"(?:[/?]|\.html?$|$)|[/=]Category(?::|%3A)|[?&](?:cat|tag|author|s)="
     r"|/(?:19|20)\d\d(?:/\d\d){0,2}/?$"
 )
+_TITLE_OF_TAGS = re.compile(
+    r"(?:\S+ ){0,2}(?:tags|topics|categor\w+s|categorie|kategori\w+|archiv\w*|etiquetas|temas"
+    r"|étiquettes|mots-clés|rubriques|schlagw\w+|themen|теги|метки|タグ|标签)(?: \S+)?",
+    re.IGNORECASE,
+)
 # What WordPress, Ghost, Drupal and MediaWiki call the <body> of a listing, in any language.
 _LISTING_CLASSES = frozenset(
     ["archive", "paged", "search-results", "home-template", "tag-template", "author-template"]
@@ -110,12 +115,18 @@ def _listing_of_tags(page: PageParts) -> Listing | None:
         for index, link in enumerate(page.layout.links)
         if link.line >= 0 and not (page.blocks[link.box].in_frame or page.blocks[link.box].in_menu)
     }
+    lines = page.layout.lines
+    is_titled = _TITLE_OF_TAGS.fullmatch(
+        page.meta.title if page.title_line is None else lines[page.title_line].text
+    )
     tags = {
         index: link.line
         for index, link in own.items()
-        if page.blocks[link.box].role_of(link) is LinkRole.TAG or _LISTING_URL.search(link.href)
+        if is_titled
+        or page.blocks[link.box].role_of(link) is LinkRole.TAG
+        or _LISTING_URL.search(link.href)
     }
-    lines, taken = page.layout.lines, set(tags.values())
+    taken = set(tags.values())
     other_text = sum(len(lines[n].text) for n in page.main_lines if n not in taken)
     if len(tags) < MIN_ENTRIES or 2 * len(tags) <= len(own) or other_text > _MIN_SENTENCE:
         return None

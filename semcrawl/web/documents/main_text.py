@@ -12,7 +12,7 @@ from itertools import takewhile
 from selectolax.lexbor import LexborNode
 
 from semcrawl.web.documents.layout import HEADINGS, Box, Line, PageLayout
-from semcrawl.web.documents.roles import TAG_ROLES, BoxRole
+from semcrawl.web.documents.roles import TAG_ROLES, BoxRole, class_words
 
 _CHROME = frozenset([BoxRole.CHROME, BoxRole.MENU])
 _BESIDE = _CHROME | {BoxRole.DETAIL, BoxRole.ASIDE}
@@ -25,6 +25,7 @@ _ADVERTISEMENT = re.compile(
     r"|(?:article|story) continues (?:below|after)[a-z ]{0,25}|continue reading below)\W{0,3}",
     re.IGNORECASE,
 )
+_ADVERTISEMENT_WORDS = frozenset(["ad", "ads", "advert", "advertisement", "adsbygoogle"])
 _WORDS = re.compile(r"[^\W\d_]+")
 
 # A weight is about a character of running text.
@@ -172,6 +173,8 @@ def _marked_child(
         if child.role is _MAIN or (
             child in spine and (child.role is BoxRole.CONTENT or child.tag == "td")
         ):
+            if any(_is_other_half(other, child, sentences) for other in children):
+                continue
             inside, outside = count(child), count(box) - count(child)
             if inside > outside * (1 if child.role is _MAIN else 2):
                 return child
@@ -210,22 +213,30 @@ def _is_peer(other: Box, box: Box) -> bool:
 def _is_other_half(other: Box, box: Box, sentences: list[int]) -> bool:
     """Of an article that an advertisement divides. Generated class names differ between the two."""
     first, second = sorted((other, box), key=lambda each: each.first_line)
-    is_alike = other.tag == box.tag and not _classes(other).isdisjoint(_classes(box))
-    is_next = not _count(sentences, first.end_line, second.first_line)
+    if other is box or other.tag != box.tag or _count(sentences, first.end_line, second.first_line):
+        return False
     is_prose = (
         2 * _count(sentences, other.first_line, other.end_line) > other.end_line - other.first_line
     )
-    if not (is_alike and is_next and is_prose):
+    if not is_prose or (
+        (divider := _next_element(first.node)) and divider.mem_id == second.node.mem_id
+    ):
         return False
-    return _are_divided(first.node, second.node) and other.node.css_first("form") is None
+    is_alike = not _classes(other).isdisjoint(_classes(box)) or _is_advertisement(divider)
+    return is_alike and not (other.node.css_first("form") or second.node.css_first("h1"))
 
 
-def _are_divided(first: LexborNode, second: LexborNode) -> bool:
+def _next_element(element: LexborNode) -> LexborNode | None:
     """An advertisement's slot is mostly empty, and so has no box."""
-    node = first.next
+    node = element.next
     while node is not None and not node.is_element_node:
         node = node.next
-    return node is None or node.mem_id != second.mem_id
+    return node
+
+
+def _is_advertisement(node: LexborNode | None) -> bool:
+    names = " ".join(node.attributes.get(key) or "" for key in ("class", "id")) if node else ""
+    return not _ADVERTISEMENT_WORDS.isdisjoint(class_words(names))
 
 
 def _classes(box: Box) -> set[str]:

@@ -37,7 +37,7 @@ class RelatedDocument(NamedTuple):
 
 class Metadata:
     def __init__(self, tree: LexborHTMLParser, url: str) -> None:
-        self.title = ""
+        self.url, self.title = url, ""
         self._tree = tree
         self._meta: dict[str, list[str]] = {}
         self._links: list[tuple[list[str], str, str]] = []

@@ -28,7 +28,7 @@ class PdfRun(NamedTuple):
 
 
 def in_reading_order(runs: list[PdfRun]) -> list[PdfRun]:
-    """Most files draw in that order. Columns of prose that are drawn row by row are taken apart."""
+    """Most files draw in that order, but some draw columns row by row, or the right one first."""
     edges = Counter(round(run.left) for run in runs if run.text.count(" ") >= 2)
     common = [x for x, count in edges.most_common(_MAX_GUTTERS + 1) if count >= _MIN_COLUMN_LINES]
     return list(_by_column(runs, [x - 1.5 for x in sorted(common)[1:]]))
@@ -45,7 +45,8 @@ def _by_column(runs: list[PdfRun], gutters: list[float]) -> Iterator[PdfRun]:
         left, right = ([run for run in band if (run.left >= gutter) == side] for side in (0, 1))
         turns = sum((one.left < gutter) != (other.left < gutter) for one, other in pairwise(band))
         rows = min(len(left), len(right))
-        if rows >= _MIN_COLUMN_LINES and turns > rows and _is_prose(left) and _is_prose(right):
+        is_astray = turns > rows or (band[0].left >= gutter and band[0].text.isascii())
+        if rows >= _MIN_COLUMN_LINES and is_astray and _is_prose(left) and _is_prose(right):
             yield from left
             band = right
         yield from _by_column(band, others)

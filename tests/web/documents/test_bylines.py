@@ -39,6 +39,9 @@ def stated(document):
         """<p itemprop="author"><span itemprop="name">Ana Ruiz</span>, health desk
            <meta itemprop="datePublished" content="2021-03-09">""",
         '<p property="dc:creator">Ana Ruiz<p property="dc:date" content="2021-03-09">Tuesday',
+        "<address>Ana Ruiz</address><p>Tue 9 Mar 2021 06.00 GMT",
+        "<p>By Ana Ruiz<p>Updated 4 May 2022. First published 9th March 2021",
+        "<p>Ana Ruiz · Mar 9, 2021 · 5 min read",
     ],
 )
 def test_a_byline_in_any_usual_form(read, byline):
@@ -47,6 +50,12 @@ def test_a_byline_in_any_usual_form(read, byline):
 
 def test_a_byline_after_the_text(read):
     assert stated(read(page(end="<footer>Posted on March 9, 2021 by Ana Ruiz</footer>"))) == OWN
+
+
+def test_the_url_gives_the_day_if_nothing_else_does(read):
+    url = "http://site.test/2020/01/02/malaria/"
+    assert read(page(), url=url).published == "2020-01-02"
+    assert read(page("<p>9 March 2021"), url=url).published == "2021-03-09"
 
 
 def test_json_ld_gives_the_articles_and_not_a_comments(read):

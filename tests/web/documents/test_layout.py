@@ -14,6 +14,20 @@ def test_an_article_goes_on_after_an_advertisement(read, classes, between):
     assert text.count("clinic") == 13 and text.endswith("the end.") and "Advert" not in text
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "goes_on"),
+    [
+        ('<div class="aB3x">', '</div><div class="ad-slot"></div><div class="Zq9k">', True),
+        ('<div class="story k3x">', '</div><hr><div class="story p7q">', True),
+        ("<article>", '</article><div class="ad"></div><article>', True),
+        ("<article>", '</article><div class="ad"></div><article><h1>Flu</h1>', False),
+    ],
+)
+def test_the_half_with_the_title_is_not_the_whole(read, first, second, goes_on):
+    page = f"<title>Malaria</title>{first}<h1>Malaria</h1>{PROSE * 12}{second}{PROSE * 2}"
+    assert read(page).text.count("clinic") == 12 + 2 * goes_on
+
+
 def test_a_list_of_links_after_an_advertisement_is_no_half(read):
     links = '<p><a href="/other">Another story</a>' * 9
     page = f'<div class="col a">{PROSE * 12}</div><div class="ad"></div><div class="col b">{links}'
@@ -26,6 +40,7 @@ def test_a_list_of_links_after_an_advertisement_is_no_half(read):
         ('<button aria-controls="p0 p1">Show</button>', "id=p1 hidden"),
         ('<a href="#p1">Show</a>', 'id=p1 style="display: none"'),
         ('<span data-bs-target="#p1">Show</span>', 'id=p1 class="d-none"'),
+        ('<span data-target=".more">Show</span>', 'class="more d-none"'),
         ("<span onclick=\"toggle('p1')\">Show</span>", 'id=p1 aria-hidden="true"'),
         ('<h3><button aria-expanded="false">Show</button></h3>', "hidden"),
         ("<button id=t role=tab>Show</button>", "role=tabpanel aria-labelledby=t hidden"),
@@ -42,7 +57,7 @@ def test_what_a_control_opens_is_content(read, control, panel):
     ["", "<button aria-controls=p2>Show</button>", "<p hidden><a href=#p1>Show</a></p>"],
 )
 def test_what_no_control_opens_stays_out(read, control):
-    document = read(f"{PROSE}{control}<div id=p1 hidden>{ANSWER}</div>")
+    document = read(f"{PROSE}{control}<div id=p1 hidden>{ANSWER} <a href=#p1>Close</a></div>")
     assert "Nets" not in document.text and not document.anchors
 
 
@@ -65,6 +80,7 @@ def test_a_question_is_read_and_a_menu_that_opens_is_not(read):
         ('flu<a href="#fn1"><sup>1</sup></a> and gout<a href="#fn2">2</a>', "flu and gout"),
         ('flu<sup><a href="/sources">1</a></sup> kills', "flu 1 kills"),
         ("malaria¹ and cholera²,³ in 9 km²", "malaria and cholera in 9 km²"),
+        ('flu<span style="vertical-align: super">5</span> and gout<sup>iv</sup>', "flu and gout"),
         ("flu<sup>[1]</sup> kills", "flu[1] kills"),
         ("CO<sub>2</sub>, Ca<sup>2+</sup>, m<sup>2</sup>, 1<sup>st</sup>", "CO2, Ca2+, m2, 1st"),
         ("dated by <sup>14</sup>C", "dated by 14C"),

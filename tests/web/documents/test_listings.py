@@ -114,3 +114,10 @@ def test_a_pages_own_parts_are_no_links(read, markup):
 )
 def test_a_listings_number_is_read_from_its_url(path, number):
     assert page_number(SITE + path) == number
+
+
+@pytest.mark.parametrize(("title", "is_listing"), [("Etiquetas", True), ("Fiebres", False)])
+def test_a_title_tells_that_bare_links_are_tags(read, title, is_listing):
+    links = "".join(f'<li><a href="/t/{word}">{word}</a>' for word in ["salud", "cine", "arte"])
+    page = f'<meta name="date" content="2020-01-01"><h1>{title}</h1><ul>{links}</ul>'
+    assert (read(page).is_listing, not read(page).published) == (is_listing, is_listing)

@@ -41,6 +41,11 @@ def test_columns_are_read_in_turn(read, count, drop, is_by_row):
     assert words(document) == " ".join([*PROSE[:count], last])
 
 
+def test_the_left_column_comes_first_though_it_is_drawn_last(read):
+    runs = sorted(columns(2), key=lambda run: (-run[0], -run[1]))
+    assert words(read(drawn_pdf(*runs))) == " ".join(PROSE[:2])
+
+
 def test_a_table_keeps_its_rows(read):
     rows = [("Yellow fever in towns", "12 new cases"), ("Cholera in the camps", "40 new cases")] * 3
     runs = [(x, 700 - 14 * n, row[x > 50]) for n, row in enumerate(rows) for x in (50, 300)]
