@@ -81,8 +81,9 @@ class Response:
     headers: tuple[tuple[str, str], ...]
     body: bytes
     fetched_at: float  # seconds since the epoch
-    is_wanted: bool = False  # known to be relevant, so analysis gives its mentions in any case
+    is_wanted: bool = False  # analysis gives its mentions, however low its score
     languages: Mapping[str, LanguageData] | None = None  # that analysis reads; None for any
+    is_article: bool = False  # by the user's mark, though it may look like a listing
 
     def header(self, name: str) -> str:
         """The first header of this name, or an empty string."""

@@ -164,7 +164,14 @@ class Verdicts:
     ) -> list[VerdictChange]:
         """Store each page anew with its new verdict, since only a relevant one has mentions."""
         stored, done = ResponseReader(self._writer.db), []
-        responses = (replace(stored.response(change.id), is_wanted=True) for change in changes)
+        responses = (
+            replace(
+                stored.response(change.id),
+                is_wanted=True,
+                is_article=self._marks.get(change.id, False),
+            )
+            for change in changes
+        )
         analyses = analyse_in_order(workers, responses, _AHEAD_PER_WORKER)
         for change, (response, page) in zip(changes, analyses, strict=True):
             if stop():

@@ -73,7 +73,7 @@ class Analyser:
 
     def analyse(self, response: Response) -> Page:
         document = read_document(response)
-        if response.is_wanted and not document.flaw:  # the user's mark outranks its looks
+        if response.is_article and not document.flaw:
             document = replace(document, is_listing=False)
         text = f"{document.title}\n{document.text}"[:MAX_CHARACTERS]
         page = Page(response.url, replace(document, text="", anchors=()), text, document.flaw)
