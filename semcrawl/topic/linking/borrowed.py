@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from semcrawl.language.entities import NamedSpan
 from semcrawl.language.words import FUNCTION_WORDS
 from semcrawl.topic.branches import Node
-from semcrawl.topic.lexicon import Lexicon, Term
+from semcrawl.topic.lexicon import Lexicon, Method, Term
 from semcrawl.topic.linking.contexts import MatchContexts
 from semcrawl.topic.linking.matches import TermMatch
 
@@ -49,10 +49,16 @@ _CALLED_ONE = (
 _MODIFIED = re.compile(
     r"(?:^|[,;:\"“] ?|\b(?:[Tt]he|[Aa]n?|[Aa]s|by|in|when|while|that|[A-Z]\w+) )([A-Za-z]{3,}) $"
 )
+_TURNED = re.compile(r"\b(?:go(?:es|ne|ing)?|went) $")  # gone viral
+_CHIEF = re.compile(r"(?:['’]s|\b(?:his|her|their|our)) (?:only|main|chief|biggest|latest) $")
 # What a condition is ascribed to: "political paralysis", "an allergy to taxes".
 _HOLDER_BEFORE = re.compile(r"([A-Za-z]{3,})(?:(?P<owns>['’]s?)| (?:is|was|has become) an?)? $")
 _HOLDER_AFTER = re.compile(r" (?:of|to|for) (?:(?:the|our|small|big|local) )?([a-z]{3,})\b")
-_NEXT_WORD = re.compile(r"[ -](\w+)\b(?! (?:the|an?) )")  # but for a verb with its object
+_NEXT_WORD = re.compile(r"[ -](\w+)")
+_NO_NOUN = re.compile(
+    r"\w+(?:s|ed|ly)|\w{4,}ing|began|begun|became|broke|brought|came|fell|gave|got|grew|hit|kept"
+    r"|left|led|made|meant|put|ran|sent|spread|struck|swept|took|went|last|next|today|yesterday"
+)
 _CONDITION = "%1:26:"  # in a sense key
 _AFFAIRS = "politics government bureaucracy economy finance business taxes corruption traffic"
 _AN_AFFAIR = 0.42  # likeness
@@ -99,9 +105,12 @@ class BorrowedUses:
         has_figure = any(sense.is_abstract and not sense.fits_topic for sense in senses)
         if _CALLED_ONE[1].match(after) and _CALLED_ONE[0].search(before):  # is a headache for
             return has_figure or self._nodes[term.node].specificity >= _NARROW
+        is_adjective = term.method is Method.VARIANT
+        if (is_adjective and _TURNED.search(before)) or (has_figure and _CHIEF.search(before)):
+            return True
         if has_figure and (found := _MODIFIED.search(before)) and not _HAVING.search(before):
             word = found[1].lower()  # cup fever
-            is_noun = _is_noun(word) and word not in self._lexicon.adjectives
+            is_noun = looks_like_noun(word) and word not in self._lexicon.adjectives
             return is_noun and self._likeness(word, term) < _RELATED
         return False
 
@@ -110,7 +119,7 @@ class BorrowedUses:
         senses = term.ambiguity.senses if term.ambiguity else ()
         if _CONDITION not in term.sense and not any(s.is_abstract and s.fits_topic for s in senses):
             return False
-        if (following := _NEXT_WORD.match(after)) and _is_noun(following[1]):
+        if (following := _NEXT_WORD.match(after)) and looks_like_noun(following[1]):
             return False  # "the government's malaria programme"
         if (found := _HOLDER_AFTER.match(after)) and self._is_affair(found[1], term, _AN_AFFAIR):
             return True
@@ -137,6 +146,6 @@ class BorrowedUses:
         return text[max(first, start - _REACH) : start], text[end : min(last, end + _REACH)]
 
 
-def _is_noun(word: str | None) -> bool:
-    """Beside another noun, a word in -s or -ed is more often a verb."""
-    return bool(word and word not in FUNCTION_WORDS and not word.endswith(("s", "ed", "ly")))
+def looks_like_noun(word: str) -> bool:
+    """Beside another noun, a word in -s, -ed or -ing is more often a verb."""
+    return word.isalpha() and word not in FUNCTION_WORDS and not _NO_NOUN.fullmatch(word)

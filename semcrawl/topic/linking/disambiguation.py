@@ -9,10 +9,10 @@ import numpy as np
 
 from semcrawl.language.embeddings import PassageEncoder, Vectors, unit
 from semcrawl.language.entities import NamedSpan
-from semcrawl.language.words import plain
+from semcrawl.language.words import ARTICLES, plain
 from semcrawl.topic.branches import Node
 from semcrawl.topic.lexicon import Ambiguity, Case, Lexicon, NeededContext, Sense, Term
-from semcrawl.topic.linking.borrowed import BorrowedUses
+from semcrawl.topic.linking.borrowed import BorrowedUses, looks_like_noun
 from semcrawl.topic.linking.contexts import MatchContexts
 from semcrawl.topic.linking.matches import TermMatch
 
@@ -30,6 +30,7 @@ _CONTEXT_GAIN = 20.0
 _LISTED_PRIOR_GAIN = 0.6
 _LISTED_BONUS = 1.6
 _NEIGHBOUR_BONUS = 0.7
+_ATTRIBUTE_BONUS = 4.0
 _PASSAGE, _TITLE = 150, 12  # tokens
 _SMALL_BRANCH = 0.45  # specificity
 _IN_CONTEXT = 0.12
@@ -60,6 +61,7 @@ class Disambiguator:
         self._sure_positions = [match.first for match in sure]
         self._settled = [c for c in matches if not c.terms[0].needs and not c.compound]
         self._settled_positions = [match.first for match in self._settled]
+        self._adjectives = lexicon.adjectives
         self._borrowed = BorrowedUses(contexts, lexicon, nodes)
         # A text mostly uses a name for one thing.
         self._bearers = {
@@ -161,6 +163,7 @@ class Disambiguator:
         word = self.tokens.texts[match.first]
         before = plain(self.tokens.texts[match.first - 1]) if match.first else "."
         after = "".join(self.tokens.texts[match.last + 1 : match.last + 2])
+        is_adjective = word in self._adjectives and looks_like_noun(after)
         is_named = word[0].isupper() and not self.contexts.is_capital_anyway(match)
         support = _NEIGHBOUR_BONUS * self._neighbours(match, term)
         # The expert wrote the ontology's own names, so their senses are no longer rare ones.
@@ -174,6 +177,8 @@ class Disambiguator:
                 continue
             evidence = _CONTEXT_GAIN * near + prior_gain * math.log(sense.share)
             evidence += _form_evidence(sense, before, after, is_named, entity)
+            if is_adjective and before in ARTICLES and not sense.is_noun:  # a rash challenge
+                evidence += _ATTRIBUTE_BONUS
             odds = math.exp(evidence + (support if sense.fits_topic else 0))
             total += odds
             if sense.fits_topic:

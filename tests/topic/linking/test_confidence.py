@@ -73,6 +73,8 @@ def test_a_qualified_word_needs_its_context(sport):
         "Political paralysis has gripped the capital since the election.",
         "The government's paralysis frustrated investors.",
         "He has an allergy to taxes.",
+        "A rash challenge left them with ten men, and the clip has gone viral.",
+        "Choosing between two goalkeepers is the manager's only headache.",
         "Anthrax played a sold-out show in Leeds last night.",
     ],
 )
@@ -88,6 +90,7 @@ def test_a_name_or_a_figure_of_speech_is_no_mention(health, text):
         "The disease Anthrax is caused by spores.",
         "The singer has flu and cancelled the concert.",
         "He suffered a stroke last year.",
+        "The rash began on Monday.",
         "The governor's asthma worsened.",
         "The government's malaria programme was cut.",
         "Prison tuberculosis is rising.",

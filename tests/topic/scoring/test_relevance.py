@@ -41,7 +41,7 @@ def test_the_verdict_agrees_with_the_example_sites_labels(health):
             assert 0 <= page.score <= 1
             if page.relevant != (row["relevant"] == "1"):
                 wrong.append(row["path"])
-    assert set(wrong) <= {"index.html", "sport/football.html"}
+    assert set(wrong) <= {"index.html"}
 
 
 def test_a_page_gets_its_main_concepts(health):
