@@ -1,5 +1,6 @@
 """crawl.json: the folder's format and the crawl's settings. Users may edit it."""
 
+import difflib
 import json
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from semcrawl.errors import CrawlError
 from semcrawl.settings import SettingError, Settings
 from semcrawl.storage.schema import FORMAT
+
+_MISSPELT = 0.85  # so alike to a setting's name
 
 
 def manifest_text(settings: Settings) -> str:
@@ -18,7 +21,10 @@ def read_manifest(path: Path) -> Settings:
         manifest = json.loads(path.read_bytes())
         if (found := manifest["semcrawl_format"]) > FORMAT:
             raise _newer(path, f"format {found}; this one reads up to {FORMAT}")
-        if unknown := manifest["settings"].keys() - {each.name for each in fields(Settings)}:
+        names = [each.name for each in fields(Settings)]
+        if unknown := manifest["settings"].keys() - names:
+            for meant in difflib.get_close_matches(min(unknown), names, 1, _MISSPELT):
+                raise CrawlError(f'In {path}, "{min(unknown)}" is no setting. Is it "{meant}"?')
             raise _newer(path, f"its crawl.json has the setting {min(unknown)!r}")
         return Settings(**manifest["settings"])
     except SettingError as error:

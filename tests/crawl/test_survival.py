@@ -179,6 +179,7 @@ def test_a_worker_that_dies_or_hangs_fails_only_its_page(real_crawl, serve, monk
         ("crawl.json", '{"pages": 3}', "not a crawl folder"),
         ("crawl.json", f'{{"semcrawl_format": {FORMAT + 1}}}', "newer semcrawl"),
         ("crawl.json", '{"semcrawl_format": 1, "settings": {"warp": 9}}', "newer semcrawl"),
+        ("crawl.json", '{"semcrawl_format": 1, "settings": {"max-pages": 9}}', '"max_pages"?'),
     ],
 )
 def test_a_foreign_or_newer_folder_is_refused_untouched(crawl, serve, name, content, message):

@@ -57,11 +57,9 @@ def check_output(path: Path, folder: CrawlFolder | None = None) -> None:
     crawls = [crawl for crawl in around if os.path.isfile(crawl.database)]
     for crawl in [folder, *crawls] if folder else crawls:
         if crawl.owns(path):
-            raise InputError(
-                f"{path} is part of the crawl in {crawl.path}. Give --output another name."
-            )
+            raise InputError(f"{path} is part of the crawl in {crawl.path}. Choose another name.")
     if folder and path.exists() and _belongs_to_ontology(path.resolve(), folder):
-        raise InputError(f"{path} is part of your ontology. Give --output another name.")
+        raise InputError(f"{path} is part of your ontology. Choose another name.")
 
 
 def folder_of(output: str | None) -> Path | None:
