@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
@@ -19,7 +20,7 @@ DIMENSIONS = 384
 _FIRST_WORD_PIECE = 1996  # BERT's vocabulary has single characters below this, then words by rank
 _START, _END = 101, 102
 _BATCH = 128
-_CALL_COST = 8  # a call to the model costs about as much as this many pieces of padding
+_CALL_COST = 24  # a call to the model costs about as much as this many pieces of padding
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -169,8 +170,8 @@ class WordVectors(TextVectors):
 
     def counted(self, text: str) -> tuple[Vectors, Vectors]:
         """A row for each distinct word piece, short for a common one, and how often each occurs."""
-        pieces, counts = np.unique(np.array(self._encoder.pieces(text), int), return_counts=True)
-        return self._table[pieces], counts.astype(np.float32)
+        counts = Counter(self._encoder.pieces(text))
+        return self._table.take(list(counts), axis=0), np.fromiter(counts.values(), np.float32)
 
     def sample(self) -> Vectors:
         """Of words in general."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, tokenize
+from semcrawl.language.words import FUNCTION_WORDS, PUNCTUATION, fold, token_texts, tokenize
 from semcrawl.records import Anchor, Link, LinkRole
 from semcrawl.topic.lexicon import Lexicon
 from semcrawl.topic.linking.mentions import SenseCandidate
@@ -129,13 +129,16 @@ class LinkReader:
 
     def _gloss_match(self, *names: str) -> float:
         nouns = self.topic.embedding_similarity.nouns if self.topic.embedding_similarity else {}
-        for name in map(str.lower, names):
-            if (rating := nouns.get(name, nouns.get(name.removesuffix("s")))) is not None:
+        forms = (form for name in map(str.lower, names) for form in (name, name.removesuffix("s")))
+        for form in filter(None, dict.fromkeys(forms)):
+            if (rating := nouns.get(form)) is not None:
                 return (min(rating, 6) - _PROMISING_GLOSS) / 3
         return 0.0
 
     def _match(self, words: str, lexicon: Lexicon) -> float:
         """How surely a few words, with no context, name a concept and little else."""
+        if not words:
+            return 0.0
         tokens = tokenize(words)
         best = 0.0
         for match in scan_name(words, tokens, lexicon):
@@ -201,8 +204,8 @@ def _without_repeats(*parts: str) -> str:
     """The parts in turn, less any that says nothing new."""
     seen = set(FUNCTION_WORDS | PUNCTUATION)
     kept = []
-    for part in parts:
-        stems = {fold(word) for word in tokenize(part).texts} - FUNCTION_WORDS
+    for part in filter(None, dict.fromkeys(parts)):
+        stems = set(map(fold, token_texts(part))) - FUNCTION_WORDS
         stems = {word.removesuffix("s")[:5] for word in stems}
         if not stems <= seen:
             kept.append(part)

@@ -24,21 +24,27 @@ class Wording:
         vector = cache(self._vectors.encode)
         branches = [unit(np.sum(list(map(vector, own)), axis=0)) for own in branch_labels(nodes)]
         self._branches = unit(np.array([*branches, centre]) + centre)
-        usual = self._nearness(self._vectors.sample())
+        usual = self._nearness(sample := self._vectors.sample(), _lengths(sample))
         self._mean, self._deviation = usual.mean(), usual.std() + 1e-9
 
     def of(self, text: str, vectors: CountedVectors) -> tuple[Vectors, float, float]:
         """The text as a vector, with the `wording` and `topical_words` of a PageSimilarity."""
         pieces, counts = vectors.counted(text)
-        weights = np.sqrt(counts) * np.linalg.norm(pieces, axis=1)  # repeats count less
-        deviations = (self._nearness(pieces) - self._mean) / self._deviation
+        lengths, damped = _lengths(pieces), np.sqrt(counts)  # repeats count less
+        weights = damped * lengths
+        deviations = (self._nearness(pieces, lengths) - self._mean) / self._deviation
         share = weights @ np.interp(deviations, _TOPICAL, (0, 1)) / (weights.sum() + 5)
         wording = float(unit(counts @ pieces) @ self._centre)
-        return unit(np.sqrt(counts) @ pieces), wording, math.log(0.01 + share)
+        return unit(damped @ pieces), wording, math.log(0.01 + share)
 
-    def _nearness(self, pieces: Vectors) -> Vectors:
-        nearest: Vectors = (unit(pieces) @ self._branches.T).max(axis=1)
+    def _nearness(self, pieces: Vectors, lengths: Vectors) -> Vectors:
+        nearest: Vectors = (pieces @ self._branches.T).max(axis=1) / (lengths + 1e-9)
         return nearest
+
+
+def _lengths(rows: Vectors) -> Vectors:
+    lengths: Vectors = np.sqrt(np.vecdot(rows, rows))
+    return lengths
 
 
 def branch_labels(nodes: Sequence[Node]) -> list[list[str]]:

@@ -41,7 +41,7 @@ _MARKED_DATE = (
     "[property='dc:date'], time[pubdate], .dt-published, time.published, abbr.published"
 )
 _NAME_INSIDE = "[itemprop=name], [property$=name], .fn, .p-name"
-_OTHERS_TAGS = frozenset(["aside", "nav", "blockquote", "figure"])
+_OTHERS_TAGS = frozenset(["article", "aside", "nav", "blockquote", "figure"])
 _OTHERS_WORDS = re.compile(r"comment|repl[yi]|review|answer|citation|related|sidebar|recommend")
 _PUBLISHED = re.compile(r"\b(?:publi|posted|written|filed|date\b|fecha|veröffentlicht)", re.I)
 _UPDATED = re.compile(r"updated|modifi|revi[se]|edited|a[ck]tuali|mis à jour", re.I)
@@ -142,14 +142,7 @@ class Byline:
         for node in _lineage(element):
             if node.mem_id in self._around_article:
                 break
-            names = " ".join(node.attributes.get(key) or "" for key in ("class", "id", "itemprop"))
-            kind = (node.attributes.get("itemtype") or node.attributes.get("typeof") or "").lower()
-            is_other_article = node.tag == "article" or "article" in kind or "posting" in kind
-            if (
-                is_other_article
-                or node.tag in _OTHERS_TAGS
-                or _OTHERS_WORDS.search(f"{names} {kind}".lower())
-            ):
+            if _is_of_others(node):
                 return False
         return True
 
@@ -167,6 +160,17 @@ def _lineage(element: LexborNode) -> Iterator[LexborNode]:
     while node is not None:
         yield node
         node = node.parent
+
+
+def _is_of_others(node: LexborNode) -> bool:
+    if node.tag in _OTHERS_TAGS:
+        return True
+    if not (attributes := node.attributes):
+        return False
+    names = " ".join(attributes.get(key) or "" for key in ("class", "id", "itemprop"))
+    kind = (attributes.get("itemtype") or attributes.get("typeof") or "").lower()
+    is_article = "article" in kind or "posting" in kind
+    return is_article or bool(_OTHERS_WORDS.search(f"{names} {kind}".lower()))
 
 
 def _classes(line: Line) -> list[str]:

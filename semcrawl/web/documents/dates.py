@@ -13,6 +13,7 @@ _MONTH_STARTS = (
 )  # fmt: skip
 _MONTH, _DAY = r"(?P<month>[^\W\d_]{3,10})\.?", r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º])?"
 _YEAR = r"(?P<year>[12]\d{3})(?!\d)"
+_ANY_YEAR = re.compile(_YEAR)
 _WRITTEN_DATES = [
     re.compile(rf"(?<![\w.]){pattern}")
     for pattern in (
@@ -41,6 +42,8 @@ def iso_date(raw: str) -> str:
 
 def written_date(text: str) -> tuple[str, str]:
     """The first day that a short text names, and the text with a bar in its place."""
+    if not _ANY_YEAR.search(text):
+        return "", text
     matches = (match for pattern in _WRITTEN_DATES for match in pattern.finditer(text))
     for match in sorted(matches, key=re.Match.start):
         try:
