@@ -1,6 +1,6 @@
-"""Harvest of the 16 ontology crawls, with everything on or with one part off at a time.
+"""Harvest of a suite's crawls, with everything on or with one part off at a time.
 
-python benchmarks/harvest.py [--without wordnet tree ner embeddings learning]
+python benchmarks/harvest.py [--suite NAME] [--without wordnet tree ner embeddings learning]
 """
 
 import argparse
@@ -8,7 +8,7 @@ import shlex
 from pathlib import Path
 from statistics import mean
 
-from judges import FLAGS, PYTHON, SEMCRAWL, judge, ontology_topics, serve_wiki
+from judges import FLAGS, PYTHON, SEMCRAWL, judge, ontology_topics, web_of
 from run_without import PARTS
 
 RUN_WITHOUT = shlex.quote(str(Path(__file__).with_name("run_without.py")))
@@ -17,14 +17,16 @@ RUN_WITHOUT = shlex.quote(str(Path(__file__).with_name("run_without.py")))
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--without", nargs="+", choices=PARTS, default=[None])
+    parser.add_argument("--suite", choices=["ontology", "more-wikis", "sites"], default="ontology")
     args = parser.parse_args()
-    web, topics = serve_wiki(), ontology_topics()
+    topics = ontology_topics(args.suite)
     print(f"{'near/far':20}", *(f"{name:11}" for name in topics), "mean")
     for part in args.without:
         command = f"{PYTHON} {RUN_WITHOUT} {part} {FLAGS}" if part else SEMCRAWL
         print(f"{f'without {part}' if part else 'default':20}", end=" ")
         harvests = []
         for topic in topics.values():
+            web = web_of(topic)
             near, far = (judge(web, topic, start, command)["harvest"] for start in ("near", "far"))
             harvests += [near, far]
             print(f"{near:.2f}/{far:.2f}  ", end=" ", flush=True)

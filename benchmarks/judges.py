@@ -5,6 +5,7 @@ import json
 import runpy
 import shlex
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +21,21 @@ _webbench = runpy.run_path(str(BENCH / "webbench.py"))
 open_web = _webbench["open_web"]
 
 
-def ontology_topics() -> dict[str, dict[str, Any]]:
+def ontology_topics(suite: str = "ontology") -> dict[str, dict[str, Any]]:
     topics = json.loads((BENCH / "topics.json").read_text(encoding="utf-8"))
-    return {topic["name"]: topic for topic in topics if topic["suite"] == "ontology"}
+    return {topic["name"]: topic for topic in topics if topic["suite"] == suite}
 
 
 def serve(web: str) -> Any:
     return _webbench["Web"](BENCH / "webs" / f"{web}.jsonl.xz")
+
+
+def web_of(topic: dict[str, Any]) -> Any:
+    """Topics of one web share its server."""
+    return _served_once(Path(topic["web"]).name.partition(".")[0])
+
+
+_served_once = cache(serve)
 
 
 def serve_wiki() -> Any:

@@ -16,14 +16,14 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 import psutil
 from installations import Installation
-from judges import BENCH, PYTHON, SHARED, judge, serve
+from judges import BENCH, PYTHON, SHARED, judge, web_of
 
 from semcrawl.language.data import data_folder, spacy_model_path
 
@@ -59,11 +59,6 @@ class Timing(NamedTuple):
     notes: str = ""
 
 
-@cache
-def web_of(topic: str) -> Any:
-    return serve(Path(TOPICS[topic]["web"]).name.partition(".")[0])
-
-
 @contextlib.contextmanager
 def memory_samples() -> Iterator[list[int]]:
     """The resident bytes of all child processes together, twice a second."""
@@ -82,7 +77,7 @@ def memory_samples() -> Iterator[list[int]]:
 
 def judged(topic: str, command: str, budget: int | None) -> Timing:
     with memory_samples() as samples:
-        row = judge(web_of(topic), TOPICS[topic], "near", command, budget)
+        row = judge(web_of(TOPICS[topic]), TOPICS[topic], "near", command, budget)
     notes = f"{row['cpu_s']:.1f} s of CPU, {max(samples) / 1e9:.2f} GB"
     return Timing(row["wall_s"], f"{notes}, harvest {row['harvest']:.3f}")
 
@@ -129,7 +124,10 @@ def annotate(semcrawl: Installation, scratch: Path) -> Timing:
 
 
 def first_request(ontology: Path | None, semcrawl: Installation, scratch: Path) -> Timing:
-    ontology, web = ontology or written(scratch / "bees.ttl", SMALL_ONTOLOGY), web_of("disease")
+    ontology, web = (
+        ontology or written(scratch / "bees.ttl", SMALL_ONTOLOGY),
+        web_of(TOPICS["disease"]),
+    )
     flags = ["--seed", web.url(f"{web.hosts[0]}/index.html"), "--delay", 0, "--max-pages", 1]
     waits = []
     for folder in ("first", "second"):
@@ -144,7 +142,7 @@ def rescore(semcrawl: Installation, scratch: Path) -> Timing:
     """Compared with a new crawl of the same pages, in the same order, that has no caches."""
     ontology, folder = scratch / "doid-2016.obo", scratch / "crawl"
     shutil.copyfile(ONTOLOGIES / ontology.name, ontology)
-    web, topic = web_of("disease"), TOPICS["disease"] | {"ontology": ontology}
+    web, topic = web_of(TOPICS["disease"]), TOPICS["disease"] | {"ontology": ontology}
     judge(web, topic, "near", semcrawl.crawl_command(folder), PAGES)
     urls = written(scratch / "urls.txt", "\n".join(map(web.url, web.log)))
     with ontology.open("a", encoding="utf-8") as file:
