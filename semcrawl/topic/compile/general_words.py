@@ -29,7 +29,15 @@ class GeneralWords:
         enough = max(_MIN_TAGGED, len(senses.nodes) / 5)
         self._tags = {words for words, count in uses.items() if count >= enough}
 
-    def marked(self, term: Term) -> Term:
+    def all_marked(self, terms: list[Term]) -> list[Term]:
+        """WordNet's names for a label need its context: its sense of "clubs" may be golf's."""
+        terms = list(map(self._marked, terms))
+        needs = {term.node: term.needs for term in terms if term.method is Method.LABEL}
+        return [
+            term if term.is_listed else term._replace(needs=needs.get(term.node)) for term in terms
+        ]
+
+    def _marked(self, term: Term) -> Term:
         """A name of one word, with how familiar that is and the context that it needs."""
         if " " in term.spelling:
             return term

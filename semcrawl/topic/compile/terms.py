@@ -65,7 +65,7 @@ def english_lexicon(named: list[Term], senses: SenseChooser) -> Lexicon:
         for term in (*_synonyms(senses), *_hyponyms(senses))
         if uses[term.spelling.lower()] < _BUILDING_BLOCK
     ]
-    terms = list(map(GeneralWords(senses).marked, terms))
+    terms = GeneralWords(senses).all_marked(terms)
     lexicon = Lexicon(lemmas=_inflections(terms, senses.wordnet))
     habits = NamingHabits(named, senses.nodes, lexicon, senses.wordnet)
     lexicon.roots = habits.shared_roots()

@@ -11,7 +11,7 @@ from semcrawl.language.embeddings import PassageEncoder, Vectors, unit
 from semcrawl.language.entities import NamedSpan
 from semcrawl.language.words import ARTICLES, plain
 from semcrawl.topic.branches import Node
-from semcrawl.topic.lexicon import Ambiguity, Case, Lexicon, NeededContext, Sense, Term
+from semcrawl.topic.lexicon import Ambiguity, Case, Lexicon, Method, NeededContext, Sense, Term
 from semcrawl.topic.linking.borrowed import BorrowedUses, looks_like_noun
 from semcrawl.topic.linking.contexts import MatchContexts
 from semcrawl.topic.linking.matches import TermMatch
@@ -110,6 +110,8 @@ class Disambiguator:
     def _objection(self, match: TermMatch, term: Term, entity: NamedSpan | None) -> str:
         if term.needs and not self._has_context(match, term, term.needs):
             return f'the text around it is not about "{term.needs.name}"'
+        if match.method is Method.COORDINATION and self._is_a_name(match):
+            return "part of a name"  # Centers for Disease Control and Prevention
         if not self._may_be_borrowed(match, term):
             return ""
         if bearer := self._bearers.get(self._word(match)):
@@ -117,6 +119,10 @@ class Disambiguator:
         return (
             "" if self._neighbours(match, term) else self._borrowed.objection(match, term, entity)
         )
+
+    def _is_a_name(self, match: TermMatch) -> bool:
+        ends = self.tokens.texts[match.first], self.tokens.texts[match.last]
+        return all(map(str.istitle, ends)) and not self.contexts.is_capital_anyway(match)
 
     def _may_be_borrowed(self, match: TermMatch, term: Term) -> bool:
         is_word = match.first == match.last and match.method is term.method

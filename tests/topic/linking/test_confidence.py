@@ -57,6 +57,7 @@ def test_a_label_is_surer_than_its_rewording(anatomy):
 
 def test_a_qualified_word_needs_its_context(sport):
     assert labels(sport, "The soccer club sacked its manager. Both clubs lost.") == ["soccer"]
+    assert "clubs (rhythmic gymnastics)" not in labels(sport, "The golf club held its dinner.")
     assert "clubs (rhythmic gymnastics)" in labels(sport, "In gymnastics she dropped the clubs.")
 
 
@@ -99,3 +100,9 @@ def test_a_name_or_a_figure_of_speech_is_no_mention(health, text):
 )
 def test_the_same_words_in_earnest_are(health, text):
     assert labels(health, text)
+
+
+def test_the_name_of_an_institution_is_not_taken_apart(health):
+    assert "disease prevention" in labels(health, "She works in disease control and prevention.")
+    named = labels(health, "She works at the Centers for Disease Control and Prevention.")
+    assert "disease prevention" not in named
