@@ -1,6 +1,7 @@
 """Scores the pages that match a query, and says where each one matched."""
 
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ class PageRanking:
         self._index = index
         self._concepts, self._reader = ConceptReader(index.db), PageReader(index.db)
         self._wordings: dict[int, list[PageWording]] = defaultdict(list)
+        self._subjects: dict[int, list[str]] = defaultdict(list)
         self._phrases: list[str] = []
         self._by_group = [_summed(map(self._term_scores, group)) for group in query.groups]
         matching = set.intersection(*map(set, self._by_group)) if query.groups else set()
@@ -53,11 +55,13 @@ class PageRanking:
     def hit(self, page_id: int) -> Hit:
         page = self._pages[page_id]
         wordings = sorted(self._wordings[page_id], key=lambda wording: -wording.mentions)
-        iris = list(dict.fromkeys(wording.concept for wording in wordings))[:_MAX_SHOWN_CONCEPTS]
+        found_by = [*(wording.concept for wording in wordings), *self._subjects[page_id]]
+        iris = list(dict.fromkeys(found_by))[:_MAX_SHOWN_CONCEPTS]
         labels = tuple(each.label for each in map(self._concepts.by_iri, iris) if each)
         parts = self._index.snippet(page_id, self._phrases, _SNIPPET_WORDS)
-        if len(parts) < 2 and wordings:
-            parts = _around(wordings[0], self._reader.text(page_id))
+        if len(parts) < 2 and found_by:
+            text = self._reader.text(page_id)
+            parts = _around(wordings[0], text) if wordings else [_opening(text)]
         snippet = tuple(re.sub(r"\s+", " ", part) for part in parts)
         return Hit(page_id, page.url, page.title, page.score, bool(page.relevant), labels, snippet)
 
@@ -101,6 +105,7 @@ class PageRanking:
         }
         for about in self._concepts.shares(below):
             # A page that is like the examples of a folder is about it, and never mentions it.
+            self._subjects[about.page].append(about.concept)
             scores[about.page] = scores.get(about.page, 0) + about.share * weights[about.concept]
         return scores
 
@@ -110,6 +115,11 @@ def _summed(parts: Iterable[dict[int, float]]) -> dict[int, float]:
     for scores in parts:
         total |= {page: total.get(page, 0) + score for page, score in scores.items()}
     return total
+
+
+def _opening(text: str) -> str:
+    body = text.partition("\n")[2][: 4 * _AROUND_A_MENTION]
+    return textwrap.shorten(body, 2 * _AROUND_A_MENTION, placeholder="…")
 
 
 def _around(wording: PageWording, text: str) -> list[str]:

@@ -156,6 +156,8 @@ def test_folders_are_concepts_for_every_command(crawl, site, folders, tmp_path):
     for words, sense in (("Sailing", ""), ("Sailing", "Sailing"), ("notes", "Sailing")):
         hits = Crawl(crawl.folder.path).search(words, sense=sense, limit=50)
         assert {hit.url for hit in hits} == set(map(site.url, ALL_BOATS))
+    hits = Crawl(crawl.folder.path).search("Baking")
+    assert hits and all(hit.snippet and hit.concepts for hit in hits)
     filed = Crawl(crawl.folder.path).query("top-pages", concept="Baking")
     assert {row["url"] for row in filed} == set(map(site.url, ALL_BREAD))
     assert any(site.url("/bread4") in row for row in crawl.sparql("top-pages"))
