@@ -1,7 +1,9 @@
 """Analyses the stored pages again for an edited ontology, with no network."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from semcrawl.crawl.frontier.frontier import Frontier
@@ -9,7 +11,7 @@ from semcrawl.crawl.pipeline import PagePipeline
 from semcrawl.crawl.status import Rescored
 from semcrawl.crawl.verdicts import Verdicts
 from semcrawl.errors import AnalysisError
-from semcrawl.records import Document, Link, Page, Reason, VerdictChange
+from semcrawl.records import Document, Link, Page, Reason, Response, VerdictChange
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.corrections import OccurrenceReader
 from semcrawl.storage.readers.pages import PageReader, StoredPage
@@ -49,7 +51,8 @@ def rescore(
     frontier.traps.forget_pages()
     # A page must gather evidence until its turn comes, as it did when it was only a link.
     frontier.unreplayed = set(pages)
-    for url_id, page in _analyse(ResponseReader(writer.db), workers, [*feeds, *pages]):
+    ids = [*feeds, *pages]
+    for url_id, page in _analyse(map(ResponseReader(writer.db).response, ids), workers, ids):
         frontier.unreplayed.discard(url_id)
         lead = frontier.lead(url_id)
         if url_id not in pages:
@@ -81,37 +84,48 @@ def rescore_locally(
 
     The link model stays as it is. Nothing is committed here either.
     """
-    reader, changes = PageReader(writer.db), []
-    before, ids = _relevant_urls(reader), sorted(_touched(writer.db, edit))
-    held = {page.id: page for page in reader.by_ids(ids)}
-    for url_id, page in _analyse(ResponseReader(writer.db), workers, list(held)):
+    reader, stored, changes = PageReader(writer.db), ResponseReader(writer.db), []
+    before, outdated = _relevant_urls(reader), _touched_links(writer.db, edit)
+    held = {
+        p.id: p for p in reader.by_ids(sorted({*_touched(writer.db, edit), *outdated.values()}))
+    }
+    # A page in the harvest needs its mentions, whatever it scores by itself.
+    responses = (replace(stored.response(p.id), is_wanted=p.relevant) for p in held.values())
+    for url_id, page in _analyse(responses, workers, list(held)):
         if page:
             old = held[url_id]
+            if page.evidence and not old.reason:  # the next judging tells what has changed
+                page = replace(page, score=old.score, relevant=old.relevant)
             writer.pages.save(url_id, page, old.fetched_at)
-            frontier.match_again(page.links)
+            frontier.match_again(page.links, outdated)
             changes.append(
                 VerdictChange(url_id, old.score, page.score, old.relevant, page.relevant)
             )
     frontier.reweigh(changes)
     verdicts.judge_again(workers)
-    frontier.rank_all()
     after = _relevant_urls(reader)
     return Rescored(len(changes), sorted(after - before), sorted(before - after))
 
 
 def _touched(db: Database, edit: "LocalEdit") -> set[int]:
-    """The pages with the edit's words in their text, their filing or their queued links."""
+    """The pages with the edit's words in their text or their filing."""
     from semcrawl.topic.scoring.evidence import FILING, MAX_SIGNS
 
     ids = {page for page, code, text in OccurrenceReader(db).texts() if edit.bears_on(text, code)}
+    bears_on = cache(edit.bears_on)
     for verdict in VerdictReader(db).all():
         filed = [sign[len(FILING) :] for sign in verdict.evidence.signs if sign.startswith(FILING)]
-        if len(filed) == MAX_SIGNS or any(map(edit.bears_on, filed)):  # with so many, some are cut
+        if len(filed) == MAX_SIGNS or any(map(bears_on, filed)):  # with so many, some are cut
             ids.add(verdict.id)
-    for page, url, anchor in UrlSearch(db).queued_links():
-        if page not in ids and edit.bears_on(f"{anchor} {url_words(url)}"):
-            ids.add(page)
     return ids
+
+
+def _touched_links(db: Database, edit: "LocalEdit") -> dict[str, int]:
+    """The queued URLs with the edit's words, each with the page that first linked to it."""
+    queued = UrlSearch(db).queued_links()
+    return {
+        url: page for page, url, anchor in queued if edit.bears_on(f"{anchor}\n{url_words(url)}")
+    }
 
 
 def _relevant_urls(pages: PageReader) -> set[str]:
@@ -119,10 +133,10 @@ def _relevant_urls(pages: PageReader) -> set[str]:
 
 
 def _analyse(
-    responses: ResponseReader, workers: Workers, ids: Sequence[int]
+    responses: Iterable[Response], workers: Workers, ids: Sequence[int]
 ) -> Iterator[tuple[int, Page | None]]:
     """None for a page on which the worker failed."""
-    analyses = analyse_in_order(workers, map(responses.response, ids), _AHEAD_PER_WORKER)
+    analyses = analyse_in_order(workers, responses, _AHEAD_PER_WORKER)
     for url_id, (response, page) in zip(ids, analyses, strict=True):
         if isinstance(page, AnalysisError):
             url = response.url

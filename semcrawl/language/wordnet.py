@@ -4,14 +4,15 @@ import json
 import mmap
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 
 from semcrawl.language.data import provide
 
 SENSE_KEY = re.compile(r"[^\s/%]+%[1-5]:\d\d:\d\d:\S*")
 SYNSET_NAME = re.compile(r"(?!\w+:)([^\s%]+)\.([nvars])\.(\d{1,3})")  # and no IRI
 
+_MAX_REMEMBERED = 1 << 16
 _PARTS = dict(zip("12345", "nvara", strict=True))  # by their digit in a sense key
 
 
@@ -111,6 +112,8 @@ class WordNet:
         self._tables = json.loads((self._folder / "tables.json").read_bytes())
         self._synsets: dict[int, Synset] = {}
         self.words = cache(self._words)
+        self.senses = lru_cache(_MAX_REMEMBERED)(self._senses)
+        self.noun_senses = lru_cache(_MAX_REMEMBERED)(self._noun_senses)
         self._singulars: dict[str, str] = dict(self._tables["plurals"])
         self.irregular_plurals: dict[str, list[str]] = {}
         for plural, singular in self._tables["plurals"]:
@@ -175,7 +178,7 @@ class WordNet:
             return known[0]
         return word if word in self.nouns else guesses[0]
 
-    def senses(self, phrase: str, parts_of_speech: str = "nvar") -> list[Lemma]:
+    def _senses(self, phrase: str, parts_of_speech: str = "nvar") -> Sequence[Lemma]:
         """Every sense of a word or phrase, commonest first, with those of its base forms."""
         found = []
         name = phrase.lower().replace(" ", "_")
@@ -184,7 +187,7 @@ class WordNet:
                 found += self.lemmas(base, part)
         return _distinct(found)
 
-    def noun_senses(self, phrase: str) -> list[Lemma]:
+    def _noun_senses(self, phrase: str) -> Sequence[Lemma]:
         """Quick for the many names that WordNet lacks."""
         first, joint, last = "_".join(phrase.lower().split()).rpartition("_")
         name, singular = first + joint + last, first + joint + self.singular(last)

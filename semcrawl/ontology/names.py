@@ -84,7 +84,7 @@ class Namer:
         for node in self._statements.links(iri, predicate):
             for holder in (SKOS_XL + "literalForm", RDF + "value", LABEL):
                 texts = texts + self._statements.texts(node, holder)
-        return [Text(tidy, language) for value, language in texts if (tidy := _tidy(value))]
+        return texts and [Text(tidy, tag) for value, tag in texts if (tidy := _tidy(value))]
 
 
 def display_label(iri: str, names: tuple[Name, ...]) -> str:

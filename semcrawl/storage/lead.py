@@ -111,11 +111,12 @@ class LinkEvidence(NamedTuple):
             parent_odds=self.parent_odds + score_odds(new) - score_odds(old),
         )
 
-    def with_matches(self, link: Link) -> "LinkEvidence":
-        """A link that is counted already has been read again, with more names to look for."""
+    def with_matches(self, link: Link, is_outdated: bool) -> "LinkEvidence":
+        """A counted link has been read again. If outdated, its own words have changed meaning."""
+        anchor, target = (0.0, 0.0) if is_outdated else (self.best_anchor_match, self.target_match)
         return self._replace(
-            best_anchor_match=max(self.best_anchor_match, link.anchor_match),
-            target_match=max(self.target_match, link.target_match),
+            best_anchor_match=max(anchor, link.anchor_match),
+            target_match=max(target, link.target_match),
             context_match=max(self.context_match, link.context_match),
             block_match=max(self.block_match, link.block_match),
         )

@@ -94,8 +94,9 @@ def select_nodes(concepts: Mapping[str, "Concept"], roots: Sequence[str]) -> lis
 
 
 def rounded_count(count: int) -> int:
-    """To two digits, so that one more concept leaves the others' specificity as it was."""
-    return count if count < 100 else round(count, 2 - len(str(count)))
+    """To three bits, so that one more concept seldom changes what depends on a larger count."""
+    step = 1 << max(0, count.bit_length() - 3)
+    return (count + step // 2) // step * step
 
 
 def _shortened(top_down: list[str], concepts: Mapping[str, "Concept"]) -> frozenset[str]:

@@ -104,7 +104,7 @@ class Lexicon:
     phrases: dict[str, tuple[Term, ...]] = field(default_factory=dict)
     prefixes: set[str] = field(default_factory=set)
     variants: dict[str, tuple[Term, ...]] = field(default_factory=dict)
-    variant_stems: Counter[str] = field(default_factory=Counter)  # how many names have each
+    variant_stems: Counter[str] = field(default_factory=Counter)  # about how many names have each
     substitutes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a root's near synonyms
     foreign_compounds: dict[str, str] = field(default_factory=dict)  # "computer virus" to gloss
     adjectives: frozenset[str] = frozenset()  # to tell "high fever" from "cup fever"
@@ -125,6 +125,9 @@ class Lexicon:
         reduced = stem(lemma)
         return self.roots.get(reduced, reduced)
 
+    def root_of(self, word: str) -> str:
+        return self.root(self.lemma(word))
+
     def rarest(self, roots: Iterable[str]) -> str:
         """The word that tells most of a name."""
         return min(roots, key=self.variant_stems.__getitem__)
@@ -132,13 +135,12 @@ class Lexicon:
     def lemmas_of(self, spelling: str) -> list[str]:
         return list(map(self.lemma, token_texts(spelling)))
 
-    def add(self, term: Term) -> None:
+    def add(self, term: Term, lemmas: list[str]) -> None:
         """Add terms best first: a later one stays only where it ties or differs in case."""
-        lemmas = self.lemmas_of(term.spelling)
         words = [lemma for lemma in lemmas if lemma not in PUNCTUATION]
         for key in map(self.add_prefixes, [lemmas] if words == lemmas else [lemmas, words]):
             held = self.phrases.get(key, ())
-            if not any(_outranks(rival, term) for rival in held):
+            if not held or not any(_outranks(rival, term) for rival in held):
                 self.phrases[key] = (*held, term)
         roots = [self.root(word) for word in words if word not in LINKING_WORDS]
         if (
@@ -154,7 +156,8 @@ class Lexicon:
             rivals = self.variants.get(key := variant_key(roots), ())
             if all(rival.node != term.node for rival in rivals):
                 self.variants[key] = (*rivals, term)
-                self.variant_stems.update(roots)
+                for root in roots:
+                    self.variant_stems[root] += 1
 
     def add_prefixes(self, lemmas: Sequence[str]) -> str:
         """Let the scanner walk this phrase, and return its key."""

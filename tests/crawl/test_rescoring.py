@@ -22,6 +22,7 @@ SENTENCES = [
 EDITS = [
     ':QuayFever a owl:Class ; rdfs:subClassOf :borborborkal ; rdfs:label "quay fever"@en .',
     ':borborkalbor <http://www.w3.org/2004/02/skos/core#altLabel> "marsh sickness"@en .',
+    ":QuayFever owl:deprecated true .",
 ]
 
 
@@ -86,6 +87,16 @@ def test_a_link_that_names_the_new_class_moves_up(crawl, serve, ontology):
         (pytest.approx(dock, abs=0.05),),
         (pytest.approx(fever + 1, abs=0.8),),
     ]
+
+
+def test_a_link_that_named_a_removed_class_moves_down(crawl, serve, ontology):
+    add(ontology, EDITS[0])
+    home = html("Home", ON_TOPIC) + '<nav><a href="/b">Quay fever</a></nav>'
+    crawl.start(serve({"/": home}), "--ontology", ontology, "--max-pages", 1)
+    [(before,)] = crawl.sql("SELECT priority FROM queue")
+    add(ontology, EDITS[2])
+    crawl.command("rescore")
+    assert crawl.sql("SELECT priority FROM queue") == [(pytest.approx(before - 1, abs=0.8),)]
 
 
 def test_an_edit_that_bears_on_every_page_has_all_analysed(crawl, site, ontology):

@@ -14,6 +14,6 @@ def test_a_very_deep_tree_keeps_its_order_its_ends_and_its_required_branch():
     nodes = select_nodes(concepts, [])
     assert all(node.lineage[:2] == (n, n - 1) for n, node in enumerate(nodes) if n)
     assert all(upper.specificity <= lower.specificity for upper, lower in pairwise(nodes))
-    assert all(upper.specificity < lower.specificity for upper, lower in pairwise(nodes[::120]))
+    assert all(upper.specificity < lower.specificity for upper, lower in pairwise(nodes[::300]))
     assert len(nodes[-1].lineage) == MAX_ANCESTORS + 2
     assert {0, required} <= set(nodes[-1].lineage)

@@ -212,14 +212,15 @@ class Frontier(RankedQueue):
         if change.relevant:
             self.count_hit(page)
 
-    def match_again(self, links: Sequence[Link]) -> None:
-        """These links are counted already, but may name a new concept."""
-        by_url = {link.url: link for link in links}
-        self._table.save(
-            known.lead._replace(evidence=known.lead.evidence.with_matches(by_url[url]))
-            for url, known in self._table.by_url(by_url).items()
-            if _is_open(known)
-        )
+    def match_again(self, links: Sequence[Link], outdated: Collection[str]) -> None:
+        """These links are counted already, and were read again for an edited ontology."""
+        by_url, changed = {link.url: link for link in links}, []
+        for url, known in self._table.by_url(by_url).items():
+            evidence = known.lead.evidence.with_matches(by_url[url], url in outdated)
+            if _is_open(known) and evidence != known.lead.evidence:
+                changed.append(known.lead._replace(evidence=evidence))
+        self._table.save(changed)
+        self._rank(self._queued(lead.id for lead in changed), ())
 
     def count_hit(self, lead: Lead) -> None:
         """The series that led to this relevant page is no trap."""

@@ -70,6 +70,7 @@ _COUNTS = {
 }
 _NUMBER = NamedNode(XSD + "nonNegativeInteger")
 _OLD_SYNONYMS = {f"{scope.lower()}_synonym": iri for scope, iri in _SCOPES.items()}
+_WORD = re.compile(r"\w*")
 _FULL_IRI = re.compile(r"(?:https?|ftp|file|urn):")
 # Other references, to papers and curators, would double the triples of a large ontology.
 _PAGE_XREF = re.compile(r"wikipedia|https?\\?://(?!orcid\.org)", re.IGNORECASE)
@@ -331,7 +332,7 @@ def _library_iri(name: str) -> str:
 
 
 def _scope(clause: Clause, rest: str) -> str:
-    word = re.match(r"\w*", rest)
+    word = _WORD.match(rest)
     scope = word[0].upper() if word and word[0] else "RELATED"
     if scope not in _SCOPES:
         raise clause.error(f"its scope is {quoted(scope)}, not EXACT, NARROW, BROAD or RELATED")

@@ -1,9 +1,9 @@
 """OWL/XML, Functional and Manchester syntax, through py-horned-owl."""
 
+import html
 import re
 from typing import Literal
 from urllib.parse import urljoin
-from xml.sax.saxutils import escape
 
 from pyoxigraph import RdfFormat, parse
 
@@ -50,7 +50,7 @@ def read_manchester(source: Source) -> Parsed:
 
 def read_owl_xml(source: Source, outline: Outline) -> Parsed:
     base = outline.attributes.get(_XML_BASE) or outline.attributes.get("ontologyIRI", DEFAULT_BASE)
-    base = escape(base)
+    base = html.escape(base, quote=False)
     text = _XML_IRI.sub(lambda found: found[1] + _resolved(base, found[2]), source.text)
     text = _XML_LANGUAGE.sub(_valid_language, text)
     missing = _undeclared(source, _XML_PREFIX)

@@ -7,7 +7,7 @@ from semcrawl.language.embeddings import load_text_vectors
 from semcrawl.language.english import prepare_english
 from semcrawl.language.wordnet import Synset, load_wordnet
 from semcrawl.ontology.model import Concept
-from semcrawl.topic.branches import Role, select_nodes
+from semcrawl.topic.branches import select_nodes
 from semcrawl.topic.compile.senses import SenseChooser
 from semcrawl.topic.compile.terms import english_lexicon, named_terms
 from semcrawl.topic.languages.english_names import (
@@ -75,7 +75,7 @@ def _hyponyms(lexicon: Lexicon, senses: SenseChooser) -> list[Synset]:
         term.sense
         for terms in lexicon.phrases.values()
         for term in terms
-        if term.method is Method.WORDNET_HYPONYM and senses.nodes[term.node].role is Role.TOPIC
+        if term.method is Method.WORDNET_HYPONYM and senses.stands_for_topic(term.node)
     }
     spread = stable_sample(keys, _MAX_HYPONYM_NAMES, str)
     return list(dict.fromkeys(filter(None, map(senses.wordnet.find, spread))))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from semcrawl.language.embeddings import Vectors, unit
 from semcrawl.language.wordnet import Synset, ancestors
+from semcrawl.topic.branches import rounded_count
 from semcrawl.topic.compile.senses import SenseChooser
 from semcrawl.topic.compile.spellings import qualifier, spellings
 from semcrawl.topic.lexicon import Case, Method, NeededContext, Term
@@ -55,7 +56,9 @@ class GeneralWords:
         if term.method is Method.SYNONYM:
             nodes, naming = self._senses.nodes, self._naming.get(term.spelling.lower(), ())
             below = sum(term.node in nodes[node].lineage[1:] for node in naming)
-            term = term._replace(branch_share=below / (len(naming) + 1))
+            term = term._replace(
+                branch_share=rounded_count(below) / (rounded_count(len(naming)) + 1)
+            )
         if not term.is_listed or len(lemmas) < 2 or term.familiarity < _MIN_FAMILIARITY:
             return term
         return term._replace(

@@ -1,7 +1,7 @@
 """Words that a longer name may swap for each other, or lose, and still mean the same."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from semcrawl.language import wordnet as wn
@@ -23,14 +23,19 @@ class NamingHabits:
     """What an ontology shows by giving a concept several names, and WordNet adds to that."""
 
     def __init__(
-        self, named: list[Term], nodes: Sequence[Node], lexicon: Lexicon, wordnet: wn.WordNet
+        self,
+        named: list[Term],
+        nodes: Sequence[Node],
+        lexicon: Lexicon,
+        lemmas_of: Callable[[str], list[str]],
+        wordnet: wn.WordNet,
     ) -> None:
         self._nodes, self._lexicon, self._wordnet = nodes, lexicon, wordnet
         self._words: set[str] = set()
         names = self._names = defaultdict[int, set[frozenset[str]]](set)
         for term in named:
-            lemmas = set(lexicon.lemmas_of(term.spelling)) - LINKING_WORDS - PUNCTUATION
             if term.weight == 1:
+                lemmas = set(lemmas_of(term.spelling)) - LINKING_WORDS - PUNCTUATION
                 names[term.node].add(frozenset(map(stem, lemmas)))
                 self._words.update(lemmas if len(lemmas) > 1 else ())
         self._owners = {name: node for node, own in names.items() for name in own}

@@ -17,7 +17,8 @@ from semcrawl.topic.lexicon import Ambiguity, Sense, Term
 from semcrawl.topic.sampling import stable_sample
 
 NO_SENSE = "none"
-_MAX_IN_CENTRE = 1000  # concepts; most edits of a larger ontology then leave its centre as it was
+# The concepts that stand for the whole topic. An edit of any other leaves most pages as they were.
+_MAX_SAMPLED, _MIN_SAMPLED_WITH_SENSES = 500, 100
 _ENOUGH_SUPPORT = 1.6
 _ABSTRACT_DEPTH = 4  # hypernyms above this, such as "abstraction", say nothing of kinship
 _FITTING_SIMILARITY = 0.42
@@ -47,6 +48,11 @@ class SenseChooser:
             for ancestor in node.lineage[1:3]:
                 self.children[ancestor].append(index)
         self.candidates = list(map(self._candidates, names))
+        own = [i for i, node in enumerate(nodes) if node.role is Role.TOPIC and names[i]]
+        self.sampled = self._sample([node for node in own if nodes[node].weight], _MAX_SAMPLED)
+        in_wordnet = [node for node in own if self.candidates[node]]
+        extra = self._sample(in_wordnet, _MIN_SAMPLED_WITH_SENSES)
+        self._describing = dict.fromkeys([*self.sampled, *extra])
         self.centre = self._centre()
         self.kin: Counter[Synset] = Counter()
         for candidates in filter(None, self.candidates):
@@ -58,8 +64,9 @@ class SenseChooser:
             for synset in synsets
         }
 
-    def sample(self, nodes: Sequence[int], most: int) -> list[int]:
-        return stable_sample(nodes, most, lambda node: self.nodes[node].iri)
+    def stands_for_topic(self, node: int) -> bool:
+        """Whether its senses may count in what describes the topic as a whole."""
+        return node in self._describing
 
     def similarity(self, synset: Synset, node: int) -> float:
         """How near a sense's words are to the topic, and to the concept's corner of it."""
@@ -147,13 +154,15 @@ class SenseChooser:
         is_noun, is_abstract = synset.pos() == "n", synset.lexname() in _ABSTRACT
         return Sense(wn.gloss(synset), share, fits, is_name, is_noun, entity_type, is_abstract)
 
+    def _sample(self, nodes: Sequence[int], most: int) -> list[int]:
+        return stable_sample(nodes, most, lambda node: self.nodes[node].iri)
+
     def _centre(self) -> Vectors:
         """The middle of the labels and of their senses' words, which say more than Latin names."""
-        own = [i for i, node in enumerate(self.nodes) if node.role is Role.TOPIC and self.names[i]]
         labels = glosses = self.vectors.encode("")
-        for node in self.sample(own, _MAX_IN_CENTRE):
+        for node in self.sampled:
             labels = labels + self.vectors.encode(self.names[node][0])
-        for node in self.sample([node for node in own if self.candidates[node]], _MAX_IN_CENTRE):
+        for node in self._describing:
             candidates = self.candidates[node]
             for synset in candidates:
                 glosses = glosses + self.signature(synset) * np.float32(len(candidates) ** -2)

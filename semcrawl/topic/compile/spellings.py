@@ -48,8 +48,8 @@ def is_acronym(spelling: str) -> bool:
     """Whether case tells this word from others: AIDS, pH, Fe. A long word in capitals is none."""
     if len(spelling) <= 2:
         return True
-    capitals = sum(map(str.isupper, spelling))
-    return len(spelling) <= 6 and " " not in spelling and capitals * 2 > len(spelling)
+    is_short = len(spelling) <= 6 and " " not in spelling
+    return is_short and sum(map(str.isupper, spelling)) * 2 > len(spelling)
 
 
 def can_match(spelling: str) -> bool:
@@ -58,4 +58,4 @@ def can_match(spelling: str) -> bool:
         return False
     if spelling.isupper() and " " not in spelling:
         return True
-    return not all(plain(word) in FUNCTION_WORDS for word in spelling.split())
+    return not FUNCTION_WORDS.issuperset(map(plain, spelling.split()))

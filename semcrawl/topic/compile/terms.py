@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from statistics import median
 
@@ -9,7 +10,7 @@ from semcrawl.language import wordnet as wn
 from semcrawl.language.wordnet import Lemma, Synset, WordNet
 from semcrawl.language.words import FUNCTION_WORDS, fold, plain, plurals, token_texts
 from semcrawl.ontology.model import Concept, NameKind
-from semcrawl.topic.branches import Role
+from semcrawl.topic.branches import Role, rounded_count
 from semcrawl.topic.compile.adjectives import adjectives
 from semcrawl.topic.compile.general_words import GeneralWords
 from semcrawl.topic.compile.roots import NamingHabits
@@ -53,7 +54,7 @@ def named_terms(concepts: Sequence[Concept], language: str) -> list[Term]:
 
 def _is_part(spelling: str, name: str) -> bool:
     """ "A/B of C" gives "A of C", which must give way to a concept of just that name."""
-    return any(mark in name and mark not in spelling for mark in ("/", " type "))
+    return spelling != name and any(m in name and m not in spelling for m in ("/", " type "))
 
 
 def english_lexicon(named: list[Term], senses: SenseChooser) -> Lexicon:
@@ -67,10 +68,13 @@ def english_lexicon(named: list[Term], senses: SenseChooser) -> Lexicon:
     ]
     terms = GeneralWords(senses).all_marked(terms)
     lexicon = Lexicon(lemmas=_inflections(terms, senses.wordnet))
-    habits = NamingHabits(named, senses.nodes, lexicon, senses.wordnet)
+    lemmas_of = cache(lexicon.lemmas_of)
+    habits = NamingHabits(named, senses.nodes, lexicon, lemmas_of, senses.wordnet)
     lexicon.roots = habits.shared_roots()
     for term in (*terms, *adjectives(terms, senses)):
-        lexicon.add(term)
+        lexicon.add(term, lemmas_of(term.spelling))
+    for root, count in lexicon.variant_stems.items():
+        lexicon.variant_stems[root] = rounded_count(count)
     lexicon.substitutes = habits.substitutes()
     lexicon.variants = habits.shortened() | lexicon.variants
     lexicon.variants = habits.narrower_variants() | lexicon.variants
@@ -127,7 +131,8 @@ def _hyponyms(senses: SenseChooser) -> Iterator[Term]:
     """Each hyponym goes to the nearest concept above it."""
     taken = set(senses.owners)
     lowest_first = sorted(senses.owners, key=lambda s: (-len(wn.ancestors(s)), s.name()))
-    usual = max(0.05, median([senses.centrality(*owned) for owned in senses.owners.items()] or [0]))
+    owned = [each for each in senses.owners.items() if senses.stands_for_topic(each[1])]
+    usual = max(0.05, median([senses.centrality(*each) for each in owned] or [0]))
     for synset in lowest_first:
         node = senses.owners[synset]
         below = list(islice(wn.descendants(synset), _MAX_HYPONYMS + 1))
@@ -148,8 +153,8 @@ def _hyponyms(senses: SenseChooser) -> Iterator[Term]:
 
 
 def _inflections(terms: list[Term], wordnet: WordNet) -> dict[str, str]:
-    written = dict.fromkeys(token_texts(" ".join(term.spelling for term in terms)))
-    words = dict.fromkeys(map(plain, written))
+    written = dict.fromkeys(" ".join(term.spelling for term in terms).split())
+    words = dict.fromkeys(map(plain, token_texts(" ".join(written))))
     singulars = {word: wordnet.singular(word) for word in words if word not in FUNCTION_WORDS}
     lemmas = {}
     for singular in singulars.values():

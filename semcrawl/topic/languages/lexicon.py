@@ -26,7 +26,7 @@ class ForeignLexicon(Lexicon):
         similarity = self._similarity if data.model else None
         self._inflections = Inflections(language, words, similarity, names.spellings)
         for term in own:
-            self.add(term)
+            self.add(term, self.lemmas_of(term.spelling))
 
     def lemma(self, word: str) -> str:
         return self._inflections.lemma(word)

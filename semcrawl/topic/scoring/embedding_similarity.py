@@ -12,14 +12,13 @@ from semcrawl.language.data import embedding_model_path
 from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, unit
 from semcrawl.language.glossary import NounRatings
 from semcrawl.language.vector_cache import remembered_vectors
-from semcrawl.topic.branches import Role
 from semcrawl.topic.sampling import stable_sample
 
 if TYPE_CHECKING:
     from semcrawl.language.wordnet import Synset
     from semcrawl.topic.compile.senses import SenseChooser
 
-_MAX_CONCEPTS = 500
+_MAX_EXAMPLES = 500
 _MAX_SENSES = 300
 _NEIGHBOURS = 5
 _ON_TOPIC = 3.5  # standard deviations; such a background gloss is no rival to the topic
@@ -56,11 +55,13 @@ def fit_to_concepts(senses: "SenseChooser", hyponyms: Sequence["Synset"]) -> Emb
     from semcrawl.language.wordnet import Synset, gloss
 
     background = load_background()
-    wanted = {i for i, n in enumerate(senses.nodes) if n.role is Role.TOPIC and n.weight}
-    named = senses.sample([node for node in sorted(wanted) if senses.names[node]], _MAX_CONCEPTS)
-    owned = sorted(synset for synset, node in senses.owners.items() if node in wanted)
+    owned = sorted(
+        synset
+        for synset, node in senses.owners.items()
+        if senses.stands_for_topic(node) and senses.nodes[node].weight
+    )
     groups = [
-        [_description(node, senses) for node in named],
+        [_description(node, senses) for node in senses.sampled],
         [gloss(synset) for synset in stable_sample(owned, _MAX_SENSES, Synset.name)],
         [gloss(synset) for synset in stable_sample(hyponyms, _MAX_SENSES, Synset.name)],
     ]
@@ -91,7 +92,7 @@ def fit_to_examples(
     from semcrawl.language.sentences import lead_start
 
     background = load_background()
-    examples = stable_sample(examples, _MAX_CONCEPTS, " ".join)
+    examples = stable_sample(examples, _MAX_EXAMPLES, " ".join)
     leads = [f"{title}: {text[lead_start(text) :]}" for title, text in examples]
     passages = unit(_embedded(leads, GLOSS_PIECES) - background.passage_mean)
     names = unit(_embedded([title or text for title, text in examples]) - background.name_mean)
