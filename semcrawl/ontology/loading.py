@@ -79,7 +79,7 @@ def _merged(closure: ImportClosure) -> list[Triple]:
     """The file's own header leads, so that it is taken for the header of the merged file."""
     imports, own = NamedNode(IMPORTS), closure.documents[0]
     if not own.imports:
-        return own.triples
+        return list(dict.fromkeys(own.triples))
     header = NamedNode(own.iri) if own.iri else None
     merged = dict.fromkeys(triple for triple in own.triples if triple.subject == header)
     for document in closure.documents:

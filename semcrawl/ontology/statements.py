@@ -49,7 +49,7 @@ class Statements:
 
     def _index(self, predicate: str) -> _About:
         about = _About({}, {})
-        for triple in dict.fromkeys(self._triples.get(predicate, ())):  # a file may repeat one
+        for triple in self._triples.get(predicate, ()):
             subject, value = _node(triple.subject), triple.object
             if isinstance(value, Literal):
                 about.texts.setdefault(subject, []).append(_text(value))
