@@ -137,6 +137,8 @@ class Scheduler:
             self._asked[origin] = None
             if not (rules and file) or lead.via is None:
                 self.limit.exempt.add(lead.id)
+            else:
+                self.limit.has_chosen = True
             return visit if rules and file else visit._replace(needs_robots=True)
         return None
 

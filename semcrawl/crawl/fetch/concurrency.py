@@ -15,6 +15,7 @@ _SLOW_ANSWER = 1.0  # seconds
 _IN_FLIGHT_PER_PAGE = 0.1
 _BACKLOG_PER_WORKER = 2
 _LEAD_PER_PAGE = 0.02
+_FIRST_LEAD_PER_PAGE = 1 / 8
 _MAX_HOLD = 3.0  # seconds; a page that takes longer than this may have hung
 _MAX_EARLY_HOLD = 12.0  # a worker loads its models for its first pages
 _EARLY_PAGES = 100
@@ -27,6 +28,7 @@ class ConcurrencyLimit:
         self._workers, self._fixed = workers, fixed
         self._submitted = 0
         self.exempt: set[int] = set()  # requests that are no choice: for seeds and robots.txt
+        self.has_chosen = False  # whether any other request has been made
         self._requests = _MIN_REQUESTS  # as many as it takes to keep the workers busy
         self._analysing: dict[int, tuple[int, float]] = {}  # URL id to its turn and time
 
@@ -70,6 +72,7 @@ class ConcurrencyLimit:
         """Relevant pages take the longest, and quick irrelevant ones mustn't race far past them.
 
         The longer the crawl, the less a few such pages matter and the more an idle worker does.
+        The first choices go one at a time: each page is likely to show better links than any known.
         """
         backlog = _BACKLOG_PER_WORKER * max(1, self._workers.size)
         if len(self._analysing) >= backlog:
@@ -78,4 +81,6 @@ class ConcurrencyLimit:
         recently = time.monotonic() - hold
         turns = (turn for turn, began in self._analysing.values() if began > recently)
         lead = self._submitted - next(turns, self._submitted)
+        if self.has_chosen and spent < _EARLY_PAGES and lead > spent * _FIRST_LEAD_PER_PAGE:
+            return True
         return lead >= backlog + spent * _LEAD_PER_PAGE

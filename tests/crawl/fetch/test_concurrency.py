@@ -31,3 +31,14 @@ def test_silent_hosts_do_not_halt_a_young_crawl():
     bound, now = ConcurrencyLimit(SimpleNamespace(size=2), None), time.monotonic()
     assert bound.room(0, dict.fromkeys(range(8), now + 60)) == 0
     assert bound.room(0, dict.fromkeys(range(8), now - 60)) == 8
+
+
+def test_the_first_choices_wait_for_each_page_but_seeds_do_not():
+    bound = ConcurrencyLimit(SimpleNamespace(size=2), None)
+    bound.analysis_began(1)
+    assert bound.room(1, {}) > 0
+    bound.has_chosen = True
+    assert bound.room(1, {}) == 0
+    assert bound.room(8, {}) > 0
+    bound.analysis_ended(1)
+    assert bound.room(2, {}) > 0
