@@ -1,7 +1,6 @@
 """Finds the results that a page nearly repeats: MinHash gives candidates, and the texts decide."""
 
 import zlib
-from collections import Counter
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -21,6 +20,15 @@ _SAME_CANONICAL = f"""
     JOIN url ON url.id = twin.id WHERE new.id = ? AND twin.id != new.id AND url.reason IS NULL
     LIMIT {_MAX_COMPARED}"""
 
+_OF_A_BAND = f"""SELECT * FROM (
+    SELECT page FROM fingerprint WHERE band = ? ORDER BY page DESC LIMIT {_MAX_OF_A_BAND})"""
+_SHARING_MOST_BANDS = f"""
+    SELECT page FROM ({" UNION ALL ".join([_OF_A_BAND] * _BANDS)})
+    GROUP BY page ORDER BY count(*) DESC, page DESC LIMIT {_MAX_COMPARED}"""
+_ADD_BANDS = "INSERT OR IGNORE INTO fingerprint VALUES " + ", ".join(
+    f"(?{2 + band}, ?1)" for band in range(_BANDS)
+)
+
 
 class _ComparedText(NamedTuple):
     title: str  # for a file its type, since its title is often only its name
@@ -37,14 +45,10 @@ class NearDuplicates:
         """Gives the pages that it nearly repeats."""
         own = self._wording(page)
         bands = _bands(own.body)
-        query = (
-            f"SELECT page FROM fingerprint WHERE band = ? ORDER BY page DESC LIMIT {_MAX_OF_A_BAND}"
-        )
-        sharing = Counter(other for band in bands for other in self._db.column(query, band))
-        rows = [(band, page) for band in bands]
-        self._db.write_each("INSERT OR IGNORE INTO fingerprint VALUES (?, ?)", rows)
-        candidates = {other for other, _ in sharing.most_common(_MAX_COMPARED)}
-        candidates.update(self._db.column(_SAME_CANONICAL, page))
+        candidates = set(self._db.column(_SAME_CANONICAL, page))
+        if bands:
+            candidates.update(self._db.column(_SHARING_MOST_BANDS, *bands))
+            self._db.write(_ADD_BANDS, page, *bands)
         return [other for other in candidates if _are_alike(own, self._wording(other))]
 
     def remove(self, page: int) -> None:
