@@ -1,21 +1,27 @@
 """The verdict's F1 in crawls of every mix and size, without each part, and with weights refitted.
 
-python benchmarks/verdict_cases.py mixes | parts | fit [--suites english sections ...]
+python benchmarks/verdict_cases.py mixes|marks|fit|parts ... [--suites english sections ...]
+
+The tables of one run share their analyses.
 """
 
 import argparse
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from statistics import mean
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from verdict_sets import SUITES, Judged, analysed, page_sets
+from verdict_sets import SUITES, Judged, PageSet, analysed, page_sets
 
+from semcrawl.records import PageEvidence
 from semcrawl.topic.scoring.crawl_model import CrawlModel
 from semcrawl.topic.scoring.relevance import PROSE, Parts
 
 SET_ASIDE = 20  # of each kind, for marks, as in the reference data's judge
+DRAWS = 10  # of marks
+MISPLACED = 1.5  # log-odds by which a topic's own scores might all be out
 # Relevant and irrelevant pages in each crawl, and how many such crawls share a set's pages.
 MIXES = {
     "nearly all": (100, 4, 1),
@@ -26,6 +32,11 @@ MIXES = {
 }
 Pages = Sequence[Judged]
 Verdicts = list[tuple[bool, bool]]  # each page's label, and its verdict
+
+
+@cache
+def suite_pages(suite: str, without: str) -> list[tuple[PageSet, Pages]]:
+    return [(each, analysed(each, without)) for each in page_sets(suite)]
 
 
 def own_verdicts(pages: Pages) -> Verdicts:
@@ -54,13 +65,25 @@ def mixed(pages: Pages, mix: str, judge: Callable[[Pages], Verdicts]) -> float:
     return f1(judged)
 
 
-def with_marks(pages: Pages, count: int) -> float:
-    first_no = sum(page.label for page in pages)
-    marks = {
-        row: row < first_no for start in (0, first_no) for row in range(start, start + count // 2)
-    }
-    judged = verdicts(pages, marks)
-    return f1(judged[SET_ASIDE:first_no] + judged[first_no + SET_ASIDE :])
+def with_marks(pages: Pages, draw: int) -> list[float]:
+    """Without and with 20 marks. Draw 0 is that of the reference data's judge."""
+    kinds = [[row for row, page in enumerate(pages) if page.label is k] for k in (True, False)]
+    if draw:
+        kinds = [random.Random(draw).sample(rows, len(rows)) for rows in kinds]
+    marks = {row: pages[row].label for rows in kinds for row in rows[:10]}
+    counted = [row for rows in kinds for row in rows[SET_ASIDE:]]
+    both = verdicts(pages), verdicts(pages, marks)
+    return [f1([judged[row] for row in counted]) for judged in both]
+
+
+def changed(pages: Pages, change: Callable[[PageEvidence], PageEvidence]) -> Pages:
+    return [page._replace(evidence=page.evidence and change(page.evidence)) for page in pages]
+
+
+def misplaced(pages: Pages, by: float) -> Pages:
+    return changed(
+        pages, lambda e: e._replace(entry_odds=e.entry_odds + by, prose_odds=e.prose_odds + by)
+    )
 
 
 def false_alarms(pages: Pages) -> list[float]:
@@ -72,32 +95,52 @@ def false_alarms(pages: Pages) -> list[float]:
 
 
 def mixes(suites: Sequence[str]) -> None:
-    print("Each cell: by the page alone / in the crawl. The last: without / with 20 marks.")
-    print(f"{'':16}", *(f"{name:>13}" for name in ["whole set", *MIXES, "false alarms", "marks"]))
+    print("Each cell: by the page alone / in the crawl.")
+    print(f"{'':16}", *(f"{name:>13}" for name in ["whole set", *MIXES, "false alarms"]))
     for suite in suites:
         rows = []
-        for each in page_sets(suite):
-            pages = analysed(each)
+        for each, pages in suite_pages(suite, ""):
             row = [f1(own_verdicts(pages)), f1(verdicts(pages))]
             row += [mixed(pages, mix, judge) for mix in MIXES for judge in (own_verdicts, verdicts)]
-            rows.append([*row, *false_alarms(pages), with_marks(pages, 0), with_marks(pages, 20)])
+            rows.append([*row, *false_alarms(pages)])
+            _show_pairs(each.name, rows[-1])
+        _show_pairs(suite.upper(), np.mean(rows, axis=0).tolist())
+
+
+def marks(suites: Sequence[str]) -> None:
+    print("Each cell: without / with 20 marks.")
+    columns = ["judge's draw", f"{DRAWS} others", "worst of them", "scores low", "scores high"]
+    print(f"{'':16}", *(f"{name:>13}" for name in columns))
+    for suite in suites:
+        rows = []
+        for each, pages in suite_pages(suite, ""):
+            first, *others = (with_marks(pages, draw) for draw in range(DRAWS + 1))
+            worst = min(others, key=lambda pair: pair[1] - pair[0])
+            low, high = (with_marks(misplaced(pages, by), 0) for by in (-MISPLACED, MISPLACED))
+            rows.append([*first, *np.mean(others, axis=0), *worst, *low, *high])
             _show_pairs(each.name, rows[-1])
         _show_pairs(suite.upper(), np.mean(rows, axis=0).tolist())
 
 
 def parts(suites: Sequence[str]) -> None:
-    print(f"{'without':16}", *(f"{suite:>11}" for suite in suites))
-    for part in ("", "tree", "ner"):
-        figures = (
-            mean(f1(verdicts(analysed(each, part))) for each in page_sets(suite))
-            for suite in suites
+    print("Each cell: by the page alone / in the crawl.")
+    print(f"{'without':16}", *(f"{name:>13}" for name in ["nothing", "themes", "tree", "ner"]))
+    for suite in suites:
+        whole, *lacking = (
+            [pages for _, pages in suite_pages(suite, part)] for part in ("", "tree", "ner")
         )
-        print(f"{part or 'nothing':16}", *(f"{figure:11.3f}" for figure in figures), flush=True)
+        themeless = [changed(pages, lambda e: e._replace(words=b"")) for pages in whole]
+        figures = [
+            mean(f1(judge(pages)) for pages in sets)
+            for sets in (whole, themeless, *lacking)
+            for judge in (own_verdicts, verdicts)
+        ]
+        _show_pairs(suite, figures)
 
 
 def fit(suites: Sequence[str]) -> None:
     """The weights of prose. Those that are 0 stay so, and that of filing is set, not fitted."""
-    sets = [(each, analysed(each)) for suite in suites for each in page_sets(suite)]
+    sets = [each for suite in suites for each in suite_pages(suite, "")]
     print("All:", Parts._make(_fitted([pages for _, pages in sets]).round(2).tolist()))
     print(f"{'':16}{'as shipped':>12}{'topic left out':>16}{'site left out':>16}")
     for left_out, pages in sets:
@@ -136,13 +179,18 @@ def _show_pairs(name: str, figures: Sequence[float]) -> None:
 
 
 def main() -> None:
-    tables = {"mixes": (mixes, SUITES[:3]), "parts": (parts, SUITES), "fit": (fit, SUITES[:2])}
+    tables = {
+        "mixes": (mixes, SUITES[:3]),
+        "marks": (marks, SUITES[:3]),
+        "fit": (fit, SUITES[:2]),
+        "parts": (parts, SUITES),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=tables)
+    parser.add_argument("tables", nargs="+", choices=tables)
     parser.add_argument("--suites", nargs="+", choices=SUITES)
     args = parser.parse_args()
-    show, suites = tables[args.table]
-    show(args.suites or suites)
+    for show, suites in map(tables.__getitem__, args.tables):
+        show(args.suites or suites)
 
 
 if __name__ == "__main__":

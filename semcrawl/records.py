@@ -271,6 +271,7 @@ class PageEvidence(NamedTuple):
     site: str
     vector: bytes  # embeddings of its words and of its lead, as signed bytes
     signs: dict[str, float]  # its names, where it is filed, and the branches that it mentions
+    words: bytes = b""  # its most frequent, packed by topic.scoring.themes
 
     @property
     def odds(self) -> float:

@@ -225,7 +225,7 @@ ADDED_SINCE_FORMAT_1: tuple[str, ...] = (
         veto INTEGER NOT NULL,
         is_final INTEGER NOT NULL,
         site TEXT NOT NULL,
-        vector BLOB NOT NULL,
+        vector BLOB NOT NULL,            -- of a fixed size, and then the words
         signs TEXT NOT NULL              -- JSON
     )""",
     """CREATE TABLE mark (               -- the user's marks that the pages' verdicts follow

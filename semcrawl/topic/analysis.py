@@ -35,6 +35,7 @@ from semcrawl.topic.scoring.relevance import (
     judge,
     tree_support,
 )
+from semcrawl.topic.scoring.themes import pack_words
 from semcrawl.topic.subjects import TextSubjects
 from semcrawl.topic.topic import Topic
 from semcrawl.web.documents.reading import read_document
@@ -164,8 +165,9 @@ class Analyser:
                 relevance = judge(topic, candidates, layout, similarity, self._support)
         signs = named if is_promising else []
         candidates = with_origins(candidates, topic.glosses if lexicon is topic.english else ())
+        packed, vectors = pack_words(text, lexicon.language), (vector, lead_vector)
         evidence = page_evidence(
-            topic, relevance, host_of(url), (vector, lead_vector), signs, filed, bool(similarity)
+            topic, relevance, host_of(url), packed, vectors, signs, filed, bool(similarity)
         )
         if by_example or document.is_listing:  # the folder of the nearest examples, or nothing
             subjects = [(node, 1.0) for node in relevance.evidence if by_example]

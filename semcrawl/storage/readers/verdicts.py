@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from semcrawl.records import PageEvidence
+from semcrawl.records import EVIDENCE_VECTOR_SIZE, PageEvidence
 from semcrawl.storage.database import Database
 
-_EVIDENCE = ", ".join(f"page_evidence.{field}" for field in PageEvidence._fields)
+_EVIDENCE = ", ".join(f"page_evidence.{field}" for field in PageEvidence._fields[:-1])
 _RESULTS = "FROM page JOIN url USING (id) JOIN page_evidence USING (id) WHERE reason IS NULL"
 
 
@@ -59,4 +59,5 @@ class VerdictReader:
 
 
 def _evidence(row: Any) -> PageEvidence:
-    return PageEvidence._make([*row[:-1], json.loads(row[-1])])
+    vector, words = row[-2][:EVIDENCE_VECTOR_SIZE], row[-2][EVIDENCE_VECTOR_SIZE:]
+    return PageEvidence._make([*row[:-2], vector, json.loads(row[-1]), words])

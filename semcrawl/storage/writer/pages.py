@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Sequence
 
-from semcrawl.records import Page, Reason, Response, VerdictChange
+from semcrawl.records import Page, PageEvidence, Reason, Response, VerdictChange
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.verdicts import AppliedMark
 from semcrawl.storage.writer.compression import compress
@@ -66,7 +66,7 @@ class PageTable:
             ("mention", [mention[:-1] for mention in mentions]),
             ("mention_confidence", [(*span, percent) for span, percent in percents.items()]),
             ("entity", page.entities if page.relevant else ()),
-            ("page_evidence", [(*evidence[:-1], json.dumps(evidence.signs))] if evidence else ()),
+            ("page_evidence", [_evidence_row(evidence)] if evidence else ()),
             ("heading", document.headings),
         ):
             if rows:
@@ -172,3 +172,7 @@ class PageTable:
     def _duplicates_of(self, url_id: int) -> list[int]:
         query = "SELECT id FROM url WHERE same_as = ? AND reason = ?"
         return self._db.column(query, url_id, Reason.DUPLICATE)
+
+
+def _evidence_row(evidence: PageEvidence) -> tuple[object, ...]:
+    return *evidence[:-3], evidence.vector + evidence.words, json.dumps(evidence.signs)

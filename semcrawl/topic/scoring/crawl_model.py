@@ -1,8 +1,10 @@
 """The verdict's second step: what the crawl's other pages, and the user's marks, say of a page.
 
-A page is pulled towards the verdicts of the pages like it, by a ridge regression that leaves the
-page itself out. Its own evidence always stays in the sum, and the pull is bounded, so the topic
-can't drift. No page is assumed irrelevant, so a crawl may be all relevant or hardly at all.
+A page is pulled towards the verdicts of the pages like it, by two ridge regressions that leave the
+page itself out. One, on its embeddings and signs, gathers the topic's pages. The other, on the
+crawl's themes, then parts them from their neighbours. Its own evidence always stays in the sum,
+and the pull is bounded, so the topic can't drift. No page is assumed irrelevant, so a crawl may be
+all relevant or hardly at all.
 """
 
 from collections import defaultdict
@@ -13,28 +15,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.records import EVIDENCE_VECTOR_SCALE, EVIDENCE_VECTOR_SIZE, PageEvidence
+from semcrawl.topic.scoring.themes import MAX_THEMES, Themes
 
 MAX_TRAINING_PAGES = 2000  # the cost of training grows as the cube of this
 MAX_TRAINING_MARKS = 1000
 
 Numbers = NDArray[np.float64]
+Level = Numbers | float  # of each page, or of one
 
 # Chosen as docs/development/verdict.md tells. Gains, bounds and pulls are in log-odds.
-_RIDGE = 1.0
-_ROUNDS = 15
-_GAIN = 24.0
+_RIDGE, _THEME_RIDGE = 1.0, 2.0
+_ROUNDS = 14
+_ROUNDS_WITHOUT_THEMES = 7  # themes side with the majority, so the topic must be gathered first
 _HALF_TRUST = 50  # pages
+_HALF_THEME_TRUST = 28  # about the number of pages of the rarer verdict
 # The chance that the pages like a page must have to pull it up, as the crawl's relevant share
 # goes from none to all.
 _LOW_BAR, _HIGH_BAR = 0.335, 0.55
 _CAUTION = 2.0
-_PROSE_BOUNDS, _ENTRY_BOUNDS = (-2.0, 5.0), (-2.3, 1.7)
-_ENTRY_GAIN, _ENTRY_OFFSET = 0.2, -0.5  # an entry's title and definition leave less in doubt
-_MARK_GAIN = 10.0
+_LONE_MARK_GAIN, _AGREEING_MARK_GAIN = 3.0, 40.0
 _MARK_RIDGE = 1.0
+_MARK_THEME_SHARE = 0.5  # of how alike a page is to a marked one
 _MOSTLY = 0.75  # of a site's pages
 _MIN_SITE_PAGES = 8
-_WORTH_SCIPY = 1200  # pages
+_WORTH_SCIPY = 500  # pages
+
+
+class _Pulling(NamedTuple):
+    """How the pages of a genre are pulled."""
+
+    gain: float
+    offset: float
+    bounds: tuple[float, float]  # without themes
+    theme_gain: float
+    theme_bar: float
+    theme_bounds: tuple[float, float]  # of the whole pull
+
+
+_PROSE = _Pulling(20.0, 0.0, (-2.0, 5.0), 45.0, 0.45, (-5.0, 6.0))
+_ENTRY = _Pulling(4.8, -0.5, (-2.3, 1.7), 3.3, 0.34, (-2.3, 3.0))  # it leaves less in doubt
 
 
 class Shifts(NamedTuple):
@@ -53,23 +72,22 @@ class CrawlModel:
         evidence = list(pages.values())
         self._genres = _site_genres(evidence)
         self._features = _Features(evidence)
-        self._trust = len(pages) ** 2 / (len(pages) ** 2 + _HALF_TRUST**2)
+        self._themes = Themes([each.words for each in evidence])
+        self._trust = _trust(len(pages), _HALF_TRUST)
         marked = [row for page, row in self._rows.items() if page in marks]
         answers = np.array([marks[page] for page in pages if page in marks], float)
 
-        kernel = self._features.kernel()
-        self._inverse = _inverse(kernel + _RIDGE * np.eye(len(pages), dtype=np.float32))
-        own = np.array([self._own_odds(each) for each in evidence])
+        kernel, themes = self._features.kernel(), self._themes.of_pages
+        of_marked = (1 - _MARK_THEME_SHARE) * kernel[:, marked]
+        of_marked += _MARK_THEME_SHARE * themes @ themes[marked].T
+        kernel[np.diag_indices_from(kernel)] += _RIDGE
+        self._inverse = _inverse(kernel)
         constant, self._familiarities = self._regress(np.ones(len(pages)))
-        self._familiarity, duals = self._features.combined(constant), np.zeros(len(pages))
-        self._settle(own, marked, answers)
-        if marked:  # they teach what the verdict got wrong, so those that agree change little
-            errors = answers - _chance(own + self._pulls)[marked]
-            among_marked = kernel[np.ix_(marked, marked)] + _MARK_RIDGE * np.eye(len(marked))
-            duals[marked] = _MARK_GAIN * np.linalg.solve(among_marked, errors)
-            taught = kernel[:, marked] @ duals[marked] * [not each.veto for each in evidence]
-            self._settle(own + taught, marked, answers)
-        self._peers, self._marks = map(self._features.combined, (self._duals, duals))
+        duals = np.zeros(len(pages))
+        duals[marked] = self._settle(marked, answers, of_marked)
+        self._familiarity, self._peers = map(self._features.combined, (constant, self._duals))
+        self._marks = self._features.combined((1 - _MARK_THEME_SHARE) * duals) if marked else None
+        self._marked_themes = _MARK_THEME_SHARE * duals @ themes
 
     def odds(self, page: int, evidence: PageEvidence) -> float:
         """The log-odds that a page is relevant, whether or not it was trained on."""
@@ -78,16 +96,20 @@ class CrawlModel:
     def shifts(self, page: int, evidence: PageEvidence) -> Shifts:
         if evidence.veto:
             return Shifts()
-        vector = _vector(evidence)
+        vector, signs = _vector(evidence), evidence.signs
         if self._pages.get(page) == evidence:
-            pull = self._pulls[self._rows[page]]
+            themes, pull = self._themes.of_pages[self._rows[page]], self._pulls[self._rows[page]]
         else:
-            level, known = (
-                each.predict(vector, evidence.signs) for each in (self._peers, self._familiarity)
-            )
-            pull = 0 if evidence.is_final else self._pull(level, known, self._is_entry(evidence))
-        genre = self._own_odds(evidence) - evidence.odds
-        return Shifts(genre, float(pull), self._marks.predict(vector, evidence.signs))
+            themes, pull = self._themes.of(evidence.words), 0
+            if not evidence.is_final:
+                pull = self._pull(
+                    _ENTRY if self._is_entry(evidence) else _PROSE,
+                    self._peers.predict(vector, signs),
+                    self._familiarity.predict(vector, signs),
+                    float(themes @ self._theme_weights),
+                )
+        taught = self._marks and self._marks.predict(vector, signs) + themes @ self._marked_themes
+        return Shifts(self._own_odds(evidence) - evidence.odds, float(pull), float(taught or 0))
 
     def influences(
         self, page: int, evidence: PageEvidence, most: int
@@ -118,19 +140,39 @@ class CrawlModel:
             kernel = kernel - np.outer(kernel[best], kernel[best] / spread[best])
         return [ids[row] for row in chosen]
 
-    def _settle(self, own: Numbers, marked: list[int], answers: Numbers) -> None:
-        """Some rounds of self-training, from the pages' own log-odds."""
+    def _settle(self, marked: list[int], answers: Numbers, of_marked: NDArray[Any]) -> Numbers:
+        """Some rounds of self-training, from the pages' own log-odds. Gives the marks' duals.
+
+        `of_marked` has each page's likeness to each marked one. Marks teach what the verdict gets
+        wrong without them, so those that agree with it change little.
+        """
         evidence = self._pages.values()
+        own = np.array([self._own_odds(each) for each in evidence])
         is_entry = np.array([self._is_entry(each) for each in evidence], bool)
-        is_free = np.array([not (each.is_final or each.veto) for each in evidence], bool)
-        self._pulls = np.zeros(len(own))
-        for _ in range(_ROUNDS):
-            chances = _chance(own + self._pulls)
+        is_open = np.array([not each.veto for each in evidence], bool)
+        is_free = is_open & np.array([not each.is_final for each in evidence], bool)
+        theme_bars = np.where(is_entry, _ENTRY.theme_bar, _PROSE.theme_bar)
+        themes = _ThemeRegression(self._themes.of_pages)
+        among_marked = np.linalg.inv(of_marked[marked] + _MARK_RIDGE * np.eye(len(marked)))
+        self._pulls, mark_duals = np.zeros(len(own)), np.zeros(len(marked))
+        for done in range(_ROUNDS):
+            chances = _chance(own + self._pulls + is_open * (of_marked @ mark_duals))
             chances[marked] = answers
-            self._share = chances.sum() / max(1, len(chances))
+            self._share = float(chances.sum()) / max(1, len(chances))
             bar = _LOW_BAR + (_HIGH_BAR - _LOW_BAR) * self._share**3
             self._duals, levels = self._regress(chances - bar)
-            self._pulls = is_free * self._pull(levels, self._familiarities, is_entry)
+            # Themes can part only a crawl that has enough pages of either kind.
+            trust = _trust(len(own) * self._share * (1 - self._share), _HALF_THEME_TRUST)
+            trust *= done >= _ROUNDS_WITHOUT_THEMES
+            self._theme_weights, by_themes = themes.fit(trust * (chances - theme_bars))
+            as_entry, as_prose = (
+                self._pull(genre, levels, self._familiarities, by_themes)
+                for genre in (_ENTRY, _PROSE)
+            )
+            self._pulls = is_free * np.where(is_entry, as_entry, as_prose)
+            errors = answers - _chance(own + self._pulls)[marked]
+            mark_duals = (mark_duals + _lessons(among_marked, errors)) / 2  # lest they swing
+        return mark_duals
 
     def _regress(self, targets: Numbers) -> tuple[Numbers, Numbers]:
         """The dual weights, and what the other pages predict for each page."""
@@ -143,20 +185,29 @@ class CrawlModel:
     def _own_odds(self, evidence: PageEvidence) -> float:
         return evidence.entry_odds if self._is_entry(evidence) else evidence.prose_odds
 
-    def _pull(
-        self,
-        level: Numbers | float,
-        familiarity: Numbers | float,
-        is_entry: NDArray[np.bool_] | bool,
-    ) -> Numbers:
+    def _pull(self, genre: _Pulling, level: Level, familiarity: Level, by_themes: Level) -> Any:
         """A crawl that is nearly all relevant hasn't seen what else its sites hold.
 
-        So there a page must be much like the others to gain from them.
+        So there prose must be much like the other pages to gain from them.
         """
-        doubt = _CAUTION * self._share**2 * np.maximum(0, 1 - familiarity)
-        as_prose = np.clip(_GAIN * (level - np.clip(level, 0, doubt)), *_PROSE_BOUNDS)
-        as_entry = np.clip(_ENTRY_GAIN * _GAIN * level + _ENTRY_OFFSET, *_ENTRY_BOUNDS)
-        return self._trust * np.where(is_entry, as_entry, as_prose)
+        if genre is _PROSE:
+            doubt = _CAUTION * self._share**2 * _clip(1 - familiarity, 0, np.inf)
+            level = level - _clip(level, 0, doubt)
+        pull = self._trust * _clip(genre.gain * level + genre.offset, *genre.bounds)
+        return _clip(pull + genre.theme_gain * by_themes, *genre.theme_bounds)
+
+
+class _ThemeRegression:
+    def __init__(self, themes: NDArray[np.float32]) -> None:
+        self._themes = themes.astype(float)
+        ridge = _THEME_RIDGE * np.eye(MAX_THEMES)
+        self._solver = np.linalg.inv(self._themes.T @ self._themes + ridge) @ self._themes.T
+        self._leverages = (self._themes * self._solver.T).sum(axis=1)
+
+    def fit(self, targets: Numbers) -> tuple[Numbers, Numbers]:
+        """The themes' weights, and what the other pages predict for each page."""
+        weights = self._solver @ targets
+        return weights, (self._themes @ weights - self._leverages * targets) / (1 - self._leverages)
 
 
 class _LinearModel(NamedTuple):
@@ -208,6 +259,14 @@ def _inverse(matrix: NDArray[np.float32]) -> NDArray[Any]:
     return inverse
 
 
+def _lessons(inverse: Numbers, errors: Numbers) -> Numbers:
+    """The marks' duals. A lone correction may be an exception, but several alike are a rule."""
+    foreseen = errors - inverse @ errors / inverse.diagonal()  # from the other marks
+    agreement = np.clip(foreseen * np.sign(errors), 0, 1)
+    duals: Numbers = inverse @ (errors * (_LONE_MARK_GAIN + _AGREEING_MARK_GAIN * agreement**3))
+    return duals
+
+
 def _site_genres(pages: Sequence[PageEvidence]) -> dict[str, bool]:
     """Whether a site's pages are entries, for the sites that are mostly of one genre."""
     sites = defaultdict(list)
@@ -219,6 +278,15 @@ def _site_genres(pages: Sequence[PageEvidence]) -> dict[str, bool]:
 
 def _vector(page: PageEvidence) -> NDArray[np.float32]:
     return np.divide(np.frombuffer(page.vector, np.int8), EVIDENCE_VECTOR_SCALE, dtype=np.float32)
+
+
+def _trust(pages: float, half: float) -> float:
+    return pages**2 / (pages**2 + half**2)
+
+
+def _clip(value: Any, low: Any, high: Any) -> Any:
+    """NumPy takes twenty times as long over one number."""
+    return min(max(value, low), high) if isinstance(value, float) else np.clip(value, low, high)
 
 
 def _chance(odds: Numbers) -> Numbers:

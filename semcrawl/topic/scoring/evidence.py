@@ -23,6 +23,7 @@ def page_evidence(
     topic: Topic,
     relevance: Relevance,
     site: str,
+    words: bytes,
     vectors: tuple[Vectors, Vectors | None],
     named: Sequence[Named],
     filed: Iterable[str],
@@ -32,11 +33,11 @@ def page_evidence(
 
     Without an embedding, pages all look so alike that they would only pull each other to the mean.
     """
-    words, lead = vectors
+    whole, lead = vectors
     vector = np.zeros(EVIDENCE_VECTOR_SIZE)
-    vector[: len(words)] = words
+    vector[: len(whole)] = whole
     if lead is not None:
-        vector[len(words) :] = _LEAD_WEIGHT * lead
+        vector[len(whole) :] = _LEAD_WEIGHT * lead
     kinds = (EntityKind.PERSON, EntityKind.ORGANIZATION)
     branches, total = defaultdict[str, float](float), sum(relevance.evidence.values())
     for node, amount in relevance.evidence.items():
@@ -52,6 +53,7 @@ def page_evidence(
         _signs(NAME, Counter(each.name for each in named if each.kind in kinds))
         | _signs(FILING, dict.fromkeys(filed, 1))
         | _signs(BRANCH, branches, total / (total + 1)),  # a stray word tells little
+        words,
     )
 
 

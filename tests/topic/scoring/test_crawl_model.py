@@ -1,3 +1,6 @@
+import random
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,8 +10,17 @@ from semcrawl.language.embeddings import unit
 from semcrawl.records import EVIDENCE_VECTOR_SCALE, EVIDENCE_VECTOR_SIZE, PageEvidence
 from semcrawl.topic.scoring.crawl_model import CrawlModel
 from semcrawl.topic.scoring.odds import RELEVANT, to_score
+from semcrawl.topic.scoring.themes import MIN_PAGES, Themes, pack_words
 
 SPORT, FOOD, FILM, PROSE = unit(np.random.default_rng(0).standard_normal((4, EVIDENCE_VECTOR_SIZE)))
+WORDS = ["".join(letters) for letters in product("bcdfgklmnp", repeat=4)]
+
+
+def words(subject, seed, language="en"):
+    """Forty of the subject's own hundred, and twenty that any page may have."""
+    own = random.Random(subject.tobytes()).sample(WORDS[200:], 100)
+    draw = random.Random(seed).sample
+    return pack_words(" ".join(draw(own, 40) + draw(WORDS[:200], 20)), language)
 
 
 def pages(subject, odds, seed=0, **changes):
@@ -16,7 +28,9 @@ def pages(subject, odds, seed=0, **changes):
     noise = unit(np.random.default_rng([seed, len(odds)]).standard_normal((len(odds), len(PROSE))))
     vectors = np.rint(unit(subject + PROSE + noise) * EVIDENCE_VECTOR_SCALE).astype(np.int8)
     return [
-        PageEvidence(own, own, False, False, False, "site", v.tobytes(), {})._replace(**changes)
+        PageEvidence(
+            own, own, False, False, False, "site", v.tobytes(), {}, words(subject, v.tobytes())
+        )._replace(**changes)
         for own, v in zip(odds, vectors, strict=True)
     ]
 
@@ -65,7 +79,7 @@ def test_the_pull_is_bounded_and_heeds_no_order(odds, random):
     order = random.sample(range(len(crawl)), len(crawl))
     result = judged(crawl)
     assert judged([crawl[row] for row in order]) == pytest.approx(result[order], abs=0.01)
-    assert all(-2 <= new - page.odds <= 5 for new, page in zip(result, crawl, strict=True))
+    assert all(-5.001 < new - page.odds < 6.001 for new, page in zip(result, crawl, strict=True))
 
 
 def test_vetoes_and_verdicts_by_example_stand():
@@ -80,7 +94,7 @@ def test_names_that_relevant_pages_share_speak_for_a_page():
     crawl = [page._replace(signs=team) if row < 15 else page for row, page in enumerate(MIXED)]
     crawl = crawl + pages(SPORT, [-4] * 40, seed=4)
     (page,), model = pages(FILM, [0], seed=2), CrawlModel(dict(enumerate(crawl)), {})
-    assert model.odds(999, page._replace(signs=team)) > model.odds(999, page) + 1
+    assert model.odds(999, page._replace(signs=team)) > model.odds(999, page) + 0.8
     similar, signs = model.influences(0, crawl[0], 3)
     assert signs[0][0] in team and signs[0][1] > 0
     assert len(similar) == 3 and 0 not in similar
@@ -98,6 +112,35 @@ def test_marks_overturn_the_pages_like_them_and_leave_the_rest():
     before, after = judged(crawl) > 0, judged(crawl, {0: False, 1: False, 2: False, 20: True}) > 0
     assert before[:60].all() and not after[:20].any()
     assert (before[20:] == after[20:]).all()
+
+
+def test_a_lone_mark_is_taken_for_an_exception():
+    for row, mark in ((0, False), (50, True)):
+        assert ((judged(MIXED, {row: mark}) > 0) == (judged(MIXED) > 0)).all()
+
+
+def test_themes_part_the_topic_from_a_neighbour_that_embeds_alike():
+    doubtful = pages(SPORT, [0.5] * 3, seed=2)
+    crawl = [doubtful[0]._replace(words=words(FOOD, 0)), *doubtful[1:], *MIXED]
+    assert (judged([page._replace(words=b"") for page in crawl])[:3] > 0).all()
+    assert (judged(crawl)[:3] > 0).tolist() == [False, True, True]
+    assert CrawlModel(dict(enumerate(MIXED)), {}).odds(999, crawl[0]) < 0
+
+
+def test_themes_are_of_the_main_language_and_of_enough_pages():
+    texts = [page.words for page in MIXED] + [words(FILM, seed, "es") for seed in range(60)]
+    themes = Themes(texts)
+    assert themes.of(texts[0]) == pytest.approx(themes.of_pages[0], abs=1e-4)
+    sport = themes.of(words(SPORT, 0))
+    assert themes.of_pages[:40].mean(axis=0) @ sport > 0.6 > themes.of_pages[40] @ sport
+    assert not themes.of_pages[len(MIXED) :].any() and not themes.of(texts[-1]).any()
+    assert not Themes(texts[: MIN_PAGES - 1]).of_pages.any()
+
+
+@pytest.mark.parametrize("text", ["", "the and of", "word", "one same text again", "流行性感冒"])
+def test_pages_with_next_to_no_words_have_themes_that_are_numbers(text):
+    themes = Themes([pack_words(text, "en")] * MIN_PAGES + [b""])
+    assert np.isfinite(themes.of_pages).all() and not themes.of(b"").any()
 
 
 def test_the_pages_to_mark_are_doubtful_and_of_different_kinds():
