@@ -19,9 +19,9 @@ from semcrawl.topic.scoring.crawl_model import MAX_TRAINING_MARKS, MAX_TRAINING_
 from semcrawl.topic.scoring.odds import RELEVANT, to_score
 from semcrawl.workers.interface import Workers, analyse_in_order
 
-_GROWTH = 0.25  # of a crawl between two judgings, so that all of them cost five times the last
+_GROWTH = 0.25  # of a small crawl between two judgings
 _MIN_GROWTH = 10  # pages
-_SETTLED = 500  # pages; from here to a full sample, training gets dear and changes little
+_SETTLED = 500  # pages; a larger crawl waits until it has doubled, since its model changes little
 _NOTICEABLE = 0.05  # a smaller change of a score isn't worth having the indexes take it in
 _AHEAD_PER_WORKER = 4
 
@@ -99,7 +99,7 @@ class Verdicts:
 
     @property
     def is_due(self) -> bool:
-        growth = 1 if _SETTLED <= self._size < MAX_TRAINING_PAGES else _GROWTH
+        growth = _GROWTH if self._size < _SETTLED else 1
         return self._arrivals >= max(_MIN_GROWTH, growth * self._size)
 
     def judge_again(

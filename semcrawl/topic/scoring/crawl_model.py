@@ -9,6 +9,8 @@ all relevant or hardly at all.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import repeat
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +40,7 @@ _MARK_RIDGE = 1.0
 _MARK_THEME_SHARE = 0.5  # of how alike a page is to a marked one
 _MOSTLY = 0.75  # of a site's pages
 _MIN_SITE_PAGES = 8
+_RARE_SIGN = 24  # pages
 _WORTH_SCIPY = 500  # pages
 
 
@@ -96,7 +99,7 @@ class CrawlModel:
     def shifts(self, page: int, evidence: PageEvidence) -> Shifts:
         if evidence.veto:
             return Shifts()
-        vector, signs = _vector(evidence), evidence.signs
+        vector, signs = _unpacked(evidence.vector), evidence.signs
         if self._pages.get(page) == evidence:
             themes, pull = self._themes.of_pages[self._rows[page]], self._pulls[self._rows[page]]
         else:
@@ -211,11 +214,11 @@ class _ThemeRegression:
 
 
 class _LinearModel(NamedTuple):
-    vector: Numbers
+    vector: NDArray[np.float32]
     signs: dict[str, float]
 
     def predict(self, vector: NDArray[np.float32], signs: Mapping[str, float]) -> float:
-        by_signs = sum(value * self.signs.get(sign, 0) for sign, value in signs.items())
+        by_signs: float = sum(map(mul, signs.values(), map(self.signs.get, signs, repeat(0))))
         return float(self.vector @ vector) + by_signs
 
 
@@ -223,39 +226,47 @@ class _Features:
     """Pages as rows: their vectors, and a sparse column for each sign."""
 
     def __init__(self, pages: Sequence[PageEvidence]) -> None:
-        vectors = np.array(list(map(_vector, pages)), np.float32)
+        vectors = _unpacked(b"".join(page.vector for page in pages))
         self._vectors = vectors.reshape(len(pages), EVIDENCE_VECTOR_SIZE)
-        columns: dict[str, dict[int, float]] = defaultdict(dict)
-        for row, page in enumerate(pages):
-            for sign, value in page.signs.items():
-                columns[sign][row] = value
-        self._columns = {
-            sign: (np.array(list(column)), np.array(list(column.values()), np.float32))
-            for sign, column in columns.items()
-        }
+        self._signs: dict[str, int] = {}
+        columns = [self._signs.setdefault(s, len(self._signs)) for p in pages for s in p.signs]
+        self._columns = np.array(columns, int)
+        self._rows = np.repeat(np.arange(len(pages)), [len(page.signs) for page in pages])
+        self._values = np.array([v for page in pages for v in page.signs.values()], np.float32)
 
     def kernel(self) -> NDArray[np.float32]:
-        kernel = self._vectors @ self._vectors.T
-        for rows, values in self._columns.values():
-            kernel[rows[:, None], rows] += np.outer(values, values)
+        """The pairs of pages that share a rare sign are listed. A common sign joins the vectors."""
+        counts = np.bincount(self._columns)
+        is_common = counts[self._columns] > _RARE_SIGN
+        common, places = np.unique(self._columns[is_common], return_inverse=True)
+        dense = np.pad(self._vectors, ((0, 0), (len(common), 0)))
+        dense[self._rows[is_common], places] = self._values[is_common]
+        kernel = dense @ dense.T
+        by_sign = np.argsort(self._columns, kind="stable")
+        for count in range(1, _RARE_SIGN + 1):
+            cells = by_sign[counts[self._columns[by_sign]] == count].reshape(-1, count, 1)
+            rows, values = self._rows[cells], self._values[cells]
+            np.add.at(kernel, (rows, rows.swapaxes(1, 2)), values * values.swapaxes(1, 2))
         return kernel
 
     def likeness(self, page: PageEvidence) -> NDArray[np.float32]:
-        return self._vectors @ _vector(page)
+        return self._vectors @ _unpacked(page.vector)
 
     def combined(self, duals: Numbers) -> _LinearModel:
-        signs = {sign: float(duals[rows] @ each) for sign, (rows, each) in self._columns.items()}
-        return _LinearModel(duals @ self._vectors, signs)
+        weights = np.bincount(self._columns, duals[self._rows] * self._values).tolist()
+        vector = duals.astype(np.float32) @ self._vectors
+        return _LinearModel(vector, dict(zip(self._signs, weights, strict=True)))
 
 
 def _inverse(matrix: NDArray[np.float32]) -> NDArray[Any]:
-    """Of a symmetric, positive matrix. SciPy is four times as quick, but slow to import."""
+    """Of a symmetric, positive matrix, which it may overwrite. SciPy is quick, but slow to load."""
     if len(matrix) < _WORTH_SCIPY:
         return np.linalg.inv(matrix)
     from scipy.linalg.lapack import spotrf, spotri
 
-    upper = spotri(spotrf(matrix)[0])[0]
-    inverse: NDArray[Any] = upper + np.triu(upper, 1).T
+    half = spotri(spotrf(matrix.T, overwrite_a=True)[0], overwrite_c=True)[0]
+    inverse: NDArray[Any] = half + half.T
+    inverse[np.diag_indices_from(inverse)] /= 2
     return inverse
 
 
@@ -276,8 +287,8 @@ def _site_genres(pages: Sequence[PageEvidence]) -> dict[str, bool]:
     return {site: bool(s > 0.5) for site, s in shares.items() if max(s, 1 - s) >= _MOSTLY}
 
 
-def _vector(page: PageEvidence) -> NDArray[np.float32]:
-    return np.divide(np.frombuffer(page.vector, np.int8), EVIDENCE_VECTOR_SCALE, dtype=np.float32)
+def _unpacked(vector: bytes) -> NDArray[np.float32]:
+    return np.divide(np.frombuffer(vector, np.int8), EVIDENCE_VECTOR_SCALE, dtype=np.float32)
 
 
 def _trust(pages: float, half: float) -> float:
