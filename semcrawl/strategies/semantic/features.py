@@ -1,6 +1,6 @@
 """What the link model knows of a lead, and what each thing is believed to be worth at first."""
 
-from math import log1p
+from math import log, log1p
 
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.semantic.neighbourhood import Neighbourhood
@@ -38,6 +38,7 @@ PRIOR = {
     "like_topical_links": 2.6,
     "like_any_links": -2.1,
 }
+_MAX_PARENTS = 50  # that count
 
 
 def features_of(lead: Lead, around: Neighbourhood, yields: Yields) -> tuple[float, ...]:
@@ -48,7 +49,7 @@ def features_of(lead: Lead, around: Neighbourhood, yields: Yields) -> tuple[floa
     share = yields.share(seen) if seen.first_series else None
     parents = count or 1
     # A link in every page's menu is no stronger for being on many relevant pages.
-    own_share = (main + 0.5) / (count + 0.5)
+    support, doubt = scores * (main + 0.5) / (count + 0.5), count - scores
     return (
         1.0,
         anchors / parents,
@@ -64,19 +65,15 @@ def features_of(lead: Lead, around: Neighbourhood, yields: Yields) -> tuple[floa
         nearness * 2,
         best_parent,
         scores / parents,
-        _count(scores * own_share),
-        _count(count - scores),
+        log1p(support if support < _MAX_PARENTS else _MAX_PARENTS),
+        log1p(0 if doubt < 0 else doubt if doubt < _MAX_PARENTS else _MAX_PARENTS),
         hub,
         distance / 4 if distance < 4 else 1.0,
         2 * around.directory(lead.url),
         2 * around.siblings(lead.via),
         seen.parent_odds / parents / 3,
         seen.adjacent_similarities / parents / 3,
-        _count(min(seen.words, 4) - 1),
+        log(seen.words if seen.words < 4 else 4) if seen.words else 0.0,
         share is not None,
         0.0 if share is None else log_odds(share),
     )
-
-
-def _count(amount: float) -> float:
-    return 0 if amount <= 0 else log1p(amount if amount < 50 else 50)

@@ -173,7 +173,7 @@ class SemanticScorer(LinkScorer):
         around, yields, size = self.neighbourhood, self.yields, len(PRIOR) - 2
         values = chain.from_iterable([features_of(lead, around, yields) for lead in leads])
         plain = np.fromiter(values, np.float32, len(leads) * size).reshape(-1, size)
-        return np.hstack([plain, vectors @ self.feedback.centres().T])
+        return np.concatenate([plain, vectors @ self.feedback.centres().T], axis=1)
 
 
 def _twin(lead: Lead) -> int:

@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -63,6 +63,14 @@ class _Prospect(NamedTuple):
     share: float  # the log-odds that an entry of that listing is relevant
     efficiency: float  # the entries' part of the pages spent on it
     host: float  # what its host adds to its log-odds
+
+    def worth(self, seen: LinkEvidence, role: int, odds: float, words: float) -> float:
+        listing, waste, share, efficiency, host = self
+        share += _TRUST_IN_WORDS * (words - _USUAL_WORDS)
+        if role == _TAG:
+            share += _TRUST_IN_MEMBERS * (seen.parent_scores / (seen.parents or 1) - _USUAL_MEMBER)
+        onward = listing * chance(share) * efficiency
+        return log_odds((1 - waste) * (onward + (1 - listing) * chance(odds + host))) - host
 
 
 class _OpenPage(NamedTuple):
@@ -167,47 +175,52 @@ class Yields:
         `odds` are the targets', of which `words` come from the links' own words. Both they and the
         answers are without the host's part, which the frontier adds.
         """
-        prospect_of = cache(partial(self._prospect, of_host))  # many links share each
-        worths = [self._worth(*each, prospect_of) for each in zip(leads, odds, words, strict=True)]
+        worths, listing_chance, origins = list(odds), self._listing_chance, self._origins
+        prospects: dict[tuple[int, str, int, str], _Prospect | None] = {}  # many links share each
+        for place, lead in enumerate(leads):
+            seen = lead.evidence
+            role, origin = _role(seen), origin_of(lead.url)
+            if not (listing_chance[role] or origin in origins):
+                continue
+            if seen.first_series:
+                worths[place] = self._as_entry(lead, worths[place])
+            if (kind := (role, origin, seen.block, _shape(lead.url))) not in prospects:
+                prospects[kind] = self._prospect(*kind, of_host)
+            if prospect := prospects[kind]:
+                worths[place] = prospect.worth(seen, role, worths[place], words[place])
         for place, lead in enumerate(leads if self._series else ()):
             if series := self._series.get(lead.evidence.continues):
                 worths[place] = log_odds(series.rate())
         return worths
 
-    def _worth(
-        self, lead: Lead, odds: float, words: float, prospect_of: Callable[..., _Prospect]
-    ) -> float:
-        seen = lead.evidence
-        role = _role(seen)
-        if not (
-            self._listing_chance[role] or (self._origins and origin_of(lead.url) in self._origins)
-        ):
-            return odds
-        if seen.first_series and (listed := self._listing(seen)):
-            if least := max(series.trust * series.share for series in listed):
-                odds = log_odds(least + (1 - least) * chance(odds))
-            for series in listed:
-                page = series.latest.get(lead.via or 0)
-                if page and (lead.id in page.ranked or len(page.ranked) < _MAX_OFFERED):
-                    page.ranked[lead.id] = odds - log_odds(series.share)
-        listing, waste, share, efficiency, host = prospect_of(role, _template_keys(lead))
-        if listing + waste < _MIN_CHANCE:
-            return odds
-        onward = listing * _first_share(seen, role, share, words) * efficiency if listing else 0
-        return log_odds((1 - waste) * (onward + (1 - listing) * chance(odds + host))) - host
+    def _as_entry(self, lead: Lead, odds: float) -> float:
+        """Its odds given the editors' choice, which its series then note."""
+        listed = self._listing(lead.evidence)
+        if least := max((series.trust * series.share for series in listed), default=0):
+            odds = log_odds(least + (1 - least) * chance(odds))
+        for series in listed:
+            page = series.latest.get(lead.via or 0)
+            if page and (lead.id in page.ranked or len(page.ranked) < _MAX_OFFERED):
+                page.ranked[lead.id] = odds - log_odds(series.share)
+        return odds
 
     def _prospect(
-        self, of_host: Callable[[str], float], role: int, keys: Sequence[_TemplateKey]
-    ) -> _Prospect:
+        self, role: int, origin: str, block: int, shape: str, of_host: Callable[[str], float]
+    ) -> _Prospect | None:
+        """None for the usual link, which leads to an ordinary page. The shape has the last word."""
         listing, waste = self._listing_chance[role], 0.0
-        share, entries = _SHARE[role], float(_USUAL_ENTRIES)
-        for template in (self._templates[key] for key in keys if key in self._templates):
+        found = (self._templates.get((origin, block)), self._templates.get((origin, shape)))
+        for template in filter(None, found):
             listing = (template.listings + listing) / (template.pages + 1)
             waste = (template.wasted + _IMAGINED_PAGES * waste) / (template.pages + _IMAGINED_PAGES)
+        if listing + waste < _MIN_CHANCE:
+            return None
+        share, entries = _SHARE[role], float(_USUAL_ENTRIES)
+        for template in filter(None, found):
             tried = template.listings + _IMAGINED_LISTINGS
             share = (template.shares + _IMAGINED_LISTINGS * share) / tried
             entries = (template.new_entries + entries) / (template.listings + 1)
-        host = of_host(host_of(keys[0][0]))
+        host = of_host(host_of(origin))
         return _Prospect(listing, waste, log_odds(share), entries / (entries + 1), host)
 
     def _listing(self, seen: LinkEvidence) -> list[_Series]:
@@ -216,7 +229,8 @@ class Yields:
         return [self._series[key] for key in keys if key in self._series]
 
     def _count(self, lead: Lead) -> tuple[_Template, ...]:
-        templates = tuple(self._templates[key] for key in _template_keys(lead))
+        origin, ways = origin_of(lead.url), (lead.evidence.block, _shape(lead.url))
+        templates = tuple(self._templates[origin, way] for way in ways)
         for template in templates:
             template.pages += 1
         return templates
@@ -234,7 +248,7 @@ class Yields:
 
 
 def _role(seen: LinkEvidence) -> int:
-    return min(seen.role, _ENTRY) if seen.block else _PLAIN
+    return _PLAIN if not seen.block else seen.role if seen.role < _ENTRY else _ENTRY
 
 
 def _is_named(seen: LinkEvidence) -> float:
@@ -243,33 +257,23 @@ def _is_named(seen: LinkEvidence) -> float:
     return min(1, max(2 * seen.best_anchor_match, 2 * seen.target_match, by_meaning))
 
 
-def _first_share(seen: LinkEvidence, role: int, usual_odds: float, words: float) -> float:
-    """Of relevant entries, in a listing that would begin a series."""
-    odds = usual_odds + _TRUST_IN_WORDS * (words - _USUAL_WORDS)
-    if role == _TAG:
-        odds += _TRUST_IN_MEMBERS * (seen.parent_scores / (seen.parents or 1) - _USUAL_MEMBER)
-    return chance(odds)
-
-
 def log_odds(share: float) -> float:
     share = 1e-4 if share < 1e-4 else 1 - 1e-4 if share > 1 - 1e-4 else share
     return math.log(share / (1 - share))
 
 
 def chance(odds: float) -> float:
-    return 1 / (1 + math.exp(-max(odds, -30)))
+    return 1 / (1 + math.exp(-odds if odds > -30 else 30))
 
 
-def _template_keys(lead: Lead) -> tuple[_TemplateKey, _TemplateKey]:
-    """The URL's shape comes last, since it has the last word."""
-    origin = origin_of(lead.url)
-    return (origin, lead.evidence.block), (origin, _shape(lead.url))
-
-
-@lru_cache(50_000)  # asked again at every ranking
 def _shape(url: str) -> str:
     """The first folder and the depth: /tag/malaria/ and /tag/cholera have one shape."""
     address, _, query = url.partition("?")
-    folders = address.rstrip("/").split("/")[3:-1]
-    first = _NUMBER.sub("0", folders[0]) if folders else ""
-    return f"{first} {len(folders)} {query.partition('=')[0][:20]}"
+    shape = _shape_of_folder(address.rstrip("/").rpartition("/")[0])
+    return f"{shape} {query.partition('=')[0][:20]}" if query else shape
+
+
+@lru_cache(50_000)
+def _shape_of_folder(url: str) -> str:
+    folders = url.split("/")[3:]
+    return f"{_NUMBER.sub('0', folders[0]) if folders else ''} {len(folders)}"
