@@ -101,7 +101,17 @@ class Statements:
                 cells += self.links(cell, RDF + "rest")
 
     def broader_pairs(self) -> Iterator[tuple[str, str]]:
-        """From a child to its parent, by SKOS or by a property that refines SKOS's."""
+        """From a child to its parent, by SKOS or by a property that refines SKOS's.
+
+        A child with no such parent goes under those that are stated to be somewhere above it.
+        """
+        direct = list(self._directly_broader())
+        placed = {child for child, _ in direct}
+        below = ((child, above) for above, child in self.pairs(SKOS + "narrowerTransitive"))
+        loose = (*self.pairs(SKOS + "broaderTransitive"), *below)
+        yield from (*direct, *(pair for pair in loose if pair[0] not in placed))
+
+    def _directly_broader(self) -> Iterator[tuple[str, str]]:
         # SKOS makes broadMatch a kind of broader, but it points into other schemes.
         ways = self.with_subproperties([*_UP, *_DOWN, SKOS + "broadMatch", SKOS + "narrowMatch"])
         for predicate, meaning in ways.items():

@@ -195,6 +195,14 @@ def test_steering_without_effect_is_a_warning(turtle):
     assert "sc:weight on an axiom or annotation of <http://example.org/A>" in wrong_place
 
 
+def test_a_transitive_link_places_only_a_concept_with_no_other_parent(concepts):
+    found = concepts(""":Animal a skos:Concept ; skos:narrowerTransitive :Bird .
+        :Bird a skos:Concept . :Emu a skos:Concept ; skos:broaderTransitive :Bird .
+        :Owl a skos:Concept ; skos:broader :Bird ; skos:broaderTransitive :Bird, :Animal .""")
+    assert found["Bird"].parents == (found["Animal"].iri,)
+    assert found["Owl"].parents == found["Emu"].parents == (found["Bird"].iri,)
+
+
 @pytest.mark.parametrize("kind", ["Generic", "Partitive", "Instantial"])
 @pytest.mark.parametrize("typed", ["a skos:Concept ;", ""])
 def test_iso_25964_makes_a_tree_as_skos_does(concepts, kind, typed):
