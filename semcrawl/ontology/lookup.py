@@ -96,7 +96,9 @@ def as_iris(text: str, prefixes: Mapping[str, str]) -> Iterator[str]:
     prefix, colon, local = text.partition(":")
     if colon:
         yield from (known[prefix] + local for known in (prefixes, PREFIXES) if prefix in known)
-        yield f"{OBO}{prefix}_{local}"
+        yield from (f"{OBO}{prefix}_{local}", f"{OBO}{prefix.upper()}_{local}")
+    elif "_" in text:
+        yield OBO + text
 
 
 def _ambiguous(found: list[Concept], text: str) -> OntologyError:

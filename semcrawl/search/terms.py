@@ -16,7 +16,7 @@ _PIECE = re.compile(
         (?: ["“”„«](?P<phrase>[^"“”„«»]*)["“”»] | (?P<words>[^\s"“”„«»]+) )""",
     re.VERBOSE,
 )
-_IDENTIFIER = re.compile(r"<?\w*:\S+")
+_IDENTIFIER = re.compile(r"<?\w*:\S+|[A-Za-z]+_\d+")
 _STOPS = frozenset(".!?")
 
 ConceptsNamed = Callable[[str], list[str]]  # from a name to IRIs

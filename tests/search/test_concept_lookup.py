@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from semcrawl.errors import OntologyError
 from semcrawl.ontology.loading import load_ontology
 from semcrawl.ontology.lookup import rank_concepts
+from semcrawl.search.searching import search
 from semcrawl.storage.indexes.concepts import ConceptLookup
 from semcrawl.storage.indexes.search import name_key
 from tests.graph.crawls import CONCEPTS, EX, ONTOLOGY, TERMS
@@ -48,6 +49,15 @@ def labels(concepts):
 )
 def test_any_name_finds_the_concept_and_heads_the_list(lookup, text, iri):
     assert lookup.find(text) == lookup.candidates(text)[0].iri == iri
+
+
+@pytest.mark.parametrize("text", ["HP:0001250", "hp:0001250", "HP_0001250"])
+def test_search_takes_an_identifier_as_the_other_boxes_do(lookup, crawl, monkeypatch, text):
+    monkeypatch.setitem(TERMS, "fits", ("Seizure", "synonym", ""))
+    crawl.add("fits", "Ward notes", "He has fits.")
+    crawl.db.execute("UPDATE mention SET concept = ? WHERE concept = ?", (SEIZURE, EX + "Seizure"))
+    crawl.db.commit()
+    assert lookup.find(text) == SEIZURE and search(crawl.folder, text).total == 1
 
 
 def test_an_abbreviation_that_a_page_defines_finds_it_as_in_search(lookup, crawl, monkeypatch):
