@@ -1,7 +1,7 @@
 """Things in general, as embeddings of WordNet's glosses: what a topic is told apart from."""
 
 import random
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +19,11 @@ class Background:
 
     def __init__(self, passages: Vectors, names: Vectors) -> None:
         self.passage_mean, self.name_mean = passages.mean(axis=0), names.mean(axis=0)
-        self.passages = unit(passages - self.passage_mean)
-        self.names = unit(names - self.name_mean)
+        self.passages, self._names = unit(passages - self.passage_mean), names
+
+    @cached_property
+    def names(self) -> Vectors:
+        return unit(self._names - self.name_mean)
 
     def discriminant(self, centre: Vectors, *, of_names: bool) -> Vectors:
         """Fisher's direction towards `centre`, scaled so that the background's spread is 1."""
@@ -33,7 +36,8 @@ class Background:
 @cache
 def load_background() -> Background:
     folder = provide("background-2", "background vectors", _embed_glosses, "free some disk")
-    return Background(np.load(folder / "passages.npy"), np.load(folder / "names.npy"))
+    files = (folder / "passages.npy", folder / "names.npy")
+    return Background(*(np.asarray(np.load(file, mmap_mode="r")) for file in files))
 
 
 def _embed_glosses(scratch: Path) -> Path:

@@ -61,7 +61,7 @@ def _optimise(model: Path, scratch: Path) -> Path:
 
 
 @cache
-def _tokenizer(folder: Path) -> Any:
+def _load_tokenizer(folder: Path) -> Any:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -73,10 +73,14 @@ class Encoder:
     """The model itself: accurate, at about a tenth of a millisecond a word piece."""
 
     def __init__(self, threads: int = 1) -> None:
-        self._tokenizer, self._threads = _tokenizer(embedding_model_path()), threads
+        self._folder, self._threads = embedding_model_path(), threads
 
     @cached_property
-    def _session(self) -> Any:
+    def _tokenizer(self) -> Any:
+        return _load_tokenizer(self._folder)
+
+    @cached_property
+    def session(self) -> Any:
         """Word vectors need only the tokenizer."""
         return open_session(optimised_model(), self._threads)
 
@@ -96,7 +100,7 @@ class Encoder:
                 line[: len(rows[row]) + 2] = [_START, *rows[row], _END]
             mask = (ids > 0).astype(np.int64)
             inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-            vectors[batch] = (self._session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
+            vectors[batch] = (self.session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
         return unit(vectors)
 
 
@@ -117,6 +121,12 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
 @cache
 def load_encoder() -> Encoder:
     return Encoder()
+
+
+@cache
+def load_parallel_encoder() -> Encoder:
+    """With every core, for a compile, beside which nothing else runs."""
+    return Encoder(threads=0)
 
 
 def distil_word_vectors(scratch: Path) -> Path:

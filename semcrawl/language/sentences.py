@@ -5,7 +5,6 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import pairwise
 
-from semcrawl.language.multilingual.negation import is_denied_in
 from semcrawl.language.negation import Denials
 from semcrawl.language_codes import ENGLISH
 
@@ -56,6 +55,8 @@ class Sentences:
 
     def is_negated(self, start: int, end: int) -> bool:
         if self._language != ENGLISH:
+            from semcrawl.language.multilingual.negation import is_denied_in
+
             return is_denied_in(self._language, self.text, start)
         return self._denials.cover(start, end, self._bounds(start, end))
 

@@ -4,6 +4,10 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from semcrawl.language.embeddings import load_encoder
+from semcrawl.language.english import loading_meanwhile
+from semcrawl.language.entities import load_recognizer
+from semcrawl.language_codes import ENGLISH
 from semcrawl.records import Annotation, Document, Mention, Subject, annotation_of
 from semcrawl.topic.analysis import Analyser
 from semcrawl.topic.topic import Topic
@@ -26,6 +30,9 @@ class AnnotatedDocument(NamedTuple):
 
 class DocumentAnnotator:
     def __init__(self, topic: Topic) -> None:
+        if topic.embedding_similarity and topic.languages[0] == ENGLISH:
+            with loading_meanwhile(load_encoder()):
+                load_recognizer()
         self._analyser = Analyser(topic)
         self._labels = {node.iri: node.label for node in topic.nodes}
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from semcrawl.language.background import GLOSS_PIECES, load_background
 from semcrawl.language.data import embedding_model_path
-from semcrawl.language.embeddings import DIMENSIONS, Encoder, Vectors, unit
+from semcrawl.language.embeddings import DIMENSIONS, Vectors, load_parallel_encoder, unit
 from semcrawl.language.glossary import NounRatings
 from semcrawl.language.vector_cache import remembered_vectors
 from semcrawl.topic.sampling import stable_sample
@@ -107,13 +107,9 @@ def fit_to_examples(
 
 def _embedded(texts: Sequence[str], most_pieces: int = 48) -> Vectors:
     model = f"{embedding_model_path().name} {most_pieces}"
-    return remembered_vectors(model, texts, lambda new: _encoder().encode(new, most_pieces))
-
-
-@cache
-def _encoder() -> Encoder:
-    """With every core, since nothing else runs while a topic is compiled."""
-    return Encoder(threads=0)
+    return remembered_vectors(
+        model, texts, partial(load_parallel_encoder().encode, most_pieces=most_pieces)
+    )
 
 
 def _description(node: int, senses: "SenseChooser") -> str:

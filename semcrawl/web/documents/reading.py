@@ -18,7 +18,6 @@ from semcrawl.web.documents.kinds import (
 )
 from semcrawl.web.documents.lines import one_line
 from semcrawl.web.documents.office.package import read_office
-from semcrawl.web.documents.plain import read_plain
 from semcrawl.web.urls import file_name
 
 MAX_INFLATED = 50 * 1024 * 1024  # the sitemap protocol's own limit
@@ -83,6 +82,8 @@ def _read(response: Response) -> Document:
         if kind is DocumentKind.TEXT_SITEMAP:
             return read_text_sitemap(text, response.url)
         if kind is DocumentKind.PLAIN:
+            from semcrawl.web.documents.plain import read_plain
+
             return read_plain(text, response)
     return Document(media_type=media_type, flaw=Reason.UNSUPPORTED_TYPE)
 
