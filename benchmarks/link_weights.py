@@ -1,38 +1,42 @@
 """Fits the link model's starting weights, and measures them on topics and sites left out.
 
-python benchmarks/link_weights.py [--cache FOLDER]
+python benchmarks/link_weights.py
 
-The encyclopaedias are crawled as in league.py. Now and then the best queued links are noted with
-their labels, and a logistic regression learns to rank the links of each such moment.
+The encyclopaedias are crawled one page at a time, in this process. Now and then the best queued
+links are noted with their labels, and a logistic regression learns to rank those of each moment.
 """
 
-import argparse
 import json
 import logging
+import os
 import tempfile
 from collections.abc import Sequence
-from pathlib import Path
+from concurrent.futures import Future
+from dataclasses import replace
 from statistics import mean
 from typing import Any
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import numpy as np
 from judges import BENCH
-from league import CACHE, KeptAnalyses
 from recorded import RecordedWeb
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from semcrawl.crawl.session import open_session
+from semcrawl.records import Page, Response
 from semcrawl.storage.folder import CrawlFolder
 from semcrawl.storage.lead import Lead
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.semantic.features import PRIOR
 from semcrawl.strategies.semantic.feedback import unpack
 from semcrawl.strategies.semantic.scorer import MAX_TUNNEL_LENGTH, SemanticScorer
+from semcrawl.topic.analysis import Analyser
+from semcrawl.topic.compile.cache import CompiledTopic
 
 # A label says what a page is, and not where it leads, so these can't be fitted to labels.
-KEPT = ("constant", "distance", "parent_odds", "directory", "is_entry", "series")
-FITTED = [name for name in PRIOR if name not in KEPT]
+KEPT = ("distance", "parent_odds", "irrelevant_parents", "directory", "is_entry", "series")
 # Topics that are alike are left out together.
 FOLDS = (
     ("disease", "s-health", "mathematics", "war"),
@@ -40,10 +44,34 @@ FOLDS = (
     ("chemistry", "s-geology", "instruments", "religion"),
     ("mammals", "birds", "weather", "s-weather"),
 )
-LINKS_NOTED = 250
+LINKS_NOTED = 150
 
 Topic = dict[str, Any]
 Moment = tuple[np.ndarray, list[bool]]  # the links' features and labels
+
+
+class AnalysesInMemory:
+    """The workers of all the crawls of one topic. Each page is analysed once."""
+
+    size = 1
+
+    def __init__(self) -> None:
+        self._analyser: Analyser | None = None
+        self._pages: dict[str, Page] = {}
+
+    def for_topic(self, topic: CompiledTopic, *_: object) -> "AnalysesInMemory":
+        self._analyser = self._analyser or Analyser(topic.load())
+        return self
+
+    def submit(self, response: Response) -> Future[Page]:
+        if response.url not in self._pages:  # no harvest depends on the mentions that it may lack
+            self._pages[response.url] = replace(self._analyser.analyse(response), is_in_full=True)
+        future: Future[Page] = Future()
+        future.set_result(self._pages[response.url])
+        return future
+
+    def close(self) -> None:
+        pass
 
 
 class Noting(SemanticScorer):
@@ -57,15 +85,14 @@ class Noting(SemanticScorer):
         if len(leads) > LINKS_NOTED:
             best = [leads[place] for place in np.argsort(priorities)[-LINKS_NOTED:]]
             features = self._features(best, unpack([lead.vector for lead in best]))
-            columns = [list(PRIOR).index(name) for name in FITTED]
-            self.noted.append((features[:, columns], [lead.url for lead in best]))
+            self.noted.append((features, [lead.url for lead in best]))
         return priorities
 
 
-def crawl(topic: Topic, weights: dict[str, float], cache: Path) -> tuple[float, list[Moment]]:
+def crawl(topic: Topic, weights: dict[str, float]) -> tuple[float, list[Moment]]:
     """The mean harvest from near and far."""
     web, relevant = RecordedWeb(BENCH / topic["web"]), set(topic["relevant"])
-    analyses, harvests, moments = KeptAnalyses(cache / f"{topic['name']}.sqlite"), [], []
+    analyses, harvests, moments = topic.setdefault("analyses", AnalysesInMemory()), [], []
     for seeds in topic["seeds"].values():
         scorer = Noting(weights)
         given = {"ontology": str(BENCH / topic["ontology"]), "seeds": list(map(web.url, seeds))}
@@ -84,24 +111,23 @@ def crawl(topic: Topic, weights: dict[str, float], cache: Path) -> tuple[float, 
         harvests.append(len(relevant & fetched) / len(relevant))
         for features, urls in scorer.noted[:: len(scorer.noted) // 8 + 1]:
             moments.append((features, [web.page_at(url) in relevant for url in urls]))
-    analyses.end()
     return mean(harvests), moments
 
 
 def fit(moments: list[Moment]) -> dict[str, float]:
     """Each moment has a constant of its own, since only the order within it matters."""
     constants = sparse.kron(sparse.eye(len(moments)), np.full((LINKS_NOTED, 1), 10.0))
-    rows = sparse.hstack([np.vstack([features for features, _ in moments]), constants])
+    features = np.vstack([own for own, _ in moments])
+    rows = sparse.hstack([features, constants])
     labels = [label for _, own in moments for label in own]
     model = LogisticRegression(C=0.03, max_iter=500).fit(rows.tocsr(), labels)
-    return dict(zip(FITTED, model.coef_[0].round(2).tolist(), strict=False))
+    shipped = np.array(list(PRIOR.values()))
+    weights = np.where([name in KEPT for name in PRIOR], shipped, model.coef_[0, : len(PRIOR)])
+    weights[0] += features.mean(axis=0) @ (shipped - weights)  # the mean log-odds stay
+    return dict(zip(PRIOR, weights.round(2).tolist(), strict=True))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cache", type=Path, default=CACHE, help="a folder for the analyses")
-    cache = parser.parse_args().cache
-    cache.mkdir(exist_ok=True)
     logging.getLogger("semcrawl").setLevel(logging.ERROR)
     topics = {topic["name"]: topic for topic in json.loads((BENCH / "topics.json").read_bytes())}
     topics = {name: topics[name] for fold in FOLDS for name in fold}
@@ -112,7 +138,7 @@ def main() -> None:
             each = ", ".join(f"{name} {harvest:.2f}" for name, harvest in own.items())
             print(f"{label}: {suite} {mean(own.values()):.3f} ({each})", flush=True)
 
-    shipped = {name: crawl(topic, {}, cache) for name, topic in topics.items()}
+    shipped = {name: crawl(topic, {}) for name, topic in topics.items()}
     report("as shipped", {name: harvest for name, (harvest, _) in shipped.items()})
     print("fitted to all:", fit([moment for _, own in shipped.values() for moment in own]))
     webs = sorted({topic["web"] for topic in topics.values()})
@@ -123,7 +149,7 @@ def main() -> None:
             weights = fit(
                 [m for name, (_, own) in shipped.items() if name not in fold for m in own]
             )
-            harvests |= {name: crawl(topics[name], weights, cache)[0] for name in fold}
+            harvests |= {name: crawl(topics[name], weights)[0] for name in fold}
         report(label, harvests)
 
 

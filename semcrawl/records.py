@@ -254,6 +254,8 @@ class Link(NamedTuple):
     role: LinkRole = LinkRole.PLAIN
     block: int = 0
     adjacent_similarity: float = 0  # `topic_similarity` of the links around it in the main text
+    commonness: float = 0  # how near its words are to everyday nouns that are off the topic
+    is_place: bool = False  # by NER, and no concept
 
 
 EVIDENCE_VECTOR_SIZE = 768

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semcrawl.records import Link, LinkRole, Reason
 
-_PACKED = struct.Struct("<15fB4I2fB")  # crawl folders hold this layout
+_PACKED = struct.Struct("<15fB4I2fB2f")  # crawl folders hold this layout
 _ENTRY, _PAGINATION = LinkRole.ENTRY, LinkRole.PAGINATION  # quicker to look up
 
 
@@ -52,7 +52,9 @@ class LinkEvidence(NamedTuple):
     continues: int = 0  # the series whose pagination has it
     parent_odds: float = 0  # summed
     adjacent_similarities: float = 0  # summed
-    words: int = 0  # in the latest link's text
+    words: int = 1  # in the latest link that has any
+    commonness: float = 0
+    places: float = 0  # how many of the links name one
 
     @property
     def likenesses(self) -> float:
@@ -65,7 +67,8 @@ class LinkEvidence(NamedTuple):
             self[:10]
         )
         position, similarities, nearness, _, glosses = self[10:15]
-        role, template, first_series, last_series, continues, odds, adjacent, _ = self[15:]
+        role, template, first_series, last_series, continues, odds, adjacent = self[15:22]
+        words, commonness, places = self[22:]
         text, is_main, anchor, new_target, new_context, new_block, new_position = link[1:8]
         gloss, similarity, new_nearness = link[8:11]
         score, new_hub, series, new_odds = parent
@@ -99,7 +102,9 @@ class LinkEvidence(NamedTuple):
             continues,
             odds + new_odds,
             adjacent + link.adjacent_similarity,
-            text.count(" ", 0, 200) + 1,
+            text.count(" ", 0, 200) + 1 if text else words if count else 0,
+            link.commonness or commonness,
+            places + link.is_place,
         )
         return tuple.__new__(LinkEvidence, values)
 

@@ -46,6 +46,7 @@ MAX_CHARACTERS = 2_000_000  # that are matched and scored
 MAX_CHARACTERS_FOR_NER = 300_000
 
 _PROMISING_PROSE = 0.15  # from this score, the crawl often finds it relevant
+_PLACES = (EntityKind.PLACE, EntityKind.COUNTRY)
 _CLOSE_CALL = (-2.0, 1.5)  # log-odds by word vectors between which the model is asked
 
 
@@ -95,13 +96,15 @@ class Analyser:
             links = reader.read(document.anchors, lexicon, text, offset, study.candidates)
             return replace(page, flaw=Reason.LISTING, score=study.relevance.score, links=links)
         is_in_full = study.is_promising or response.is_wanted
+        entities = tuple(self._entities(study)) if is_in_full else ()
+        places = {each.start for each in entities if each.kind in _PLACES and not each.concept}
         return replace(
             page,
             score=study.relevance.score,
             relevant=study.relevance.score >= RELEVANT,
             about=tuple((each.concept, each.score) for each in self.subjects(study)),
             mentions=tuple(self.mentions(study)) if is_in_full else (),
-            entities=tuple(self._entities(study)) if is_in_full else (),
+            entities=entities,
             links=reader.read(
                 document.anchors,
                 lexicon,
@@ -109,6 +112,7 @@ class Analyser:
                 len(document.title) + 1,
                 study.candidates,
                 study.relevance.score,
+                places if study.is_promising else (),
             ),
             structured_data=read_structured_data(response),
             evidence=study.evidence,

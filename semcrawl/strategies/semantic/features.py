@@ -9,7 +9,7 @@ from semcrawl.strategies.semantic.yields import Yields, log_odds
 # What each feature adds to the log-odds of a relevant page, before any is fetched.
 # docs/development/harvest.md says how they were fitted.
 PRIOR = {
-    "constant": -4.75,
+    "constant": -4.9,
     "mean_anchor_match": 0.0,
     "best_anchor_match": 0.75,
     "target_match": 1.45,
@@ -19,13 +19,13 @@ PRIOR = {
     "position": 0.0,
     "is_capitalised": 0.65,
     "gloss_match": 1.3,
-    "likeness": 0.55,
+    "likeness": 0.65,
     "nearness": 0.55,
     "best_parent": -0.6,
     "mean_parent": 0.0,
     "relevant_parents": 0.25,
     "irrelevant_parents": -0.35,
-    "hub": 0.95,
+    "hub": 1.15,
     "distance": -0.5,
     "directory": 0.5,
     "siblings": 0.45,
@@ -34,15 +34,20 @@ PRIOR = {
     "words": 0.25,
     "is_entry": 2.5,
     "series": 1.0,
-    # These two come from the lead's vector.
-    "like_topical_links": 2.6,
-    "like_any_links": -2.1,
+    "is_picture": -1.5,
+    "is_place": -0.4,
+    "commonness": -0.85,
+    # These come from the lead's vector.
+    "like_topical_links": 1.4,
+    "like_any_links": -2.0,
+    "like_rewarded_links": 1.8,
 }
 _MAX_PARENTS = 50  # that count
+_USUAL_COMMONNESS = 0.3
 
 
 def features_of(lead: Lead, around: Neighbourhood, yields: Yields) -> tuple[float, ...]:
-    """In the order of PRIOR, less its last two. Plain Python, as most calls are for a few leads."""
+    """In the order of PRIOR, less the feedback's. Plain Python: most calls have few leads."""
     seen, distance = lead.evidence, lead.distance
     count, scores, best_parent, hub, main, anchors, best_anchor, target = seen[:8]
     context, block, position, similarities, nearness, is_capitalised, glosses = seen[8:15]
@@ -76,4 +81,8 @@ def features_of(lead: Lead, around: Neighbourhood, yields: Yields) -> tuple[floa
         log(seen.words if seen.words < 4 else 4) if seen.words else 0.0,
         share is not None,
         0.0 if share is None else log_odds(share),
+        main > 0 and not seen.words,
+        seen.places / parents,
+        # Away from the topic, general pages are the way to it.
+        5 * (seen.commonness - _USUAL_COMMONNESS) * best_parent if seen.commonness else 0.0,
     )

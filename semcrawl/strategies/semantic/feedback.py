@@ -1,7 +1,8 @@
 """Pseudo-relevance feedback: the links on relevant pages show the topic in a site's own words.
 
 Those that look like the topic pull towards their neighbours in meaning, which the ontology may
-lack. All of them together show what any page links to, such as countries and years.
+lack. All of them together show what any page links to, such as countries and years. The links
+that were followed and rewarded show which of the topic's parts the site covers.
 """
 
 from collections.abc import Sequence
@@ -13,32 +14,40 @@ from semcrawl.records import LINK_VECTOR_SCALE, LINK_VECTOR_SIZE, Link
 from semcrawl.strategies.semantic.online import Array, decode, encode
 
 _TOPICAL = 3  # standard deviations
-# For the topical links and for all: how many blank ones are imagined, and the feature's scale.
-_IMAGINED_LINKS = np.array([[10], [50]], np.float32)
-_SCALES = np.array([[10], [20]], np.float32)
+# For topical, all and rewarded links: how many blank ones are imagined, and the feature's scale.
+_IMAGINED_LINKS = np.array([[10], [50], [3]], np.float32)
+_SCALES = np.array([[10], [20], [8]], np.float32)
+CENTRES = len(_SCALES)
 
 
 class LinkFeedback:
     def __init__(self) -> None:
-        self._sums = np.zeros((2, LINK_VECTOR_SIZE + 1), np.float32)  # the last column counts
+        self._sums = np.zeros((CENTRES, LINK_VECTOR_SIZE + 1), np.float32)  # the last one counts
 
     def add(self, links: Sequence[Link], score: float) -> None:
         if own := [link for link in links if link.in_main_text and link.vector]:
             similarities = np.array([link.topic_similarity for link in own], np.float32)
             weights = np.full((2, len(own)), score, np.float32)
             weights[0] /= 1 + np.exp(_TOPICAL - similarities)
-            self._sums[:, :-1] += weights @ unpack([link.vector for link in own])
-            self._sums[:, -1] += weights.sum(axis=1)
+            self._sums[:2, :-1] += weights @ unpack([link.vector for link in own])
+            self._sums[:2, -1] += weights.sum(axis=1)
+
+    def reward(self, vector: Array, reward: float) -> None:
+        self._sums[2, :-1] += reward * vector
+        self._sums[2, -1] += reward
+
+    def forget_rewards(self) -> None:
+        self._sums[2] = 0
 
     def centres(self) -> Array:
-        """Of the topical links, and of all."""
         return self._sums[:, :-1] * (_SCALES / (self._sums[:, -1:] + _IMAGINED_LINKS))
 
     def state(self) -> dict[str, Any]:
         return {"feedback": encode(self._sums)}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._sums = decode(state["feedback"]).reshape(self._sums.shape)
+        saved = decode(state.get("feedback", ""))  # format 1 has none
+        self._sums.flat[: len(saved)] = saved
 
 
 def unpack(vectors: Sequence[bytes]) -> Array:

@@ -2,6 +2,7 @@
 
 import base64
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,11 +45,11 @@ class OnlineLogistic:
         self._catch_up()
         return {"weights": encode(self.weights), "covariance": encode(self._covariance)}
 
-    def restore(self, state: dict[str, str]) -> None:
-        self._lessons.clear()
-        self._weights = decode(state["weights"])
-        self._covariance = decode(state["covariance"]).reshape(self._covariance.shape)
-        self._held = 0
+    def restore(self, state: dict[str, str], places: Sequence[int]) -> None:
+        """Into an untaught model. `places` are the saved weights'; any others keep their priors."""
+        covariance = decode(state["covariance"]).reshape(len(places), -1)
+        self._weights[places] = decode(state["weights"])
+        self._covariance[np.ix_(places, places)] = covariance
 
     def _learn(self) -> None:
         if not self._lessons:

@@ -10,7 +10,7 @@ from semcrawl.records import LINK_VECTOR_SIZE, Reason
 from semcrawl.storage.lead import Lead, Outcome
 from semcrawl.strategies.base import LinkScorer, Strategy
 from semcrawl.strategies.semantic.features import PRIOR, features_of
-from semcrawl.strategies.semantic.feedback import LinkFeedback, unpack
+from semcrawl.strategies.semantic.feedback import CENTRES, LinkFeedback, unpack
 from semcrawl.strategies.semantic.neighbourhood import Neighbourhood
 from semcrawl.strategies.semantic.online import Array, OnlineLogistic
 from semcrawl.strategies.semantic.yields import Yields, chance, log_odds
@@ -53,7 +53,7 @@ class SemanticScorer(LinkScorer):
 
     patience, lets_overtake = 2.0, True
     prior: Mapping[str, float] = PRIOR
-    variance, vector_variance = 0.06, 2.7
+    variance, vector_variance = 0.04, 1.3
     crowding = 0.5  # not learned: it spreads the budget, whatever the odds
 
     def __init__(self, learns: bool = True) -> None:
@@ -89,6 +89,7 @@ class SemanticScorer(LinkScorer):
         self.neighbourhood, self.yields = Neighbourhood(), Yields()
         if is_young := count <= MAX_RELEARNED:
             self.model = self._untaught_model()
+            self.feedback.forget_rewards()
         for outcome in outcomes:
             (self.take if is_young else self.retake)(outcome)
             if is_young and outcome.lead.id in self._marks:
@@ -119,8 +120,14 @@ class SemanticScorer(LinkScorer):
 
     def restore(self, state: dict[str, Any]) -> None:
         self._marks.update(state.get("marks", ()))
-        if state.get("version") == _STATE_VERSION and state["features"] == list(self.prior):
-            self.model.restore(state)
+        names = list(self.prior)
+        # An earlier version's model has fewer features.
+        if state.get("version") in (1, _STATE_VERSION) and set(state["features"]) <= set(names):
+            shared = list(map(names.index, state["features"]))
+            twins = [len(names) + place for place in shared]
+            rest = range(self._host.start, self._vector.stop)
+            self.model = self._untaught_model()
+            self.model.restore(state, [*shared, *twins, *rest])
             self.feedback.restore(state)
 
     def _untaught_model(self) -> OnlineLogistic:
@@ -168,9 +175,10 @@ class SemanticScorer(LinkScorer):
         shared = self._features([lead], vectors)[0]
         parts = [shared, shared * _twin(lead), (host.mean, host.recent), vectors[0]]
         self.model.update(np.concatenate(parts, dtype=np.float32), target, trust)
+        self.feedback.reward(vectors[0], target)
 
     def _features(self, leads: Sequence[Lead], vectors: Array) -> Array:
-        around, yields, size = self.neighbourhood, self.yields, len(PRIOR) - 2
+        around, yields, size = self.neighbourhood, self.yields, len(PRIOR) - CENTRES
         values = chain.from_iterable([features_of(lead, around, yields) for lead in leads])
         plain = np.fromiter(values, np.float32, len(leads) * size).reshape(-1, size)
         return np.concatenate([plain, vectors @ self.feedback.centres().T], axis=1)

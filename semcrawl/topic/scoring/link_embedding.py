@@ -1,7 +1,7 @@
 """How like the topic a link's few words are. Word vectors settle most, and the model the rest."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +15,15 @@ MAX_REMEMBERED = 100_000
 
 _MAX_PIECES = 16
 _ROUGH_SCALE = 0.85  # the slope of the model's similarities on those of word vectors
+_COMMON_NOUNS = 800  # of the background's
+_ON_TOPIC = 3.0  # standard deviations
 
 
 class LinkEmbedding(NamedTuple):
-    similarity: float = 0.0  # these three are as in Link
+    similarity: float = 0.0  # these are as in Link
     nearness: float = 0.0
     vector: bytes = b""
+    commonness: float = 0.0
 
 
 class FirstLook(NamedTuple):
@@ -58,16 +61,21 @@ class LinkEmbedder:
             self._rough.update(zip(new, self._measured(scaled), strict=True))
         return {p: self._rough[p] for p in rough} | {p: self._exact[p] for p in exact}
 
+    @cached_property
+    def _common_nouns(self) -> Vectors:
+        names = load_background().names
+        names = names[:: len(names) // _COMMON_NOUNS]
+        return _packed(names[names @ self._topic.name_direction < _ON_TOPIC]).T.astype(np.float32)
+
     def _measured(self, vectors: Vectors) -> Sequence[LinkEmbedding]:
         """Products of whole numbers are exact, so a row's measures don't depend on its batch."""
         packed = _packed(vectors)
-        nearness = mean_of_nearest(packed.astype(np.float32) @ self._names)
-        similarities = (vectors * self._topic.name_direction).sum(axis=1)
-        columns = (
-            similarities.tolist(),
-            (nearness / LINK_VECTOR_SCALE**2).tolist(),
-            map(bytes, packed),
+        nearness, commonness = (
+            (mean_of_nearest(packed.astype(np.float32) @ names) / LINK_VECTOR_SCALE**2).tolist()
+            for names in (self._names, self._common_nouns)
         )
+        similarities = (vectors * self._topic.name_direction).sum(axis=1)
+        columns = (similarities.tolist(), nearness, map(bytes, packed), commonness)
         return list(map(LinkEmbedding, *columns))
 
 

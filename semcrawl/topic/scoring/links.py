@@ -2,7 +2,7 @@
 
 import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -59,10 +59,12 @@ class LinkReader:
         offset: int = 0,
         candidates: Sequence[SenseCandidate] = (),
         score: float = 1.0,
+        places: Container[int] = (),
     ) -> tuple[Link, ...]:
         """`offset` is where the main text, in which anchors count characters, starts in `text`.
 
         `score` is the page's. Of a hopeless one's links, only those with some promise are embedded.
+        `places` are where their names start in `text`.
         """
         if len(self._words) > MAX_REMEMBERED:
             self._words.clear()
@@ -100,12 +102,16 @@ class LinkReader:
                     block / (block + 1),
                     position,
                     own_words.gloss_match,
-                    *meaning,
+                    meaning.similarity,
+                    meaning.nearness,
+                    meaning.vector,
                     anchor.title[:_MAX_WORDS_LENGTH],
                     anchor.start,
                     anchor.role,
                     anchor.block,
                     beside,
+                    meaning.commonness,
+                    anchor.start >= 0 and offset + anchor.start in places,
                 )
             )
         return tuple(links)

@@ -5,17 +5,20 @@ import pytest
 
 from semcrawl.errors import InputError
 from semcrawl.records import LINK_VECTOR_SIZE
-from semcrawl.storage.lead import Lead, LinkEvidence
+from semcrawl.storage.lead import Lead, LinkEvidence, Outcome
 from semcrawl.strategies.catalogue import make_strategy
+from semcrawl.strategies.semantic.feedback import unpack
 from semcrawl.strategies.semantic.online import OnlineLogistic
 from semcrawl.strategies.semantic.scorer import SemanticScorer
 
 
-def lead(url="http://a.test/x", via=1, distance=0, words=None, parent=0.9, **evidence):
+def lead(url="http://a.test/x", via=1, distance=0, meaning=None, parent=0.9, **evidence):
     seen = {"parents": 1, "parent_scores": parent, "best_parent": parent, "in_main_text": 1}
     vector = b""
-    if words is not None:
-        vector = np.random.default_rng(words).integers(-44, 45, LINK_VECTOR_SIZE, np.int8).tobytes()
+    if meaning is not None:
+        vector = (
+            np.random.default_rng(meaning).integers(-44, 45, LINK_VECTOR_SIZE, np.int8).tobytes()
+        )
     return Lead(1, url, 1, distance, via, 0, 0, False, LinkEvidence(**seen | evidence), vector)
 
 
@@ -42,9 +45,27 @@ def test_the_prior_prefers_a_short_tunnel():
     assert prefers(SemanticScorer(), lead(distance=1), lead(distance=3))
 
 
+@pytest.mark.parametrize("worse", [{"words": 0}, {"places": 1}, {"commonness": 0.6}])
+def test_the_prior_doubts_pictures_places_and_everyday_words(worse):
+    assert prefers(SemanticScorer(), lead(), lead(**worse))
+
+
+def test_everyday_words_count_against_a_link_only_on_a_relevant_page():
+    plain, common = SemanticScorer().priorities([lead(parent=0), lead(parent=0, commonness=0.6)])
+    assert plain == common
+
+
+def test_links_like_those_that_were_rewarded_gain_until_the_verdict_changes():
+    scorer, followed = SemanticScorer(), lead(meaning=1)
+    scorer.take(Outcome(followed, 1.0))
+    assert scorer.feedback.centres()[-1] @ unpack([followed.vector])[0] > 1
+    scorer.relearn([Outcome(followed, 0.0)], 1)
+    assert scorer.feedback.centres()[-1] @ unpack([followed.vector])[0] < 0.1
+
+
 def test_it_learns_which_words_lead_to_relevant_pages_and_remembers():
     scorer = SemanticScorer()
-    tempting, plain = lead(words=1, target_match=0.5), lead(words=2)
+    tempting, plain = lead(meaning=1, target_match=0.5), lead(meaning=2)
     assert prefers(scorer, tempting, plain)
     for _ in range(4):
         scorer.observe(tempting, 0.0)
@@ -61,6 +82,17 @@ def test_a_state_of_another_version_is_ignored():
     assert scorer.state() == SemanticScorer().state()
 
 
+def test_a_model_of_format_1_keeps_its_weights_and_gains_the_new_features():
+    names = ["constant", "target_match"]
+    weights = np.zeros(2 * len(names) + 2 + LINK_VECTOR_SIZE)
+    weights[1] = -3
+    saved = OnlineLogistic(weights, np.ones(len(weights))).state()
+    scorer = SemanticScorer()
+    scorer.restore({"version": 1, "features": names} | saved)
+    assert prefers(scorer, lead(), lead(target_match=1))
+    assert prefers(scorer, lead(), lead(places=1))
+
+
 def test_twin_predictors_let_a_feature_mean_different_things_by_source():
     scorer = SemanticScorer()
     for _ in range(150):
@@ -72,8 +104,8 @@ def test_twin_predictors_let_a_feature_mean_different_things_by_source():
 
 def test_a_template_link_teaches_less():
     def shift(in_main_text):
-        scorer, link = SemanticScorer(), lead(words=1, in_main_text=in_main_text)
-        probe = lead("http://b.test/", via=2, words=1)
+        scorer, link = SemanticScorer(), lead(meaning=1, in_main_text=in_main_text)
+        probe = lead("http://b.test/", via=2, meaning=1)
         before = scorer.priorities([probe])[0]
         scorer.observe(link, 1.0)
         return scorer.priorities([probe])[0] - before
@@ -119,7 +151,7 @@ def test_lessons_that_are_learned_together_teach_the_same_as_one_by_one():
         if generator.random() < 0.1:
             assert lazy.weights == pytest.approx(latest, abs=1e-4)
     restored = OnlineLogistic(np.zeros(6), np.ones(6))
-    restored.restore(lazy.state())
+    restored.restore(lazy.state(), range(6))
     assert restored.weights == pytest.approx(latest, abs=1e-4)
 
 

@@ -177,6 +177,16 @@ def test_links_are_scored_by_anchor_url_title_and_context(health):
     assert links["d"].topic_similarity > links["e"].topic_similarity
 
 
+def test_a_link_is_known_to_name_a_place_or_an_everyday_thing(health):
+    body = (
+        f'{DENGUE} It is common in <a href="/a">Manila</a>, where <a href="/b">chikungunya</a> '
+        'also breeds in still <a href="/c">water</a>.'
+    )
+    place, disease, thing = analyse(health, "Dengue", body).links
+    assert place.is_place and not thing.is_place
+    assert thing.commonness > disease.commonness
+
+
 REPORT = (
     "We arrived on Tuesday, after a long drive through the hills, and met the mayor for lunch. "
     "She took us to the hospital, where nurses told us of a rise in dengue since the rains. "
