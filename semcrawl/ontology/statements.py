@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
@@ -45,17 +45,7 @@ class Statements:
     def __init__(self, triples: Iterable[Triple]) -> None:
         self._triples = by_predicate(triples)
         # Half of a large ontology is references and the like, which nothing asks for.
-        self._about = cache(self._index)
-
-    def _index(self, predicate: str) -> _About:
-        about = _About({}, {})
-        for triple in self._triples.get(predicate, ()):
-            subject, value = _node(triple.subject), triple.object
-            if isinstance(value, Literal):
-                about.texts.setdefault(subject, []).append(_text(value))
-            elif not isinstance(value, Triple):
-                about.links.setdefault(subject, []).append(_node(value))
-        return about
+        self._about = cache(partial(_index, self._triples))
 
     @cached_property
     def _instances(self) -> dict[str, list[str]]:
@@ -132,6 +122,18 @@ class Statements:
             nearest |= found
         used = self.predicates()
         return {predicate: given for predicate, given in nearest.items() if predicate in used}
+
+
+def _index(triples: dict[str, list[Triple]], predicate: str) -> _About:
+    """No method, whose cache would leave all the triples to the garbage collector."""
+    about = _About({}, {})
+    for triple in triples.get(predicate, ()):
+        subject, value = _node(triple.subject), triple.object
+        if isinstance(value, Literal):
+            about.texts.setdefault(subject, []).append(_text(value))
+        elif not isinstance(value, Triple):
+            about.links.setdefault(subject, []).append(_node(value))
+    return about
 
 
 def _node(term: NamedNode | BlankNode | Triple) -> str:

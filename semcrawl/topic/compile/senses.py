@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -41,8 +41,8 @@ class SenseChooser:
     ) -> None:
         self.wordnet, self.vectors = wordnet, vectors
         self.nodes, self.concepts, self.names = nodes, concepts, names
-        self.signature = cache(self._signature)
-        self.surroundings = cache(self._surroundings)
+        self.signature = cache(partial(_signature, vectors))
+        self._surroundings: dict[int, Vectors] = {}  # a cached method would be slow to free
         self.children: dict[int, list[int]] = defaultdict(list)
         for index, node in enumerate(nodes):
             for ancestor in node.lineage[1:3]:
@@ -67,6 +67,11 @@ class SenseChooser:
     def stands_for_topic(self, node: int) -> bool:
         """Whether its senses may count in what describes the topic as a whole."""
         return node in self._describing
+
+    def surroundings(self, node: int) -> Vectors:
+        if node not in self._surroundings:
+            self._surroundings[node] = self._describe_surroundings(node)
+        return self._surroundings[node]
 
     def similarity(self, synset: Synset, node: int) -> float:
         """How near a sense's words are to the topic, and to the concept's corner of it."""
@@ -168,10 +173,7 @@ class SenseChooser:
                 glosses = glosses + self.signature(synset) * np.float32(len(candidates) ** -2)
         return unit(unit(labels) + unit(glosses))
 
-    def _signature(self, synset: Synset) -> Vectors:
-        return self.vectors.encode(wn.signature(synset))
-
-    def _surroundings(self, node: int) -> Vectors:
+    def _describe_surroundings(self, node: int) -> Vectors:
         """What the ontology says around a concept, apart from its label."""
         lineage = self.nodes[node].lineage
         siblings = self.children[lineage[1]][:8] if lineage[1:] else []
@@ -245,6 +247,10 @@ class SenseChooser:
             f'WordNet 3.0 has no sense "{sense}", which "{concept.label}" is pinned to. '
             f'Use a sense key, a name such as virus.n.01, or "none".{choices}'
         )
+
+
+def _signature(vectors: TextVectors, synset: Synset) -> Vectors:
+    return vectors.encode(wn.signature(synset))
 
 
 @cache
