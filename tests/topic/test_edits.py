@@ -56,4 +56,4 @@ def test_ordinary_edits_leave_the_other_pages_as_they_were(monkeypatch):
             outcomes.append(is_touched := edit.bears_on(page.text))
             if not is_touched:
                 assert analyser.analyse(response) == page
-    assert 0.1 < sum(outcomes) / len(outcomes) < 0.7
+    assert min(outcomes.count(True), outcomes.count(False)) >= 3

@@ -50,9 +50,9 @@ class SenseChooser:
         self.candidates = list(map(self._candidates, names))
         own = [i for i, node in enumerate(nodes) if node.role is Role.TOPIC and names[i]]
         self.sampled = self._sample([node for node in own if nodes[node].weight], _MAX_SAMPLED)
-        in_wordnet = [node for node in own if self.candidates[node]]
+        in_wordnet = [node for node, candidates in enumerate(self.candidates) if candidates]
         extra = self._sample(in_wordnet, _MIN_SAMPLED_WITH_SENSES)
-        self._describing = dict.fromkeys([*self.sampled, *extra])
+        self.sampled_for_senses = dict.fromkeys([*self.sampled, *extra])
         self.centre = self._centre()
         self.kin: Counter[Synset] = Counter()
         for candidates in filter(None, self.candidates):
@@ -66,7 +66,7 @@ class SenseChooser:
 
     def stands_for_topic(self, node: int) -> bool:
         """Whether its senses may count in what describes the topic as a whole."""
-        return node in self._describing
+        return node in self.sampled_for_senses and self.nodes[node].role is Role.TOPIC
 
     def surroundings(self, node: int) -> Vectors:
         if node not in self._surroundings:
@@ -167,7 +167,7 @@ class SenseChooser:
         labels = glosses = self.vectors.encode("")
         for node in self.sampled:
             labels = labels + self.vectors.encode(self.names[node][0])
-        for node in self._describing:
+        for node in filter(self.stands_for_topic, self.sampled_for_senses):
             candidates = self.candidates[node]
             for synset in candidates:
                 glosses = glosses + self.signature(synset) * np.float32(len(candidates) ** -2)

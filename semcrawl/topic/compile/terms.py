@@ -131,7 +131,7 @@ def _hyponyms(senses: SenseChooser) -> Iterator[Term]:
     """Each hyponym goes to the nearest concept above it."""
     taken = set(senses.owners)
     lowest_first = sorted(senses.owners, key=lambda s: (-len(wn.ancestors(s)), s.name()))
-    owned = [each for each in senses.owners.items() if senses.stands_for_topic(each[1])]
+    owned = [each for each in senses.owners.items() if each[1] in senses.sampled_for_senses]
     usual = max(0.05, median([senses.centrality(*each) for each in owned] or [0]))
     for synset in lowest_first:
         node = senses.owners[synset]
