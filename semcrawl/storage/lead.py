@@ -52,7 +52,7 @@ class LinkEvidence(NamedTuple):
     continues: int = 0  # the series whose pagination has it
     parent_odds: float = 0  # summed
     adjacent_similarities: float = 0  # summed
-    words: int = 1  # in the latest link that has any
+    words: int = 0  # in the latest link's text
     commonness: float = 0
     places: float = 0  # how many of the links name one
 
@@ -68,7 +68,7 @@ class LinkEvidence(NamedTuple):
         )
         position, similarities, nearness, _, glosses = self[10:15]
         role, template, first_series, last_series, continues, odds, adjacent = self[15:22]
-        words, commonness, places = self[22:]
+        commonness, places = self[23:]
         text, is_main, anchor, new_target, new_context, new_block, new_position = link[1:8]
         gloss, similarity, new_nearness = link[8:11]
         score, new_hub, series, new_odds = parent
@@ -102,7 +102,7 @@ class LinkEvidence(NamedTuple):
             continues,
             odds + new_odds,
             adjacent + link.adjacent_similarity,
-            text.count(" ", 0, 200) + 1 if text else words if count else 0,
+            text.count(" ", 0, 200) + 1,
             link.commonness or commonness,
             places + link.is_place,
         )

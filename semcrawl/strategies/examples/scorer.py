@@ -85,6 +85,7 @@ class ExampleScorer(SemanticScorer):
     reads_pages = takes_classifier = True
     prior = _PRIOR
     variance, vector_variance = 0.1, 4.0
+    unlearned = ("is_place", "commonness", "like_rewarded_links")  # no sign of a kind of page
     crowding = 0.3
     patience = 0.5  # pages of one kind are on few hosts, and idle ones would take the budget
     lets_overtake = False

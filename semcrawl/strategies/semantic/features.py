@@ -34,7 +34,6 @@ PRIOR = {
     "words": 0.25,
     "is_entry": 2.5,
     "series": 1.0,
-    "is_picture": -1.5,
     "is_place": -0.4,
     "commonness": -0.85,
     # These come from the lead's vector.
@@ -81,7 +80,6 @@ def features_of(lead: Lead, around: Neighbourhood, yields: Yields) -> tuple[floa
         log(seen.words if seen.words < 4 else 4) if seen.words else 0.0,
         share is not None,
         0.0 if share is None else log_odds(share),
-        main > 0 and not seen.words,
         seen.places / parents,
         # Away from the topic, general pages are the way to it.
         5 * (seen.commonness - _USUAL_COMMONNESS) * best_parent if seen.commonness else 0.0,

@@ -54,6 +54,7 @@ class SemanticScorer(LinkScorer):
     patience, lets_overtake = 2.0, True
     prior: Mapping[str, float] = PRIOR
     variance, vector_variance = 0.04, 1.3
+    unlearned: Sequence[str] = ()  # features whose weights stay as they are
     crowding = 0.5  # not learned: it spreads the budget, whatever the odds
 
     def __init__(self, learns: bool = True) -> None:
@@ -138,6 +139,8 @@ class SemanticScorer(LinkScorer):
         variances = np.full(self._vector.stop, self.variance, np.float32)
         variances[[0, list(PRIOR).index("is_entry")]] = _CONSTANT_VARIANCE
         variances[size : 2 * size] = _TWIN_VARIANCE
+        for place in map(list(self.prior).index, self.unlearned):
+            variances[[place, size + place]] = 0
         variances[self._vector] = self.vector_variance
         return OnlineLogistic(weights, variances)
 

@@ -45,8 +45,8 @@ def test_the_prior_prefers_a_short_tunnel():
     assert prefers(SemanticScorer(), lead(distance=1), lead(distance=3))
 
 
-@pytest.mark.parametrize("worse", [{"words": 0}, {"places": 1}, {"commonness": 0.6}])
-def test_the_prior_doubts_pictures_places_and_everyday_words(worse):
+@pytest.mark.parametrize("worse", [{"places": 1}, {"commonness": 0.6}])
+def test_the_prior_doubts_places_and_everyday_words(worse):
     assert prefers(SemanticScorer(), lead(), lead(**worse))
 
 
