@@ -194,8 +194,9 @@ class CrawlModel:
         So there prose must be much like the other pages to gain from them.
         """
         if genre is _PROSE:
-            doubt = _CAUTION * self._share**2 * _clip(1 - familiarity, 0, np.inf)
-            level = level - _clip(level, 0, doubt)
+            doubt = _CAUTION * _clip(1 - familiarity, 0, np.inf)
+            level = level - _clip(level, 0, doubt * self._share**2)
+            by_themes = by_themes - _clip(by_themes, 0, doubt * max(0, 2 * self._share - 1))
         pull = self._trust * _clip(genre.gain * level + genre.offset, *genre.bounds)
         return _clip(pull + genre.theme_gain * by_themes, *genre.theme_bounds)
 

@@ -63,6 +63,12 @@ def test_a_crawl_that_is_all_relevant_takes_in_no_page_merely_for_its_sites_styl
     assert model.odds(999, alike) > 0 > model.odds(999, other)
 
 
+def test_a_crawl_that_is_mostly_relevant_takes_in_no_page_merely_for_its_themes():
+    crawl = pages(SPORT, [4] * 170) + pages(FOOD, [-6] * 30, seed=1)
+    (other,) = pages(FILM, [-2], seed=2, words=words(SPORT, 0))
+    assert CrawlModel(dict(enumerate(crawl)), {}).odds(999, other) < 0
+
+
 def test_a_lone_relevant_page_stays_among_many_that_are_not():
     assert judged(pages(SPORT, [2.5]) + pages(FOOD, [-4] * 300))[0] > 0
 
