@@ -17,7 +17,6 @@ from semcrawl.language.ner.network import WIDTH, EntityNetwork
 from semcrawl.language.ner.tokens import SpacyTokenizer, Token
 
 MAX_REMEMBERED_WORDS = 100_000
-AMOUNT_TYPES = frozenset({"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"})
 
 _CHUNK = 5000  # characters; the network's rows for so many stay in the processor's cache
 # A word with its space. Any other white space is a token to spaCy.

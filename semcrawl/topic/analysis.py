@@ -128,7 +128,7 @@ class Analyser:
         always_ner: bool = False,
         url: str = "",
     ) -> Study:
-        """NER is the slowest step, so it reads only a page that is promising without it.
+        """NER and the close reading are slow, so they are for a page that is promising without.
 
         `always_ner` has it read any page, but changes neither the score nor the evidence.
         """
@@ -137,19 +137,10 @@ class Analyser:
         finder = MentionFinder(text, lexicon, topic.english_nodes, tools.vectors, tools.encoder)
         rejections, filed = topic.rejections, filed_under(document, url)
         candidates = rejections.of_concepts(finder.candidates(), url, finder.sentences, lexicon)
-        words = finder.tokens.texts
-        lead = len(text) - len(document.text[:MAX_CHARACTERS]) + lead_start(document.text)
-        layout = Layout(
-            *(len(document.title), max(0, lead), count_words(text, words), len(set(words))),
-            is_entry(document),
-            any(names_a_concept(topic, lexicon, name) for name in filed),
-        )
+        layout = self._layout(document, finder, filed)
         similarity, vector, lead_vector = self._embed(document, candidates, layout, tools)
         if by_example:
-            title, body = document.title, document.text
-            if lexicon.data.model:
-                body = in_english(title, body, lexicon.language)
-            relevance = by_example.judge(title, body)
+            relevance = by_example.judge(document.title, _english_body(document, lexicon))
         else:
             relevance = judge(topic, candidates, layout, similarity, self._support)
             is_close = _CLOSE_CALL[0] < relevance.odds < _CLOSE_CALL[1]
@@ -210,6 +201,15 @@ class Analyser:
             self._tools[id(lexicon)] = tools_for(self.topic, lexicon)
         return self._tools[id(lexicon)]
 
+    def _layout(self, document: Document, finder: MentionFinder, filed: list[str]) -> Layout:
+        text, words = finder.sentences.text, finder.tokens.texts
+        lead = len(text) - len(document.text[:MAX_CHARACTERS]) + lead_start(document.text)
+        return Layout(
+            *(len(document.title), max(0, lead), count_words(text, words), len(set(words))),
+            is_entry(document),
+            any(names_a_concept(self.topic, finder.lexicon, name) for name in filed),
+        )
+
     def _embed(
         self,
         document: Document,
@@ -266,6 +266,12 @@ class Analyser:
                 )
             )
         return entities
+
+
+def _english_body(document: Document, lexicon: Lexicon) -> str:
+    if lexicon.data.model:
+        return in_english(document.title, document.text, lexicon.language)
+    return document.text
 
 
 def _is_mostly(named: Named, candidate: SenseCandidate) -> bool:

@@ -107,6 +107,7 @@ def _shared(topic: Topic) -> tuple[object, ...]:
     return (
         rounded_count(len(topic.nodes)),
         topic.languages,
+        topic.has_amounts,
         topic.rejections.wordings,
         [(topic.nodes[node].iri, topic.nodes[node].label) for node in topic.required],
         branch_labels(topic.english_nodes),

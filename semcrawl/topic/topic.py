@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from semcrawl.topic.languages.translations import TranslatedNames
     from semcrawl.topic.scoring.example_similarity import ExampleSimilarity
 
+_AMOUNT_TYPES = frozenset({"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"})
+
 
 @dataclass
 class Topic:
@@ -45,6 +47,11 @@ class Topic:
     @cached_property
     def required(self) -> list[int]:
         return [index for index, node in enumerate(self.nodes) if node.required]
+
+    @property
+    def has_amounts(self) -> bool:
+        """Whether a concept must be a kind of entity that is written in lower case."""
+        return any(node.entity_types & _AMOUNT_TYPES for node in self.nodes)
 
     @cached_property
     def rejections(self) -> Rejections:

@@ -13,7 +13,7 @@ from semcrawl.language.embeddings import (
     load_encoder,
     load_word_vectors,
 )
-from semcrawl.language.entities import AMOUNT_TYPES, NamedSpan, recognize, recognize_names
+from semcrawl.language.entities import NamedSpan, recognize, recognize_names
 from semcrawl.topic.lexicon import Lexicon
 from semcrawl.topic.linking.entities import country_key, iso_countries
 from semcrawl.topic.scoring.link_embedding import LinkEmbedder
@@ -37,7 +37,8 @@ class LanguageTools(NamedTuple):
 
 def tools_for(topic: Topic, lexicon: Lexicon) -> LanguageTools:
     similarity, is_english = topic.embedding_similarity, lexicon is topic.english
-    find_names = _english_recognizer(topic) if is_english else _recognizer(lexicon.data.recognizer)
+    in_english = recognize if topic.has_amounts else recognize_names
+    find_names = in_english if is_english else _recognizer(lexicon.data.recognizer)
     naming = find_names, topic.countries if is_english else _countries(lexicon) | topic.countries
     if not (similarity and (is_english or lexicon.data.model)):
         return LanguageTools(OverlapVectors(), None, LinkReader(topic, None), *naming)
@@ -62,11 +63,6 @@ def _countries(lexicon: Lexicon) -> dict[str, str]:
     locale = _LOCALES.get(lexicon.language, lexicon.language)
     translate = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [locale], fallback=True)
     return {country_key(translate.gettext(name)): code for name, code in iso_countries()}
-
-
-def _english_recognizer(topic: Topic) -> Recognize:
-    has_amounts = any(node.entity_types & AMOUNT_TYPES for node in topic.nodes)
-    return recognize if has_amounts else recognize_names
 
 
 def _recognizer(model: str) -> Recognize:
