@@ -5,14 +5,13 @@ python benchmarks/by_example.py verdict [--draw N] [--only TOPIC ...]
 """
 
 import argparse
-import json
 import random
 import runpy
 from functools import cache
 from statistics import mean
 from typing import Any
 
-from judges import BENCH, SEMCRAWL, judge
+from judges import BENCH, SEMCRAWL, judge, topics_of
 
 from semcrawl.records import Document, Response
 from semcrawl.topic.compile.example_tree import Sample
@@ -79,7 +78,7 @@ def main() -> None:
     is_harvest, rows = args.measure == "harvest", []
     columns = ["harvest", "cpu s"] if is_harvest else ["recall", "false alarms"]
     print(f"{'topic':14}", *(f"{name:>13}" for name in columns))
-    for topic in json.loads((BENCH / "topics.json").read_text(encoding="utf-8")):
+    for topic in topics_of("ontology", "examples").values():
         if not args.only or topic["name"] in args.only:
             topic = drawn(topic, args.draw)
             rows.append(harvest(topic, args.strategy) if is_harvest else verdict(topic))

@@ -4,7 +4,6 @@ python benchmarks/classifiers.py [--pages 60] [--seed 0]
 """
 
 import argparse
-import json
 import random
 import runpy
 import time
@@ -13,7 +12,7 @@ from itertools import islice
 from statistics import mean, stdev
 from typing import Any, NamedTuple
 
-from judges import BENCH
+from judges import BENCH, topics_of
 from scipy.stats import t as student
 from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import StratifiedKFold
@@ -151,7 +150,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     scores: dict[tuple[str, str], Scores] = {(n, v): {} for n in NAMES for v in VARIANTS}
-    for topic in json.loads((BENCH / "topics.json").read_text(encoding="utf-8")):
+    for topic in topics_of("ontology", "examples").values():
         documents = page_set(topic, options.pages, options.seed)
         for variant, bags in samples(topic, documents).items():
             for name in NAMES:

@@ -8,7 +8,7 @@ import shlex
 from pathlib import Path
 from statistics import mean
 
-from judges import FLAGS, PYTHON, SEMCRAWL, judge, ontology_topics, web_of
+from judges import FLAGS, PYTHON, SEMCRAWL, judge, topics_of, web_of
 from run_without import PARTS
 
 RUN_WITHOUT = shlex.quote(str(Path(__file__).with_name("run_without.py")))
@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("--without", nargs="+", choices=PARTS, default=[None])
     parser.add_argument("--suite", choices=["ontology", "more-wikis", "sites"], default="ontology")
     args = parser.parse_args()
-    topics = ontology_topics(args.suite)
+    topics = topics_of(args.suite)
     print(f"{'near/far':20}", *(f"{name:11}" for name in topics), "mean")
     for part in args.without:
         command = f"{PYTHON} {RUN_WITHOUT} {part} {FLAGS}" if part else SEMCRAWL

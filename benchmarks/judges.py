@@ -21,9 +21,13 @@ _webbench = runpy.run_path(str(BENCH / "webbench.py"))
 open_web = _webbench["open_web"]
 
 
-def ontology_topics(suite: str = "ontology") -> dict[str, dict[str, Any]]:
+def topics_of(*suites: str) -> dict[str, dict[str, Any]]:
     topics = json.loads((BENCH / "topics.json").read_text(encoding="utf-8"))
-    return {topic["name"]: topic for topic in topics if topic["suite"] == suite}
+    return {topic["name"]: topic for topic in topics if topic["suite"] in suites}
+
+
+def ontology_topics() -> dict[str, dict[str, Any]]:
+    return topics_of("ontology")
 
 
 def serve(web: str) -> Any:
