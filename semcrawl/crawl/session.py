@@ -198,7 +198,9 @@ class Session:
         self._health.resume()
         marks = FileWatch(writer.folder.marks)
         learn_from_marks(writer, frontier, self.settings.strategy)
-        limit = ConcurrencyLimit(self.analysis.workers, self._concurrency)
+        limit = ConcurrencyLimit(
+            self.analysis.workers, self._concurrency, self.frontier.scorer.is_cautious
+        )
         scheduler = Scheduler(
             writer.db, frontier, fetcher, self._health, self._responses, limit, bounds
         )

@@ -25,6 +25,8 @@ class LinkScorer:
     lets_overtake = False
     # Whether priorities go stale, so that the frontier must be ranked again from time to time.
     learns = False
+    # Whether one page may change much of the order: few are then in flight, and more is ranked.
+    is_cautious = False
     # Whether `read` and `reread` are called, which costs the crawl some time for each page.
     reads_pages = False
     # Whether `batch` is called.

@@ -13,6 +13,7 @@ MAX_REQUESTS = 256  # each takes a thread and a socket
 _MIN_REQUESTS = 32
 _SLOW_ANSWER = 1.0  # seconds
 _IN_FLIGHT_PER_PAGE = 0.1
+_CAUTIOUS_FIRST_IN_FLIGHT, _CAUTIOUS_IN_FLIGHT_PER_PAGE = 3, 0.01
 _BACKLOG_PER_WORKER = 2
 _LEAD_PER_PAGE = 0.02
 _FIRST_LEAD_PER_PAGE = 1 / 8
@@ -24,8 +25,10 @@ _EARLY_PAGES = 100
 class ConcurrencyLimit:
     """Grows with the pages fetched, not with the workers: see docs/development/scale.md."""
 
-    def __init__(self, workers: Workers, fixed: int | None) -> None:
+    def __init__(self, workers: Workers, fixed: int | None, is_cautious: bool = False) -> None:
         self._workers, self._fixed = workers, fixed
+        self._first = _CAUTIOUS_FIRST_IN_FLIGHT if is_cautious else FIRST_IN_FLIGHT
+        self._per_page = _CAUTIOUS_IN_FLIGHT_PER_PAGE if is_cautious else _IN_FLIGHT_PER_PAGE
         self._submitted = 0
         self.exempt: set[int] = set()  # requests that are no choice: for seeds and robots.txt
         self.has_chosen = False  # whether any other request has been made
@@ -56,7 +59,7 @@ class ConcurrencyLimit:
             return self._fixed - len(taken)
         if self._is_analysis_behind(spent):
             return 0
-        most = max(FIRST_IN_FLIGHT, int(spent * _IN_FLIGHT_PER_PAGE))
+        most = max(self._first, int(spent * self._per_page))
         most += len(self.exempt)
         if most < MAX_REQUESTS:
             most += self._slow_requests(taken)

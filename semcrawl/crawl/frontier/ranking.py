@@ -71,7 +71,8 @@ class RankedQueue:
 
     def keep_ranked(self, pages: int) -> None:
         """Call after each page learned from. A young model changes fast, so earns more ranking."""
-        self._ranking_credit += max(4, 10_000 / (pages + 100))
+        pace = 30_000 if self.scorer.is_cautious else 10_000
+        self._ranking_credit += max(4, pace / (pages + 100))
         is_due = self._ranking_credit >= min(self.queues.size, _PART)
         if self.scorer.learns and is_due and pages >= self._ranked_at + _PAGES_BETWEEN_RANKINGS:
             self._ranking_credit, self._ranked_at = 0, pages

@@ -89,6 +89,7 @@ class ExampleScorer(SemanticScorer):
     crowding = 0.3
     patience = 0.5  # pages of one kind are on few hosts, and idle ones would take the budget
     lets_overtake = False
+    is_cautious = True  # a few lists lead to most of them
 
     def __init__(self, with_embeddings: bool = True) -> None:
         super().__init__()

@@ -42,3 +42,8 @@ def test_the_first_choices_wait_for_each_page_but_seeds_do_not():
     assert bound.room(8, {}) > 0
     bound.analysis_ended(1)
     assert bound.room(2, {}) > 0
+
+
+def test_a_cautious_strategy_has_fewer_pages_in_flight():
+    bound = ConcurrencyLimit(SimpleNamespace(size=50), None, is_cautious=True)
+    assert [bound.room(spent, {}) for spent in (0, 300, 1000)] == [3, 3, 10]
