@@ -71,7 +71,8 @@ class Themes:
         shape = len(pages), _HASHES
         rows = csr_array((weights * rarity[hashes], hashes, starts), shape)[:, shared]
         scale = 1 / np.sqrt(rows.power(2).sum(axis=1) + _FEW_WORDS**2)[:, None]
-        basis = np.random.default_rng(0).standard_normal((len(shared), MAX_THEMES), np.float32)
+        # A word starts the same whatever the others are, or one more page would stir every theme.
+        basis = np.random.default_rng(0).standard_normal(self._by_hash.shape, np.float32)[shared]
         for _ in range(_ITERATIONS):
             basis = rows.T @ (scale * np.linalg.qr(scale * (rows @ basis))[0])
         basis = np.linalg.qr(basis)[0]
