@@ -34,7 +34,10 @@ _HALF_THEME_TRUST = 28  # about the number of pages of the rarer verdict
 # The chance that the pages like a page must have to pull it up, as the crawl's relevant share
 # goes from none to all.
 _LOW_BAR, _HIGH_BAR = 0.335, 0.55
-_CAUTION = 2.0
+# As the relevant share goes from one of these to the other, prose's greatest pull falls by the
+# caution times what the page's familiarity lacks. That of a typical page is 1.
+_CAUTIOUS_SHARES = 0.4, 0.65
+_CAUTION, _FULL_FAMILIARITY = 14.0, 1.15
 _LONE_MARK_GAIN, _AGREEING_MARK_GAIN = 3.0, 40.0
 _MARK_RIDGE = 1.0
 _MARK_THEME_SHARE = 0.5  # of how alike a page is to a marked one
@@ -189,16 +192,18 @@ class CrawlModel:
         return evidence.entry_odds if self._is_entry(evidence) else evidence.prose_odds
 
     def _pull(self, genre: _Pulling, level: Level, familiarity: Level, by_themes: Level) -> Any:
-        """A crawl that is nearly all relevant hasn't seen what else its sites hold.
+        """A mostly relevant crawl has not seen what else its sites hold, and would pass it all.
 
-        So there prose must be much like the other pages to gain from them.
+        So there prose gains less, and least if it is unlike the other pages.
         """
+        least, most = genre.theme_bounds
+        ceiling: Level = most
         if genre is _PROSE:
-            doubt = _CAUTION * _clip(1 - familiarity, 0, np.inf)
-            level = level - _clip(level, 0, doubt * self._share**2)
-            by_themes = by_themes - _clip(by_themes, 0, doubt * max(0, 2 * self._share - 1))
+            low, high = _CAUTIOUS_SHARES
+            caution = _CAUTION * _clip((self._share - low) / (high - low), 0, 1)
+            ceiling = _clip(most - caution * (_FULL_FAMILIARITY - familiarity), 0, most)
         pull = self._trust * _clip(genre.gain * level + genre.offset, *genre.bounds)
-        return _clip(pull + genre.theme_gain * by_themes, *genre.theme_bounds)
+        return _clip(pull + genre.theme_gain * by_themes, least, ceiling)
 
 
 class _ThemeRegression:

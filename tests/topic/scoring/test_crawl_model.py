@@ -69,6 +69,13 @@ def test_a_crawl_that_is_mostly_relevant_takes_in_no_page_merely_for_its_themes(
     assert CrawlModel(dict(enumerate(crawl)), {}).odds(999, other) < 0
 
 
+def test_a_wide_topic_that_fills_the_crawl_takes_in_no_page_that_its_ontology_rules_out():
+    crawl = pages(SPORT, [3] * 100) + pages(FILM, [3] * 100, seed=1) + pages(FOOD, [-5] * 50)
+    model = CrawlModel(dict(enumerate(crawl)), {})
+    doubtful, ruled_out = pages(SPORT + FILM, [-1.5, -5], seed=2, words=words(SPORT, 0))
+    assert model.odds(999, doubtful) > 0 > model.odds(999, ruled_out)
+
+
 def test_a_lone_relevant_page_stays_among_many_that_are_not():
     assert judged(pages(SPORT, [2.5]) + pages(FOOD, [-4] * 300))[0] > 0
 
