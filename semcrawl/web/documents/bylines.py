@@ -5,6 +5,7 @@ Each is from the first that has it: meta tags, JSON-LD, marked elements, a line 
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
@@ -58,6 +59,7 @@ _NAME = rf"{_WORD}(?: (?:(?:de|del|van|von|der|da|la|al|bin) )*{_WORD}){{0,3}}"
 _NAMES = rf"{_NAME}(?:(?:, {_NAME})*,? (?:and|&|y|et|und|e) {_NAME})?"
 _BY = r"(?i:(?:(?:written|posted|words|story|escrito) )?(?:by|por|par|von)|auth?ors?):? ?"
 _BYLINE = re.compile(rf"(?:^|[|·•] ?|\d[.,]? (?:[–—-] )?|[ap]m ){_BY}\b({_NAMES})")
+_LABEL = re.compile(rf"(?:{_BY}|(?i:(?:date )?(?:published|posted)(?: on)?):?)")
 _NAME_AND_DATE = re.compile(rf"({_WORD} {_NAME}) ?[·•] ?\|")
 _AROUND_A_NAME = re.compile(r"^[Bb]y | ?[,;|]$")
 _AFTER_A_NAME = re.compile(r" (?:Published|Posted|Updated|On|[A-Z][a-z]+day)\b.*")
@@ -125,12 +127,17 @@ class Byline:
         others = [*range(max(0, first - 1 - _LINES_BEFORE), first - 1)]
         others += range(max(under.stop, last - 1), min(len(lines), last + 1 + _LINES_AT_THE_END))
         return [
-            (lines[number], number in under)
+            (self._with_label(number), number in under)
             for number in [*under, *others]
             if len(lines[number].text) <= _MAX_BYLINE_LENGTH
             and lines[number].box.tag not in ("td", "th", "dd")
             and self._is_own(lines[number].box.node)
         ]
+
+    def _with_label(self, number: int) -> Line:
+        """A line of "Author" or "Published" alone, as in a <dl>, belongs to the one after it."""
+        line, label = self._layout.lines[number], self._layout.lines[max(0, number - 1)].text
+        return replace(line, text=f"{label} {line.text}") if _LABEL.fullmatch(label) else line
 
     def _own(self, selector: str) -> list[LexborNode]:
         return list(

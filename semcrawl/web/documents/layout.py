@@ -144,6 +144,10 @@ class PageLayout:
         if not _TELLING_ATTRIBUTES.isdisjoint(attributes):
             role, hidden = role_of(role, attributes, tag in _NAMED_BY_ID)
             hidden = hidden and (self._box.hidden or not self._controls.opens(node, attributes))
+        if tag == "dialog" and "open" not in attributes:
+            own_role = role_of(_PLAIN, attributes, True)[0]  # a cookie notice stays out
+            hidden = own_role > _CONTENT or not self._controls.opens(node, attributes)
+            role = role if hidden else own_role
         if tag == "button":
             return None if not hidden and _is_question(node, attributes, self._box) else False
         if self._pieces and _is_raised(tag, attributes) and self._is_citation_mark(node):
@@ -164,7 +168,7 @@ class PageLayout:
         if tag in _ROWS and role is _PLAIN and not hidden:
             return True
         parent = self._box
-        hidden = hidden or parent.hidden or (tag == "dialog" and "open" not in attributes)
+        hidden = hidden or parent.hidden
         self._box = box = Box(node, tag, attributes, role, parent, hidden, len(self.lines))
         self.boxes.append(box)
         return box

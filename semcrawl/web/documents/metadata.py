@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -36,7 +36,9 @@ class RelatedDocument(NamedTuple):
 
 
 class Metadata:
-    def __init__(self, tree: LexborHTMLParser, url: str) -> None:
+    def __init__(
+        self, tree: LexborHTMLParser, url: str, headers: Sequence[tuple[str, str]] = ()
+    ) -> None:
         self.url, self.title = url, ""
         self._tree = tree
         self._meta: dict[str, list[str]] = {}
@@ -45,6 +47,9 @@ class Metadata:
         self._scripts: list[str] = []
         self._bases: list[str] = []
         self._read_tags()
+        for name, value in headers:
+            if name.lower() == "link":
+                self._read_link_header(value)
         self.base = (normalize_url(self._bases[0], url) if self._bases else None) or url
 
     def _read_tags(self) -> None:
@@ -57,21 +62,32 @@ class Metadata:
                     for name in (tag.get(attribute) or "").lower().split():
                         self._meta.setdefault(name, []).append(content)
         for node in self._tree.tags("link"):
-            tag = node.attributes
-            if href := tag.get("href"):
-                kind, rel = (tag.get("type") or "").lower(), (tag.get("rel") or "").lower().split()
-                self._links.append((rel, kind, href))
-                is_same_page = "media" in tag or "stylesheet" in rel or "icon" in rel
-                if self.is_document(kind) and not is_same_page and "nofollow" not in rel:
-                    title = one_line(tag.get("title") or "")
-                    named = (name for name in rel if name in _RELATIONS)
-                    self._related += [RelatedDocument(name, href, title) for name in named]
+            self._add_link(node.attributes.get("href"), node.attributes)
         self._bases = [href for n in self._tree.tags("base") if (href := n.attributes.get("href"))]
         self._scripts = json_ld_scripts(self._tree)
         for node in self._tree.tags("title"):
             if node.parent and node.parent.tag not in ("svg", "symbol", "g", "path"):
                 self.title = one_line(node.text())
                 break
+
+    def _read_link_header(self, value: str) -> None:
+        """By RFC 8288, its addresses ignore <base>, and one with an anchor is another page's."""
+        from requests.utils import parse_header_links
+
+        for link in parse_header_links(value):
+            if "anchor" not in (parameters := {key.lower(): text for key, text in link.items()}):
+                self._add_link(normalize_url(link["url"], self.url), parameters)
+
+    def _add_link(self, href: str | None, tag: Mapping[str, str | None]) -> None:
+        if not href:
+            return
+        kind, rel = (tag.get("type") or "").lower(), (tag.get("rel") or "").lower().split()
+        self._links.append((rel, kind, href))
+        is_same_page = "media" in tag or "stylesheet" in rel or "icon" in rel
+        if self.is_document(kind) and not is_same_page and "nofollow" not in rel:
+            title = one_line(tag.get("title") or "")
+            named = (name for name in rel if name in _RELATIONS)
+            self._related += [RelatedDocument(name, href, title) for name in named]
 
     def all(self, *names: str) -> list[str]:
         return [value for name in names for value in self._meta.get(name, ())]

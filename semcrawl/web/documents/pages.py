@@ -36,7 +36,7 @@ def read_page(html: str, response: Response) -> Document:
     if tree is None or (root := _body(tree)) is None:
         return Document(flaw=Reason.TOO_NESTED)
     url = normalize_url(response.url) or ""
-    meta, layout = Metadata(tree, url), PageLayout(root)
+    meta, layout = Metadata(tree, url, response.headers), PageLayout(root)
     lines = layout.lines
     title = find_title(
         meta.title, meta.first("og:title"), meta.first("og:site_name"), host_of(url), lines

@@ -42,6 +42,8 @@ def stated(document):
         "<address>Ana Ruiz</address><p>Tue 9 Mar 2021 06.00 GMT",
         "<p>By Ana Ruiz<p>Updated 4 May 2022. First published 9th March 2021",
         "<p>Ana Ruiz · Mar 9, 2021 · 5 min read",
+        "<dl><dt>Author<dd>Ana Ruiz<dt>Published:<dd>9 March 2021</dl>",
+        "<div>Written by</div><div>Ana Ruiz</div><div>Posted on</div><div>2021-03-09</div>",
     ],
 )
 def test_a_byline_in_any_usual_form(read, byline):

@@ -61,6 +61,15 @@ def test_what_no_control_opens_stays_out(read, control):
     assert "Nets" not in document.text and not document.anchors
 
 
+def test_a_dialog_is_content_only_if_a_control_opens_it_and_it_is_no_notice(read):
+    def is_read(control, attributes=""):
+        return "Nets" in read(f"{PROSE}{control}<dialog id=d {attributes}>{ANSWER}</dialog>").text
+
+    button = "<button commandfor=d command=show-modal>More</button>"
+    assert is_read(button)
+    assert not is_read("") and not is_read(button, "class=cookie-settings")
+
+
 def test_a_question_is_read_and_a_menu_that_opens_is_not(read):
     menu = "<button aria-controls=m>Menu</button><nav id=m hidden>Sport and weather</nav>"
     question = '<button class="accordion-button" aria-controls=p1>Do nets help?</button>'

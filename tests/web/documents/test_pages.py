@@ -202,3 +202,10 @@ def test_sloppy_markup_is_still_read(read):
     assert read("<div>" * 3000 + "Deep.").text == "Deep."
     unclosed = "".join(f"<p><font size={n}>Line." for n in range(20_000))
     assert read(unclosed).text.count("Line.") == 20_000
+
+
+def test_a_link_header_says_what_a_link_element_would(read):
+    links = '<2>; REL="next", </c>; rel=canonical, </s.css>; rel=preload, </x>; rel=up; anchor="/y"'
+    document = read('<base href="/elsewhere/"><p>Text', headers=[("link", links), ("Link", "")])
+    assert [anchor.url for anchor in document.anchors] == ["http://site.test/dir/2"]
+    assert document.canonical == "http://site.test/c"
