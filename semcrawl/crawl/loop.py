@@ -50,7 +50,7 @@ class CrawlLoop:
             self._handle_events(self.scheduler.idle_time)
             self.timer.add_wait(self.events.waited, hold_up)
             if self.verdicts.is_due:
-                self._judge_again(exactly=False)
+                self._judge(self.verdicts.keep_up)
             self.checkpoints.commit_if_due()
             report()
         give_up = time.monotonic() + _GRACE
@@ -60,15 +60,13 @@ class CrawlLoop:
             self.revisits.conclude()
         self.checkpoints.commit()
         if not self.scheduler.is_interrupted:
-            self._judge_again(exactly=True)
+            self._judge(self.verdicts.judge_again)
             self.checkpoints.commit()
         return Stop.INTERRUPTED if self.scheduler.is_interrupted else stop
 
-    def _judge_again(self, *, exactly: bool) -> None:
+    def _judge(self, judging: Callable[..., object]) -> None:
         try:
-            self.verdicts.judge_again(
-                self.workers, exactly=exactly, stop=lambda: self.scheduler.is_interrupted
-            )
+            judging(self.workers, stop=lambda: self.scheduler.is_interrupted)
         except SemcrawlError:
             if not self.scheduler.is_interrupted:  # else the signal has ended a worker too
                 raise

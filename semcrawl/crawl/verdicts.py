@@ -22,6 +22,7 @@ from semcrawl.workers.interface import Workers, analyse_in_order
 _GROWTH = 0.25  # of a small crawl between two judgings
 _MIN_GROWTH = 10  # pages
 _SETTLED = 500  # pages; a larger crawl waits until it has doubled, since its model changes little
+_MAX_JUDGED_MIDWAY = 10_000  # pages; no request goes out meanwhile
 _NOTICEABLE = 0.05  # a smaller change of a score isn't worth having the indexes take it in
 _AHEAD_PER_WORKER = 4
 
@@ -101,6 +102,13 @@ class Verdicts:
     def is_due(self) -> bool:
         growth = _GROWTH if self._size < _SETTLED else 1
         return self._arrivals >= max(_MIN_GROWTH, growth * self._size)
+
+    def keep_up(self, workers: Workers, stop: Callable[[], bool]) -> None:
+        """Call when due. A long crawl only learns anew, and its stored pages wait for the exit."""
+        if (size := self._pages.count()) <= _MAX_JUDGED_MIDWAY:
+            self.judge_again(workers, exactly=False, stop=stop)
+        else:
+            self._model, self._size, self._arrivals = train(self._writer.db), size, 0
 
     def judge_again(
         self, workers: Workers, *, exactly: bool = True, stop: Callable[[], bool] = bool

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from semcrawl.crawl.session import open_session
-from semcrawl.crawl.verdicts import most_instructive
+from semcrawl.crawl.verdicts import Verdicts, most_instructive
 from semcrawl.curate.explain.explanation import explain_url
 from semcrawl.workers import interface
 from tests.crawl.pages import FEVERS, html
@@ -99,6 +99,19 @@ def test_the_harvest_does_not_depend_on_the_order_of_fetching(site, whole, crawl
     fetch(fetch(other_crawl, site, [*SURE, *OTHER]), site, HINTED)
     assert verdicts(crawl) == verdicts(other_crawl) == verdicts(whole)
     assert all(bool(entities) == relevant for url, _, relevant, _, entities in verdicts(whole)[:37])
+
+
+def test_a_long_crawl_judges_stored_pages_only_at_exit(site, whole, crawl, monkeypatch):
+    judgings, judge = [], Verdicts.judge_again
+
+    def counted(self, workers, **options):
+        judgings.append(options.get("exactly", True))
+        return judge(self, workers, **options)
+
+    monkeypatch.setattr("semcrawl.crawl.verdicts._MAX_JUDGED_MIDWAY", 5)
+    monkeypatch.setattr(Verdicts, "judge_again", counted)
+    assert verdicts(fetch(crawl, site, ROUTES)) == verdicts(whole)
+    assert judgings == [True]
 
 
 def test_judging_again_or_rescoring_changes_nothing(whole, copy):

@@ -8,7 +8,7 @@ from semcrawl.records import Reason
 from semcrawl.storage.database import Database
 from semcrawl.storage.readers.documents import IS_LOCAL
 
-_PAGES = "FROM page JOIN url USING (id)"
+_PAGES = "FROM page CROSS JOIN url USING (id)"  # in this order, since most URLs have no page
 _ANY = "IN (SELECT value FROM json_each(?))"
 
 
