@@ -39,6 +39,8 @@ class Conveyor:
         self.lengths: list[int] = []
 
     def submit(self, response: Response) -> Future[Page]:
+        if response.is_wanted:  # a stored page that joins the harvest, which the crawl waits for
+            return self._workers.submit(response)
         self._waiting.append((response, Future()))
         return self._waiting[-1][1]
 
@@ -62,9 +64,11 @@ def crawl(topic: dict[str, Any], start: str, analyses: KeptAnalyses, in_flight: 
         "max_pages": len(relevant),
         "delay": 0,
     }
+    conveyors: list[Conveyor] = []
 
     def workers(*arguments: Any) -> Conveyor:
-        return Conveyor(analyses.for_topic(*arguments))
+        conveyors.append(Conveyor(analyses.for_topic(*arguments)))
+        return conveyors[-1]
 
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -72,11 +76,7 @@ def crawl(topic: dict[str, Any], start: str, analyses: KeptAnalyses, in_flight: 
             CrawlFolder(folder), settings, recording, workers=workers, concurrency=in_flight or None
         ) as session,
     ):
-        conveyor, frontier, gathering = (
-            session.analysis.workers,
-            session.frontier,
-            session.frontier.gathering,
-        )
+        conveyor, frontier, gathering = conveyors[-1], session.frontier, session.frontier.gathering
 
         def before_waiting() -> Any:  # the loop gathers when it has started all that it can
             conveyor.move_if_idle(len(frontier.queues.taken))

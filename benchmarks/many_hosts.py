@@ -56,8 +56,11 @@ def build_web(huge_share: float) -> tuple[list[Any], set[str]]:
             anchor = pages[host, target][0] if chance.random() < TELLING_ANCHORS else "read more"
             links.append(f'<a href="{host.url(target)}">{anchor}</a>')
         body = "".join(f"<p>{line}</p>" for line in lines)
+        # Enough words of its own that it is no near-duplicate of the article's other copies.
+        numbers = random.Random(site.url(path)).sample(range(10_000), len(body.split()) // 8)
         site.routes[path] = (
-            f"<title>{title}</title><main>{body}<p>This is leaflet {site.url(path)}.</p></main>"
+            f"<title>{title}</title><main>{body}"
+            f"<p>This goes with leaflets {', '.join(map(str, numbers))}.</p></main>"
             f"<nav>{' '.join(links)}</nav>"
         )
     return sites, relevant
