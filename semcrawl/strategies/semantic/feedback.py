@@ -23,6 +23,7 @@ CENTRES = len(_SCALES)
 class LinkFeedback:
     def __init__(self) -> None:
         self._sums = np.zeros((CENTRES, LINK_VECTOR_SIZE + 1), np.float32)  # the last one counts
+        self._followed: set[int] = set()  # hashes of links' vectors
 
     def add(self, links: Sequence[Link], score: float) -> None:
         if own := [link for link in links if link.in_main_text and link.vector]:
@@ -32,12 +33,22 @@ class LinkFeedback:
             self._sums[:2, :-1] += weights @ unpack([link.vector for link in own])
             self._sums[:2, -1] += weights.sum(axis=1)
 
-    def reward(self, vector: Array, reward: float) -> None:
-        self._sums[2, :-1] += reward * vector
-        self._sums[2, -1] += reward
+    def follow(self, vector: bytes) -> bool:
+        """True if no link with these words was followed before. Only then does a reward count.
+
+        Else "read more" would become the centre, be followed for that, and draw it further.
+        """
+        count = len(self._followed)
+        self._followed.add(hash(vector))
+        return len(self._followed) > count
+
+    def reward(self, vector: bytes, reward: float, times: int = 1) -> None:
+        self._sums[2, :-1] += times * reward * unpack([vector])[0]
+        self._sums[2, -1] += times * reward
 
     def forget_rewards(self) -> None:
         self._sums[2] = 0
+        self._followed.clear()
 
     def centres(self) -> Array:
         return self._sums[:, :-1] * (_SCALES / (self._sums[:, -1:] + _IMAGINED_LINKS))

@@ -84,6 +84,7 @@ class SemanticScorer(LinkScorer):
     def retake(self, outcome: Outcome) -> None:
         if outcome.reason is None:
             self.recall(outcome.lead.url, outcome.lead.via, outcome.score)
+            self.feedback.follow(outcome.lead.vector)
         self._count_yield(outcome)
 
     def relearn(self, outcomes: Iterable[Outcome], count: int) -> None:
@@ -102,6 +103,8 @@ class SemanticScorer(LinkScorer):
     def observe(self, lead: Lead, score: float) -> None:
         if self.learns and lead.evidence.parents:
             self._learn(lead, _reward(score), self._trust(lead))
+            if self.feedback.follow(lead.vector):
+                self.feedback.reward(lead.vector, _reward(score))
         self.recall(lead.url, lead.via, score)
 
     def correct(self, lead: Lead, is_relevant: bool) -> None:
@@ -109,6 +112,7 @@ class SemanticScorer(LinkScorer):
         if self.learns and lead.evidence.parents:
             for _ in range(_MARK_WORTH):
                 self._learn(lead, is_relevant, 1)
+            self.feedback.reward(lead.vector, is_relevant, _MARK_WORTH)
 
     def recall(self, url: str, via: int | None, score: float) -> None:
         if self.learns:
@@ -178,7 +182,6 @@ class SemanticScorer(LinkScorer):
         shared = self._features([lead], vectors)[0]
         parts = [shared, shared * _twin(lead), (host.mean, host.recent), vectors[0]]
         self.model.update(np.concatenate(parts, dtype=np.float32), target, trust)
-        self.feedback.reward(vectors[0], target)
 
     def _features(self, leads: Sequence[Lead], vectors: Array) -> Array:
         around, yields, size = self.neighbourhood, self.yields, len(PRIOR) - CENTRES

@@ -63,6 +63,20 @@ def test_links_like_those_that_were_rewarded_gain_until_the_verdict_changes():
     assert scorer.feedback.centres()[-1] @ unpack([followed.vector])[0] < 0.1
 
 
+def test_an_anchor_that_a_site_repeats_is_rewarded_once_even_across_a_resume():
+    scorer, read_more = SemanticScorer(), Outcome(lead(meaning=1), 1.0)
+    scorer.take(read_more)
+    once = scorer.feedback.centres()
+    resumed = SemanticScorer()
+    resumed.restore(json.loads(json.dumps(scorer.state())))
+    resumed.retake(read_more)
+    for each in (scorer, resumed):
+        each.take(read_more)
+        assert np.array_equal(each.feedback.centres(), once)
+        each.take(Outcome(lead(meaning=2), 1.0))
+        assert not np.array_equal(each.feedback.centres(), once)
+
+
 def test_it_learns_which_words_lead_to_relevant_pages_and_remembers():
     scorer = SemanticScorer()
     tempting, plain = lead(meaning=1, target_match=0.5), lead(meaning=2)
