@@ -159,6 +159,7 @@ class CrawlModel:
         is_free = is_open & np.array([not each.is_final for each in evidence], bool)
         theme_bars = np.where(is_entry, _ENTRY.theme_bar, _PROSE.theme_bar)
         themes = _ThemeRegression(self._themes.of_pages)
+        has_themes = self._themes.of_pages.any(axis=1)
         among_marked = np.linalg.inv(of_marked[marked] + _MARK_RIDGE * np.eye(len(marked)))
         self._pulls, mark_duals = np.zeros(len(own)), np.zeros(len(marked))
         for done in range(_ROUNDS):
@@ -167,8 +168,9 @@ class CrawlModel:
             self._share = float(chances.sum()) / max(1, len(chances))
             bar = _LOW_BAR + (_HIGH_BAR - _LOW_BAR) * self._share**3
             self._duals, levels = self._regress(chances - bar)
-            # Themes can part only a crawl that has enough pages of either kind.
-            trust = _trust(len(own) * self._share * (1 - self._share), _HALF_THEME_TRUST)
+            # Themes can part only a crawl that has enough pages of either kind in their language.
+            wanted, count = float(chances[has_themes].sum()), int(has_themes.sum())
+            trust = _trust(wanted * (1 - wanted / max(1, count)), _HALF_THEME_TRUST)
             trust *= done >= _ROUNDS_WITHOUT_THEMES
             self._theme_weights, by_themes = themes.fit(trust * (chances - theme_bars))
             as_entry, as_prose = (

@@ -140,6 +140,13 @@ def test_themes_part_the_topic_from_a_neighbour_that_embeds_alike():
     assert CrawlModel(dict(enumerate(MIXED)), {}).odds(999, crawl[0]) < 0
 
 
+def test_the_few_relevant_pages_of_the_main_language_stay_beside_many_of_another():
+    rare = pages(SPORT, [1] * 3, seed=2)
+    foreign = pages(SPORT, [3] * 100, words=words(SPORT, 0, "es"))
+    rare = [page._replace(words=words(FOOD, seed)) for seed, page in enumerate(rare)]
+    assert (judged(rare + foreign + pages(FOOD, [-4] * 300, seed=1))[:3] > 0).all()
+
+
 def test_themes_are_of_the_main_language_and_of_enough_pages():
     texts = [page.words for page in MIXED] + [words(FILM, seed, "es") for seed in range(60)]
     themes = Themes(texts)
