@@ -33,6 +33,8 @@ def missing_paths(page):
     places = (ROOT, SOURCE, ROOT / "benchmarks")
     for piece in code(page):
         for path in re.findall(r"(?<![\w./-])[\w.-]+(?:/[\w.-]*)*", piece):
+            if path.startswith("../shared/") and not (ROOT.parent / "shared").is_dir():
+                continue  # a checkout need not have the reference data beside it
             top, slash, _ = path.partition("/")
             is_ours = slash and top[0] != "." and any((p / top).is_dir() for p in (ROOT, SOURCE))
             is_real = "NAME" not in path and not re.fullmatch(r"semcrawl/[\d.]+", path)
