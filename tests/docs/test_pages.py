@@ -6,6 +6,7 @@ from functools import cache
 from urllib.parse import unquote, urlsplit
 
 from semcrawl.cli.main import build_parser
+from tests.conftest import SHARED
 from tests.docs.manual import DOCS, PAGES, ROOT, anchors, code, every_page, links
 
 SOURCE = ROOT / "semcrawl"
@@ -33,7 +34,7 @@ def missing_paths(page):
     places = (ROOT, SOURCE, ROOT / "benchmarks")
     for piece in code(page):
         for path in re.findall(r"(?<![\w./-])[\w.-]+(?:/[\w.-]*)*", piece):
-            if path.startswith("../shared/") and not (ROOT.parent / "shared").is_dir():
+            if path.startswith("../shared/") and not SHARED.is_dir():
                 continue  # a checkout need not have the reference data beside it
             top, slash, _ = path.partition("/")
             is_ours = slash and top[0] != "." and any((p / top).is_dir() for p in (ROOT, SOURCE))
